@@ -1,0 +1,27 @@
+"""Solve Klondike deals and measure how many can be won.
+
+The names in ``__all__`` are the public API. Everything in the submodules may change.
+"""
+
+from klondike.board import Board
+from klondike.cards import Card
+from klondike.deals import deal
+from klondike.errors import IllegalMoveError, InvalidPositionError, KlondikeError, UnreadableError
+from klondike.moves import Move
+from klondike.rules import Rules
+from klondike.search.verdict import Verdict
+from klondike.version import __version__
+
+__all__ = [
+    "Board",
+    "Card",
+    "IllegalMoveError",
+    "InvalidPositionError",
+    "KlondikeError",
+    "Move",
+    "Rules",
+    "UnreadableError",
+    "Verdict",
+    "__version__",
+    "deal",
+]

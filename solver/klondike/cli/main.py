@@ -1,0 +1,70 @@
+"""The ``klondike`` command: finds the subcommand, and turns every failure into one line and a status."""
+
+import importlib
+import logging
+import os
+import sys
+from typing import NoReturn
+
+import click
+
+from klondike.cli import status
+from klondike.errors import KlondikeError
+from klondike.version import __version__
+
+# Each is a module of this package with a ``command``, imported only when it is needed.
+COMMANDS = ("solve", "deal", "verify", "advise", "batch", "report", "bench", "play", "stats")
+
+
+class _Commands(click.Group):
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(COMMANDS)
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        return importlib.import_module(f"klondike.cli.{cmd_name}").command if cmd_name in COMMANDS else None
+
+
+@click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"]})
+@click.version_option(__version__, prog_name="klondike")
+def cli() -> None:
+    """Solve Klondike deals, measure how many can be won, or play one."""
+
+
+def main() -> NoReturn:
+    notices = logging.getLogger("klondike")
+    notices.addHandler(logging.StreamHandler())
+    notices.setLevel(logging.INFO)
+    sys.exit(run(sys.argv[1:]))
+
+
+def run(arguments: list[str]) -> int:
+    """Run a command line and return its exit status. A command returns its own, or ``None`` for 0."""
+    try:
+        with cli.make_context("klondike", arguments) as context:
+            outcome = cli.invoke(context)
+        sys.stdout.flush()
+        return outcome or status.ANSWERED
+    except click.exceptions.Exit as done:
+        return done.exit_code
+    except click.exceptions.NoArgsIsHelpError as error:
+        error.show()
+        return status.BAD_INPUT
+    except click.ClickException as error:
+        return _refuse(error.format_message())
+    except KlondikeError as error:
+        return _refuse(str(error))
+    except (KeyboardInterrupt, click.Abort):
+        click.echo("Interrupted.", err=True)
+        return status.INTERRUPTED
+    except BrokenPipeError:
+        # Python flushes again at exit, and would complain then.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return status.CLOSED_PIPE
+    except OSError as error:
+        return _refuse(f"{error.filename}: {error.strerror}" if error.filename else str(error))
+
+
+def _refuse(message: str) -> int:
+    line = "".join(letter if letter.isprintable() else " " for letter in message)
+    click.echo(f"klondike: {line}", err=True)
+    return status.BAD_INPUT

@@ -1,0 +1,46 @@
+"""The ways of numbering deals. A number means the same cards for ever."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+from klondike.board import Board
+from klondike.cards import DECK
+from klondike.deals import solvitaire
+from klondike.errors import KlondikeError, require_whole_number
+from klondike.rules import Rules
+
+DEFAULT_NUMBERING = "solvitaire"
+
+
+@dataclass(frozen=True)
+class Numbering:
+    """``decks`` turns checked numbers into rows of card codes, in the order of ``Board.from_deck``."""
+
+    name: str
+    first: int
+    last: int
+    decks: Callable[[Sequence[int]], NDArray[np.uint8]]
+    suits_ranges: bool = True  # whether neighbouring numbers are independent deals
+
+    def check(self, number: int) -> None:
+        require_whole_number(f"a {self.name} deal number", number, self.first, self.last)
+
+    def board(self, number: int, rules: Rules | None = None) -> Board:
+        self.check(number)
+        deck = [DECK[code] for code in self.decks([number])[0]]
+        return Board.from_deck(deck, rules, name=f"{self.name}:{number}")
+
+
+NUMBERINGS = {
+    numbering.name: numbering
+    for numbering in [Numbering(DEFAULT_NUMBERING, 0, solvitaire.LAST_NUMBER, solvitaire.decks)]
+}
+
+
+def numbering_named(name: str) -> Numbering:
+    if name not in NUMBERINGS:
+        raise KlondikeError(f"no numbering is called {name!r}; choose from {', '.join(NUMBERINGS)}")
+    return NUMBERINGS[name]

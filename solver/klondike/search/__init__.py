@@ -1,0 +1,1 @@
+"""The solver. Importing this package does not import numba; starting a search does."""
