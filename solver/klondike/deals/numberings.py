@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from klondike.board import Board
 from klondike.cards import DECK
-from klondike.deals import solvitaire
+from klondike.deals import shuffles, solvitaire
 from klondike.errors import KlondikeError, require_whole_number
 from klondike.rules import Rules
 
@@ -36,7 +36,14 @@ class Numbering:
 
 NUMBERINGS = {
     numbering.name: numbering
-    for numbering in [Numbering(DEFAULT_NUMBERING, 0, solvitaire.LAST_NUMBER, solvitaire.decks)]
+    for numbering in [
+        Numbering(DEFAULT_NUMBERING, 0, solvitaire.LAST_NUMBER, solvitaire.decks),
+        Numbering("pysol", 1, shuffles.LAST_PYSOL_NUMBER, shuffles.pysol_decks),
+        Numbering("greenfelt", 1, shuffles.LAST_GREENFELT_NUMBER, shuffles.greenfelt_decks),
+        Numbering(
+            "microsoft", 0, shuffles.LAST_MICROSOFT_NUMBER, shuffles.microsoft_decks, suits_ranges=False
+        ),
+    ]
 }
 
 

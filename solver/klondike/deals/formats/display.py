@@ -1,0 +1,64 @@
+"""The ``board`` format: a deal for people to check, which also holds its rules and the passes used."""
+
+from collections.abc import Iterable
+
+from klondike.board import Board
+from klondike.cards import Card
+from klondike.deals.formats.card_lines import (
+    bracketed,
+    entries_in,
+    foundation_entries,
+    labelled_lines,
+    whole_number_in,
+)
+from klondike.deals.formats.layout import Layout
+from klondike.deals.rule_text import rules_from_text
+from klondike.deals.text_files import Line, prefixing_errors, printable
+from klondike.moves import COLUMNS
+
+_LABELS = (*COLUMNS, "rules", "foundations", "waste", "stock", "recycles")
+
+
+def read(lines: list[Line]) -> Layout:
+    layout = Layout(marks_face_down=True)
+    for label, line in labelled_lines(lines, _LABELS).items():
+        if label in COLUMNS:
+            layout.columns[COLUMNS.index(label)] = entries_in(line)
+        elif label == "stock":
+            layout.stock = entries_in(line)[::-1]
+        elif label == "waste":
+            layout.waste = entries_in(line)
+        elif label == "foundations":
+            layout.foundations = foundation_entries(line)
+        elif label == "recycles":
+            layout.recycles = whole_number_in(line, "the number of recycles")
+        else:
+            with prefixing_errors(f"line {line.number}"):
+                layout.rules = rules_from_text(line.text)
+    return layout
+
+
+def write(board: Board) -> str:
+    lines = [f"Deal: {printable(board.name)}", f"Rules: {board.rules}", ""]
+    for name, column, hidden in zip(COLUMNS, board.columns, board.face_down, strict=True):
+        cards = " ".join(card.center(4) for card in bracketed(column, hidden))
+        lines.append(f"{name}: {cards or 'empty'}".rstrip())
+    lines.append("")
+    if tops := [Card(height, suit) for suit, height in board.foundations.items() if height]:
+        lines.append(f"Foundations: {_spaced(tops)}")
+    if board.waste:
+        lines.append(f"Waste (top card last): {_spaced(board.waste)}")
+    upcoming, size = board.stock[::-1], board.rules.draw
+    draws = [upcoming[start : start + size] for start in range(0, len(upcoming), size)]
+    gap = "  " if size > 1 else " "
+    lines.append(f"Stock (drawn from the left): {gap.join(map(_spaced, draws)) or 'empty'}")
+    if draws:
+        on_top = f", with {draws[0][-1]} on top" if len(draws[0]) > 1 else ""
+        lines.append(f"Next draw: {_spaced(draws[0])}{on_top}")
+    if board.recycles:
+        lines.append(f"Recycles: {board.recycles}")
+    return "\n".join(lines)
+
+
+def _spaced(cards: Iterable[Card]) -> str:
+    return " ".join(map(str, cards))

@@ -1,0 +1,110 @@
+"""Reads a file as people save it: any common encoding and line ending, with comments."""
+
+import codecs
+import contextlib
+import os
+import re
+import sys
+import unicodedata
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from klondike.errors import KlondikeError, UnreadableError
+
+Source = str | os.PathLike[str]
+
+STANDARD_INPUT = "-"
+MAX_BYTES = 1_000_000
+
+# UTF-32's little-endian mark starts with UTF-16's, so it is tried first.
+_MARKS = (
+    (codecs.BOM_UTF32_LE, "utf-32"),
+    (codecs.BOM_UTF32_BE, "utf-32"),
+    (codecs.BOM_UTF16_LE, "utf-16"),
+    (codecs.BOM_UTF16_BE, "utf-16"),
+)
+# Zero-width marks, the selectors that follow emoji suits, and the end-of-file mark of DOS.
+_INVISIBLE = re.compile("[\u00ad\u200b-\u200f\u2060\ufe0e\ufe0f\ufeff\x1a]")
+_LINE_END = re.compile("\r{0,2}\n|[\r\x85\u2028\u2029]")
+_PLAIN_PUNCTUATION = str.maketrans("“”„‘’–—−", '"""\'\'---')
+_COMMENT = re.compile(r"(?<!#)#(?!#).*|//.*|^\s*%.*|^\s*```.*")  # two hashes are a face-down card
+
+
+class Line(NamedTuple):
+    number: int
+    text: str
+
+
+def read_text(source: Source) -> str:
+    """The text of a file, or of standard input for ``"-"``."""
+    try:
+        if source != STANDARD_INPUT:
+            with open(source, "rb") as file:
+                data = file.read(MAX_BYTES + 1)
+        elif sys.stdin is None:
+            data = b""
+        elif hasattr(sys.stdin, "buffer"):
+            data = sys.stdin.buffer.read(MAX_BYTES + 1)
+        else:
+            data = sys.stdin.read(MAX_BYTES + 1).encode(errors="replace")
+    except OSError as error:
+        raise UnreadableError(f"cannot be read: {error.strerror}") from error
+    except ValueError as error:
+        raise UnreadableError(f"cannot be read: {error}") from error
+    if len(data) > MAX_BYTES:
+        raise UnreadableError("the file is over 1 MB, far more than a deal or its moves take")
+    return decode(data)
+
+
+def decode(data: bytes) -> str:
+    """Bytes that are not valid are replaced, which does no harm in a title and is refused in a card."""
+    for mark, encoding in _MARKS:
+        if data.startswith(mark):
+            return data.decode(encoding, errors="replace")
+    if data.count(0) > len(data) // 8:  # UTF-16 without its mark
+        is_big_endian = data[::2].count(0) > data[1::2].count(0)
+        return data.decode("utf-16-be" if is_big_endian else "utf-16-le", errors="replace")
+    try:
+        return data.decode()
+    except UnicodeDecodeError:
+        has_utf8 = not data.decode(errors="ignore").isascii()
+        return data.decode("utf-8" if has_utf8 else "cp1252", errors="replace")
+
+
+def plain(text: str) -> str:
+    """``text`` with one kind of line ending, space, quote and dash, and nothing invisible."""
+    text = _LINE_END.sub("\n", _INVISIBLE.sub("", text))
+    return unicodedata.normalize("NFKC", text).translate(_PLAIN_PUNCTUATION)
+
+
+def lines_of(text: str) -> list[Line]:
+    """The lines of a plain text that hold more than a comment or a spreadsheet's empty cells."""
+    numbered = enumerate(text.split("\n"), 1)
+    stripped = ((number, _COMMENT.sub("", line).strip(' \t\f,;"')) for number, line in numbered if line)
+    return [Line(number, " ".join(line.split())) for number, line in stripped if line.strip()]
+
+
+def printable(text: str) -> str:
+    return "".join(letter if letter.isprintable() else "?" for letter in text)
+
+
+def quoted(text: str, longest: int = 40) -> str:
+    """Text from outside, made short and safe for a terminal."""
+    return f"'{printable(text[:longest])}{'...' if len(text) > longest else ''}'"
+
+
+def name_of(source: Source) -> str:
+    return "standard input" if source == STANDARD_INPUT else printable(os.fsdecode(source))
+
+
+@contextlib.contextmanager
+def prefixing_errors(prefix: str) -> Iterator[None]:
+    """Say where our errors arose, keeping their class."""
+    try:
+        yield
+    except KlondikeError as error:
+        raise type(error)(f"{prefix}: {error}") from None
+
+
+def naming_errors(source: Source) -> contextlib.AbstractContextManager[None]:
+    return prefixing_errors(name_of(source))
