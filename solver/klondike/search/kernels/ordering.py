@@ -1,0 +1,118 @@
+"""Which move to try first: a weighted sum over the position that it leads to. No verdict depends on it."""
+
+from klondike.search.kernels.bits import count_bits
+from klondike.search.kernels.cardsets import (
+    KINGS,
+    SUIT_CARDS,
+    kinds_of,
+    next_for_home,
+    successors,
+    suit_of,
+    to_children,
+    to_parents,
+    twins_of,
+    up_to_rank,
+)
+from klondike.search.kernels.compiling import inlined
+from klondike.search.kernels.position import Position, count_slots, empty_columns, face_down, placeable_cards
+from klondike.search.kernels.records import Array, Record
+from klondike.search.kernels.stock import reachable_cards
+
+# The names of the weights, in the order in which the two functions below use them.
+FEATURES = (
+    "burden",
+    "burden_depth",
+    "burden_bottom",
+    "burden_rank",
+    "burden_over_parent",
+    "burden_over_own_suit",
+    "burden_over_low_cards",
+    "burden_king",
+    "home",
+    "in_stock",
+    "in_reserve",
+    "low_in_stock",
+    "high_in_stock",
+    "pinned_can_move",
+    "pinned_can_go_home",
+    "pinned_parent_playable",
+    "pinned_predecessor_playable",
+    "reachable_can_move",
+    "reachable_can_go_home",
+    "reachable_parent_playable",
+    "stock_has_place",
+    "stock_is_next",
+    "face_down_has_place",
+    "next_is_covered",
+    "buried_twin_took_slot",
+    "awkward_twin_took_slot",
+    "stock_twin_took_slot",
+    "buried_parent_home",
+    "empty_column",
+    "buried_king_no_column",
+    "reachable",
+    "unused",
+)
+_LOW = up_to_rank(4)
+_HIGH = up_to_rank(13) - up_to_rank(9)
+
+
+@inlined
+def burden(weights: Array, card: int, beneath: int) -> int:
+    """How good it is to get ``card`` off the cards that it was dealt on."""
+    lower_in_suit = SUIT_CARDS[suit_of(card)] & ((1 << card) - 1)
+    return (
+        weights[0]
+        + weights[1] * count_bits(beneath)
+        + weights[2] * (beneath == 0)
+        + weights[3] * (card >> 2) // 4
+        + weights[4] * count_bits(beneath & to_parents(kinds_of(1 << card)))
+        + weights[5] * ((beneath & lower_in_suit) != 0)
+        + weights[6] * count_bits(beneath & _LOW)
+        + weights[7] * ((KINGS >> card) & 1)
+    )
+
+
+@inlined
+def score(deal: Record, game: Record, position: Position) -> int:
+    home, face_up, pinned, talon, key, merit = position
+    weights = game.weights
+    slots = count_slots(position)
+    uncovered = kinds_of(slots)
+    placeable = placeable_cards(position, slots)
+    next_cards = next_for_home(home)
+    hidden = face_down(position)
+    buried = hidden | pinned
+    reserve = talon & game.reserve
+    stock = talon ^ reserve
+    reachable = reachable_cards(deal, game, key)
+    at_hand = reachable | reserve
+    placeable_soon = to_children(kinds_of(at_hand & placeable)) & ~placeable
+    twin_took_slot = twins_of(face_up & ~pinned) & ~placeable
+    has_column = empty_columns(position) > 0
+    return (
+        merit
+        + weights[8] * count_bits(home)
+        + weights[9] * count_bits(stock)
+        + weights[10] * count_bits(reserve)
+        + weights[11] * count_bits(stock & _LOW)
+        + weights[12] * count_bits(stock & _HIGH)
+        + weights[13] * count_bits(pinned & placeable)
+        + weights[14] * count_bits(pinned & next_cards)
+        + weights[15] * count_bits(pinned & placeable_soon)
+        + weights[16] * count_bits(pinned & successors(at_hand & next_cards))
+        + weights[17] * count_bits(reachable & placeable)
+        + weights[18] * count_bits(reachable & next_cards)
+        + weights[19] * count_bits(reachable & placeable_soon)
+        + weights[20] * count_bits(stock & placeable)
+        + weights[21] * count_bits(stock & next_cards)
+        + weights[22] * count_bits(hidden & placeable)
+        + weights[23] * count_bits(next_cards & face_up & ~uncovered)
+        + weights[24] * count_bits(buried & twin_took_slot)
+        + weights[25] * count_bits(buried & twin_took_slot & deal.awkward)
+        + weights[26] * count_bits(stock & twin_took_slot)
+        + weights[27] * count_bits(buried & to_children(kinds_of(home)) & ~next_cards)
+        + weights[28] * has_column
+        + weights[29] * count_bits(buried & KINGS & deal.pinnable & ~placeable)
+        + weights[30] * count_bits(reachable)
+    )

@@ -1,0 +1,127 @@
+"""A position as a few sets of cards, and its exact key.
+
+Which twin a card lies on is not stored, because a run may move across whenever the other is uncovered.
+What matters is each kind's number of *slots*: its face-up cards with nothing on them.
+
+The key fixes the cards at home, in the stock and in the piles. All others are face up, so it is exact::
+
+    63       40 39       24 23        8 7        5 4      0
+    | stock    | piles     | home      | recycles | cursor |
+
+``stock`` says which of the dealt stock cards are left, and ``cursor`` how many of those are in the waste.
+``piles`` holds each pile's pinned and face-down cards in mixed radix. ``home`` has four bits a suit.
+"""
+
+from typing import NamedTuple
+
+from klondike.search.kernels.bits import bits_below, count_bits, lowest_index, without_lowest
+from klondike.search.kernels.cardsets import (
+    ALL_CARDS,
+    KINGS,
+    SUIT_CARDS,
+    count_kinds,
+    kinds_of,
+    suit_of,
+    to_children,
+    to_parents,
+)
+from klondike.search.kernels.compiling import inlined
+from klondike.search.kernels.records import CHUNK_BITS, PILES, STOCK_CHUNKS, Record
+
+CURSOR = 0x1F
+ONE_RECYCLE = 0x20
+RECYCLES = 0xE0
+HOME_SHIFT = 8
+PILES_SHIFT = 24
+STOCK_SHIFT = 40
+WHOLE_STOCK = 0xFFFFFF
+CHUNK = (1 << CHUNK_BITS) - 1
+
+
+class Position(NamedTuple):
+    home: int
+    face_up: int
+    pinned: int  # face up and still where it was dealt; a king with nothing under it is not pinned
+    talon: int  # the cards in the stock, the waste or the reserve
+    key: int
+    merit: int  # the burdens of the cards unpinned so far; it only orders moves
+
+
+@inlined
+def stock_bits(key: int) -> int:
+    return (key >> STOCK_SHIFT) & WHOLE_STOCK
+
+
+@inlined
+def home_key(card: int) -> int:
+    """What the key gains when this card goes home."""
+    return 1 << (HOME_SHIFT + 4 * suit_of(card))
+
+
+@inlined
+def cards_of_stock(deal: Record, stock: int) -> int:
+    cards = 0
+    for chunk in range(STOCK_CHUNKS):
+        cards |= deal.stock_cards[chunk, (stock >> (CHUNK_BITS * chunk)) & CHUNK]
+    return cards
+
+
+@inlined
+def stock_key_of(deal: Record, cards: int) -> int:
+    key = 0
+    while cards:
+        key |= deal.stock_key[lowest_index(cards)]
+        cards = without_lowest(cards)
+    return key
+
+
+@inlined
+def face_down(position: Position) -> int:
+    return ALL_CARDS & ~(position.home | position.face_up | position.talon)
+
+
+@inlined
+def count_slots(position: Position) -> int:
+    return count_kinds(position.face_up) - to_parents(count_kinds(position.face_up & ~position.pinned))
+
+
+@inlined
+def empty_columns(position: Position) -> int:
+    return PILES - count_bits(position.pinned | (position.face_up & KINGS))
+
+
+@inlined
+def placeable_cards(position: Position, slots: int) -> int:
+    """The cards for which the tableau has a place."""
+    return to_children(kinds_of(slots)) | (KINGS if empty_columns(position) else 0)
+
+
+@inlined
+def unpack(deal: Record, key: int) -> Position:
+    home = 0
+    for suit in range(4):
+        home |= SUIT_CARDS[suit] & bits_below(4 * ((key >> (HOME_SHIFT + 4 * suit)) & 0xF))
+    pinned = hidden = 0
+    piles = (key >> PILES_SHIFT) & 0xFFFF
+    for pile in range(PILES):  # unrolled, so the divisors are constants
+        higher = piles // (pile + 2)
+        height = piles - higher * (pile + 2)
+        piles = higher
+        if height:
+            card = int(deal.pile_cards[pile, height])
+            pinned |= 1 << card
+            hidden |= deal.all_beneath[card]
+    talon = cards_of_stock(deal, stock_bits(key))
+    return Position(home, ALL_CARDS & ~(home | hidden | talon), pinned, talon, key, 0)
+
+
+@inlined
+def load(waiting: Record) -> Position:
+    return Position(
+        waiting.home, waiting.face_up, waiting.pinned, waiting.talon, waiting.key, waiting.merit + 0
+    )
+
+
+@inlined
+def store(waiting: Record, position: Position) -> None:
+    waiting.home, waiting.face_up, waiting.pinned, waiting.talon, waiting.key, waiting.merit = position

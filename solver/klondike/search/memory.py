@@ -1,0 +1,119 @@
+"""Allocates and sets up the kernels' workspace, and grows its table within a cap."""
+
+from collections.abc import Iterator
+from itertools import pairwise
+
+import numpy as np
+
+from klondike.board import STOCK_SIZE
+from klondike.rules import Rules
+from klondike.search.kernels import records, table
+from klondike.search.kernels.cardsets import up_to_rank
+from klondike.search.kernels.ordering import FEATURES
+from klondike.search.kernels.position import CURSOR, RECYCLES
+from klondike.search.kernels.records import Array, Record, Workspace
+from klondike.search.limits import Limits
+from klondike.search.tuning import NEVER, Rung, Tuning
+
+_SLOT = np.dtype(np.int32)
+_RESTING_INDEX_BITS = 20  # the arrays' size between deals; pages never touched cost nothing
+_MAX_INDEX_BITS = 31
+_ENTRIES_A_COPY = 1 << 19
+
+
+def new_workspace(rules: Rules, limits: Limits, tuning: Tuning) -> Workspace:
+    work = Workspace(
+        deal=_zeros(1, records.DEAL),
+        progress=_zeros(1, records.PROGRESS),
+        games=_zeros(records.MAX_GAMES, records.GAME),
+        stack=_zeros(records.STACK_SIZE, records.WAITING),
+        frames=_zeros(records.MAX_FRAMES, records.FRAME),
+        entries=None,
+        slots=None,
+    )
+    deal, progress = work.deal[0], work.progress[0]
+    deal.worry_back = rules.worry_back
+    deal.stride = sum(1 << place for place in range(0, STOCK_SIZE + 1, rules.draw))
+    deal.max_recycles = (rules.passes or 1) - 1
+    progress.rung_count = len(tuning.rungs)
+    progress.uses_closure = tuning.closure
+    progress.dead_ends_a_dive = tuning.dead_ends_a_dive
+    progress.knobs[: len(tuning.knobs)] = tuning.knobs
+    progress.max_nodes = limits.max_nodes or NEVER
+    progress.max_entries = _entries_within(limits.memory << 20)
+    _set_up_games(work.games, rules, tuning)
+    return at_rest(work)
+
+
+def at_rest(work: Workspace) -> Workspace:
+    """The workspace with a small table, which gives back what a hard deal took."""
+    if work.slots is not None and len(work.slots) == 1 << _RESTING_INDEX_BITS:
+        return work
+    return _with_table(work, _RESTING_INDEX_BITS)
+
+
+def grow(work: Workspace) -> Iterator[Workspace]:
+    """Move to arrays for the next size of table, yielding after each slice of the copy.
+
+    The workspace yielded is complete once the iterator ends.
+    """
+    progress = work.progress[0]
+    larger = _with_table(work, table.larger_index_bits(int(progress.index_bits)))
+    for start in range(0, progress.entry_count, _ENTRIES_A_COPY):
+        piece = slice(start, min(start + _ENTRIES_A_COPY, progress.entry_count))
+        larger.entries[piece].view(np.uint8, np.ndarray)[:] = work.entries[piece].view(np.uint8, np.ndarray)
+        yield larger
+    table.start_growing(progress)
+
+
+def _with_table(work: Workspace, index_bits: int) -> Workspace:
+    entries = _zeros(table.room_of(index_bits), records.ENTRY)
+    return work._replace(entries=entries, slots=np.zeros(1 << index_bits, _SLOT))
+
+
+def _zeros(count: int, dtype: np.dtype[np.void]) -> Array:
+    """Rows with their fields as attributes, as compiled code sees them."""
+    return np.zeros(count, np.dtype((np.record, dtype)))
+
+
+def _entries_within(size: int) -> int:
+    """The most entries that fit in ``size`` bytes with their index, even while they are being copied."""
+    most, index_bits, copied = 0, table.FIRST_INDEX_BITS, 0
+    while index_bits <= _MAX_INDEX_BITS and copied <= size:
+        beside_index = (size - (_SLOT.itemsize << index_bits)) // records.ENTRY.itemsize
+        room = table.room_of(index_bits)
+        most = max(most, min(room, beside_index))
+        if index_bits >= _RESTING_INDEX_BITS:
+            copied = 2 * room * records.ENTRY.itemsize + (_SLOT.itemsize << index_bits)
+        index_bits = table.larger_index_bits(index_bits)
+    return most
+
+
+def _set_up_games(games: Array, rules: Rules, tuning: Tuning) -> None:
+    has_limit = rules.passes is not None
+    # At draw 1 without a limit every stock card is always at hand, which is what a reserve is.
+    real = Rung(0 if rules.draw == 1 and not has_limit else STOCK_SIZE, 0, NEVER, has_limit)
+    ladder = (*tuning.rungs, real)
+    for easier, harder in pairwise(ladder):
+        if (
+            easier.ordered > harder.ordered
+            or easier.loose_rank < harder.loose_rank
+            or easier.counts_passes > harder.counts_passes
+        ):
+            raise ValueError(f"{easier} is not easier than {harder}")
+    for level, rung in enumerate(ladder):
+        is_rung = level < len(tuning.rungs)
+        _set_up_game(games[level], level, rung, tuning.rung_weights if is_rung else tuning.weights)
+        games[level].is_rung = is_rung
+    # Fewer recycles used is always better, and at draw 1 so is an earlier cursor: one entry serves for all.
+    games[len(tuning.rungs)].identity = ~(RECYCLES | (CURSOR if rules.draw == 1 else 0))
+
+
+def _set_up_game(game: Record, level: int, rung: Rung, weights: dict[str, int]) -> None:
+    game.level = level
+    game.ordered = (1 << rung.ordered) - 1
+    game.loose_ranks = up_to_rank(rung.loose_rank)
+    game.start_after = rung.start_after
+    game.counts_passes = rung.counts_passes
+    game.identity = -1
+    game.weights = [weights.get(feature, 0) for feature in FEATURES]
