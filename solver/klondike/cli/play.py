@@ -1,0 +1,134 @@
+"""``klondike play``."""
+
+import dataclasses
+import io
+import logging
+import os
+import sys
+from typing import TYPE_CHECKING
+
+import click
+
+from klondike.cli import status
+from klondike.cli.deal_argument import DEAL_HELP, load_board, optional_deal_argument
+from klondike.cli.options import RuleFlags, rule_options
+from klondike.errors import KlondikeError
+from klondike.play.scoring import Scoring
+
+if TYPE_CHECKING:
+    from klondike.play.keeper import Keeper
+    from klondike.play.screen.looks import Looks
+    from klondike.play.session import Session, Setup
+
+_DESIGN = "a name, or your own 'COLOUR [COLOUR [PATTERN]]'. It is remembered."
+
+
+@click.command("play", epilog=DEAL_HELP)
+@optional_deal_argument
+@rule_options
+@click.option("--plain", is_flag=True, help="Type moves line by line. Chosen when there is no terminal.")
+@click.option("--winnable", is_flag=True, help="Deal only games that can be won.")
+@click.option(
+    "--scoring",
+    type=click.Choice([scoring.value for scoring in Scoring], case_sensitive=False),
+    help="Vegas allows 1 pass at draw 1, and else 3, unless --passes is given.  [default: standard]",
+)
+@click.option("--resume", is_flag=True, help="Carry on with the saved game.")
+@click.option("--ascii", "ascii_only", is_flag=True, help="Draw the screen with ASCII characters only.")
+@click.option("--back", metavar="DESIGN", help=f"The card back: {_DESIGN}")
+@click.option("--table", metavar="DESIGN", help=f"The table: {_DESIGN}")
+def command(
+    deal_text: str | None,
+    rule_flags: RuleFlags,
+    plain: bool,
+    winnable: bool,
+    scoring: str | None,
+    resume: bool,
+    ascii_only: bool,
+    back: str | None,
+    table: str | None,
+) -> int:
+    """Play a game, with the solver at your side.
+
+    With no DEAL, a random one is dealt. In the game, ? shows the keys, the rules and some tips.
+    """
+    from klondike.play.keeper import Keeper
+    from klondike.play.session import Session
+    from klondike.play.storage import home_folder
+
+    if resume and deal_text is not None:
+        raise KlondikeError("--resume carries on with the saved game, so it takes no DEAL")
+    setup = _setup(deal_text, rule_flags, Scoring(scoring or Scoring.STANDARD), winnable, resume)
+    keeper = Keeper(home_folder())
+    looks = _choose_looks(keeper, back=back, table=table)
+    session = Session(setup, keeper)
+    try:
+        if resume:
+            _check_resumed(session, rule_flags, scoring)
+        if plain or not _has_terminal():
+            return _play_plain(session)
+        return _play_on_screen(session, ascii_only, looks)
+    finally:
+        session.close()
+        for notice in keeper.take_notices():
+            logging.getLogger("klondike").warning("klondike: %s", notice)
+
+
+def _setup(
+    deal_text: str | None, flags: RuleFlags, scoring: Scoring, winnable: bool, resume: bool
+) -> "Setup":
+    from klondike.play.session import Setup
+
+    board = None if deal_text is None else load_board(deal_text, flags)
+    rules = scoring.adjust(board.rules if board else flags.over())
+    return Setup(
+        rules=rules, board=board and board.copy(rules), scoring=scoring, winnable=winnable, resume=resume
+    )
+
+
+def _check_resumed(session: "Session", flags: RuleFlags, scoring: str | None) -> None:
+    game = session.game
+    if flags.over(game.start.rules) != game.start.rules or scoring not in (None, game.scoring):
+        raise KlondikeError(
+            f"the saved game has its own rules ({game.start.rules}; scoring: {game.scoring}); "
+            "give --resume without others"
+        )
+
+
+def _choose_looks(keeper: "Keeper", **designs: str | None) -> "Looks | None":
+    typed = {part: design for part, design in designs.items() if design is not None}
+    if not typed:
+        return None
+    from klondike.play.screen.looks import Settings
+
+    settings = Settings(keeper.folder, keeper.notify)
+    looks = dataclasses.replace(settings.load(), **typed)
+    settings.save(looks)
+    return looks
+
+
+def _has_terminal() -> bool:
+    streams = (sys.stdin, sys.stdout, sys.stderr)  # Textual draws on standard error
+    return all(stream and stream.isatty() for stream in streams) and os.environ.get("TERM") != "dumb"
+
+
+def _play_plain(session: "Session") -> int:
+    from klondike.play.plain import LineMode
+
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="replace")  # a refusal quotes what was typed
+    LineMode(session, interactive=bool(sys.stdin and sys.stdin.isatty())).run()
+    return status.ANSWERED
+
+
+def _play_on_screen(session: "Session", ascii_only: bool, looks: "Looks | None") -> int:
+    from klondike.play.screen.app import GameApp
+
+    if os.environ.get("NO_COLOR") == "":  # which means unset, but not to Textual
+        del os.environ["NO_COLOR"]
+    app = GameApp(session, ascii_only=ascii_only or "utf" not in sys.stderr.encoding.lower(), looks=looks)
+    if refusal := app.run():
+        raise refusal
+    if session.keeper.saved and session.game.started:
+        click.echo(f"Deal {session.game.title} is saved. Carry on with: klondike play --resume", err=True)
+    return status.INTERRUPTED if app.interrupted else app.return_code or status.ANSWERED

@@ -1,0 +1,134 @@
+"""The player's folder, and the versioned JSON files in it."""
+
+import itertools
+import json
+import os
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, Generic, TypeVar
+
+from filelock import FileLock, Timeout
+from platformdirs import user_data_path
+
+from klondike.errors import KlondikeError
+
+T = TypeVar("T")
+_LOCK_SECONDS = 20
+_MAX_BYTES = 64 * 2**20
+
+
+class LaterVersionError(KlondikeError):
+    """A file from a later release. It has been left as it is."""
+
+
+class DamagedFileError(KlondikeError):
+    """A file that could not be understood. It has been set aside."""
+
+
+def home_folder() -> Path:
+    chosen = os.environ.get("KLONDIKE_HOME")
+    return Path(os.path.expanduser(chosen)) if chosen else user_data_path("klondike", appauthor=False)
+
+
+@dataclass(frozen=True)
+class Document(Generic[T]):
+    """A JSON object on disk. ``parse`` raises ``ValueError`` if it makes no sense."""
+
+    path: Path
+    what: str
+    version: int
+    parse: Callable[[dict[str, Any]], T]
+
+    def read(self) -> T | None:
+        """The content, or ``None`` if there is no file."""
+        try:
+            with self.path.open("rb") as file:
+                data = file.read(_MAX_BYTES + 1)
+        except FileNotFoundError:
+            return None
+        try:
+            return self._understand(data)
+        except LaterVersionError:
+            raise
+        except (ValueError, RecursionError) as error:
+            raise DamagedFileError(
+                f"the {self.what} file is damaged ({error}); it is set aside as {self._set_aside()}"
+            ) from None
+
+    def write(self, content: dict[str, Any]) -> None:
+        """Replace the file in one step, so that a crash leaves the old content or the new. Hold the lock."""
+        draft = self.path.with_suffix(".draft")
+        with draft.open("w", encoding="utf-8") as file:
+            file.write(json.dumps({"version": self.version} | content) + "\n")
+            file.flush()
+            os.fsync(file.fileno())
+        draft.replace(self.path)
+
+    def lock(self) -> FileLock:
+        """The system lets go of it when its process ends, however that happens."""
+        self.path.parent.mkdir(parents=True, exist_ok=True)
+        return FileLock(self.path.with_suffix(".lock"), thread_local=False)
+
+    @contextmanager
+    def locked(self) -> Iterator[None]:
+        lock = self.lock()
+        try:
+            lock.acquire(timeout=_LOCK_SECONDS)
+        except Timeout:
+            raise KlondikeError(f"another game will not let go of {self.path}") from None
+        try:
+            yield
+        finally:
+            lock.release()
+
+    def _understand(self, data: bytes) -> T:
+        if len(data) > _MAX_BYTES:
+            raise ValueError(f"it is larger than {_MAX_BYTES // 2**20} MB")
+        try:
+            content = json.loads(data)  # which recognises UTF-16 and a byte order mark
+        except json.JSONDecodeError as error:
+            raise ValueError(f"not JSON at line {error.lineno}, column {error.colno}") from None
+        except UnicodeDecodeError:
+            raise ValueError("it is not text") from None
+        version = field(content, "version", int)
+        if version > self.version:
+            raise LaterVersionError(
+                f"{self.path} is from a later klondike (format {version}; this one reads {self.version})"
+                " and is left untouched"
+            )
+        if version < 1:
+            raise ValueError(f"there is no format {version}")
+        return self.parse(content)
+
+    def _set_aside(self) -> Path:
+        names = (self.path.with_name(f"{self.path.name}.damaged-{n}") for n in itertools.count(1))
+        return self.path.rename(next(name for name in names if not name.exists()))
+
+
+def field(content: Any, name: str, *kinds: type) -> Any:
+    """``content[name]``, which must be of one of these types."""
+    if not isinstance(content, dict) or name not in content:
+        raise ValueError(f'"{name}" is missing')
+    if type(content[name]) not in kinds:
+        raise ValueError(f'"{name}" cannot be {json.dumps(content[name])[:30]}')
+    return content[name]
+
+
+def list_field(content: Any, name: str, kind: type) -> list[Any]:
+    return [field({name: item}, name, kind) for item in field(content, name, list)]
+
+
+def amount_field(content: Any, name: str, *kinds: type) -> Any:
+    """A count or a time."""
+    amount = field(content, name, *kinds)
+    if not 0 <= amount < 10**12:
+        raise ValueError(f'"{name}" is out of range')
+    return amount
+
+
+def explain(error: KlondikeError | OSError) -> str:
+    if isinstance(error, OSError) and error.filename:
+        return f"{error.filename}: {error.strerror}"
+    return str(error)
