@@ -36,10 +36,12 @@ def parse_json(text: str, start: int) -> Any:
     """The value at ``start``. Comments, single quotes and trailing commas are allowed."""
     strict, string_lines = _made_strict("\n" * text.count("\n", 0, start) + text[start:])
     try:
-        decoder = json.JSONDecoder(object_pairs_hook=_without_repeats)
+        decoder = json.JSONDecoder(object_pairs_hook=_without_repeats, strict=False)
         value, end = decoder.raw_decode(strict, len(strict) - len(strict.lstrip()))
     except json.JSONDecodeError as error:
-        raise UnreadableError(f"line {error.lineno}: the JSON is broken: {error.msg}") from None
+        raise UnreadableError(
+            f"line {error.lineno}: the JSON is broken: {error.msg.removesuffix(' at')}"
+        ) from None
     except UnreadableError:
         raise
     except ValueError:

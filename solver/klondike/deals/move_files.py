@@ -10,9 +10,10 @@ from klondike.board import Board
 from klondike.cards import Card
 from klondike.deals.formats.card_lines import CARD_PATTERN, split_label
 from klondike.deals.json_text import Located, find_json, parse_json
-from klondike.deals.move_text import LONGEST_MOVE, PILE_NAMES, STEP_NUMBER, Instruction, parse_instruction
+from klondike.deals.move_text import LONGEST_MOVE, PILE_NAMES, Instruction, parse_instruction
 from klondike.deals.rule_text import rules_from_json, rules_from_text
 from klondike.deals.text_files import (
+    MAX_LINES,
     Line,
     Source,
     lines_of,
@@ -28,7 +29,13 @@ from klondike.moves import DRAW, RECYCLE, Move
 from klondike.rules import Rules
 
 _MOST_TITLE_LINES = 20
-_PART_OF_A_MOVE = re.compile(rf"(?<!\w)(?:{CARD_PATTERN}|t[0-9]|foundation)(?!\w)", re.IGNORECASE)
+_HEADINGS = ("moves", "solution")
+_VERDICT = re.compile("winnable|unknown", re.IGNORECASE)
+# Cards count only in upper case or at the start, since "as" is a word too.
+_PART_OF_A_MOVE = re.compile(
+    rf"(?<!\w)(?:{CARD_PATTERN}|(?i:^{CARD_PATTERN}|t[0-9]|"
+    r"foundation|of (?:clubs|diamonds|hearts|spades)))(?!\w)"
+)
 
 
 class Step(NamedTuple):
@@ -72,50 +79,59 @@ def read_moves(text: str) -> MoveFile:
 
 def _from_lines(lines: list[Line]) -> MoveFile:
     moves = MoveFile()
-    is_result = {"deal", "rules", "t1"} <= {split_label(line)[0] for line in lines}
-    titles: list[tuple[Line, UnreadableError]] = []
+    body = []
     for line in lines:
         label, rest = split_label(line)
-        with prefixing_errors(f"line {line.number}"):
-            if label == "rules":
+        if label == "rules":
+            with prefixing_errors(f"line {line.number}"):
                 moves.rules = rules_from_text(rest.text)
-            elif label == "deal":
-                moves.deal = printable(rest.text[:LONGEST_MOVE])
-            else:
-                try:
-                    instruction = parse_instruction(line.text)
-                except UnreadableError as error:
-                    if is_result and not _is_meant_as_step(line.text, bool(moves.steps)):
-                        continue
-                    if moves.steps or len(titles) == _MOST_TITLE_LINES or not _is_title(line.text):
-                        raise
-                    titles.append((line, error))
-                else:
-                    moves.steps.append(_step(instruction, len(moves.steps) + 1, line.number))
-    for line, fault in titles:
-        if not moves.steps:
-            raise UnreadableError(f"line {line.number}: {fault}")
-        logging.getLogger("klondike").info("Line %d, %s, is read as a title.", line.number, quoted(line.text))
+        elif label == "deal":
+            moves.deal = printable(rest.text[:LONGEST_MOVE])
+        else:
+            body.append(line)
+    shows_board = moves.rules and any(split_label(line)[0] == "t1" for line in body)
+    for number, line in enumerate(_steps_of_result(body) if shows_board else _below_titles(body), 1):
+        with prefixing_errors(f"line {line.number}"):
+            moves.steps.append(_step(parse_instruction(line.text), number, line.number))
     return moves
 
 
-def _is_meant_as_step(text: str, follows_a_step: bool) -> bool:
-    """In a result, prose stands around the moves; a damaged step must not pass for it."""
-    return bool(STEP_NUMBER.match(text) and re.match("[0-9]+[.):]", text)) or (
-        follows_a_step and len(text.split()) <= 3 and not _is_title(text)
-    )
+def _steps_of_result(lines: list[Line]) -> list[Line]:
+    """A result has a board and prose around its numbered moves. Typed moves may be added to it."""
+    steps = [line for line in lines if re.match(r"[0-9]+[.):](?![0-9])", line.text) or _is_move(line.text)]
+    if not steps and not any(_VERDICT.search(line.text) for line in lines):
+        raise UnreadableError("this is a deal, not moves")
+    return steps
+
+
+def _below_titles(lines: list[Line]) -> list[Line]:
+    """Titles stand only above a move: text without any is an error, not an empty list of moves."""
+    for start, line in enumerate(lines[: _MOST_TITLE_LINES + 1]):
+        if _is_move(line.text) or not _is_title(line.text):
+            for number, text in lines[:start]:
+                logging.getLogger("klondike").info("Line %d, %s, is read as a title.", number, quoted(text))
+            return lines[start:]
+    return lines
+
+
+def _is_move(text: str) -> bool:
+    try:
+        parse_instruction(text)
+    except UnreadableError:
+        return False
+    return True
 
 
 def _is_title(text: str) -> bool:
     """A mistyped first move must not pass for a title, or the rest would be played on another position."""
     words = text.lower().split()
-    if not any(letter.isalnum() for letter in text):
+    if not any(letter.isalnum() for letter in text) or words[0].rstrip(":") in _HEADINGS:
         return True
-    if _PART_OF_A_MOVE.search(text) or (text[0].isdigit() and not re.match("[0-9]{4}", text)):
+    if _PART_OF_A_MOVE.search(text) or re.match("[0-9]{1,3}(?![0-9])", text):
         return False
     if len(words) <= 3 and difflib.get_close_matches(words[0][:20], ["draw", "recycle"], cutoff=0.7):
         return False
-    return len(words) > 1 or words[0].rstrip(":") in ("moves", "move", "solution")
+    return len(words) > 1 and max(map(len, words)) > 2
 
 
 def _from_json(document: Any) -> MoveFile:
@@ -131,6 +147,8 @@ def _from_json(document: Any) -> MoveFile:
             moves.deal = printable(document["deal"][:LONGEST_MOVE])
     if not isinstance(items, list):
         raise UnreadableError('"moves" must be a list')
+    if len(items) > MAX_LINES:
+        raise UnreadableError(f"there are more than {MAX_LINES:,} moves, far more than a game takes")
     for number, item in enumerate(items, 1):
         with prefixing_errors(f"move {number}"):
             instruction = parse_instruction(item) if isinstance(item, Located) else _from_object(item)

@@ -20,7 +20,9 @@ PILE_NAMES = {
     **dict.fromkeys(["f", "f1", "f2", "f3", "f4", FOUNDATION, "foundations"], FOUNDATION),
     **dict.fromkeys(["w", WASTE], WASTE),
 }
-STEP_NUMBER = re.compile(r"[0-9]{1,6}(?:[.):]\s*|[\s,;]+(?=[A-Za-z]{4}|" + CARD_PATTERN + "))", re.IGNORECASE)
+_STEP_NUMBER = re.compile(
+    r"[0-9]{1,6}(?:[.):]\s*|[\s,;]+(?=[A-Za-z]{4}|" + CARD_PATTERN + "))", re.IGNORECASE
+)
 _REMARK = re.compile(r"\([^()]*\)")
 _SEPARATOR = re.compile(r"[\s,;:>→\"'-]+")
 _FILLERS = frozenset({"move", "from", "to", "on", "onto", "the"})
@@ -109,7 +111,7 @@ def numbered_moves(board: Board, moves: Iterable[Move]) -> list[str]:
 
 def _words_of(text: str) -> list[str]:
     text = _REMARK.sub(" ", text).strip().rstrip(".")
-    if number := STEP_NUMBER.match(text):
+    if number := _STEP_NUMBER.match(text):
         text = text[number.end() :]
     text = re.sub(r"\b(?:t|tableau|column) ?(?=[0-9])", "t", text.lower())
     return [word for word in _SEPARATOR.split(text) if word and word not in _FILLERS]

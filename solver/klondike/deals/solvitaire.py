@@ -36,7 +36,7 @@ def decks(numbers: Sequence[int]) -> NDArray[np.uint8]:
 
 
 def picks_with_redraws(number: int) -> list[int]:
-    """The shuffle's choices for one deal. About one deal in three million has an output to discard."""
+    """The shuffle's choices for one deal. About one deal in seven million has an output to discard."""
     generator = np.random.RandomState(number)  # seeded by init_genrand, and frozen by numpy's policy
     picks = []
     for size in range(52, 1, -1):

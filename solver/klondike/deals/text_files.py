@@ -2,10 +2,10 @@
 
 import codecs
 import contextlib
+import itertools
 import os
 import re
 import sys
-import unicodedata
 from collections.abc import Iterator
 from typing import NamedTuple
 
@@ -15,6 +15,7 @@ Source = str | os.PathLike[str]
 
 STANDARD_INPUT = "-"
 MAX_BYTES = 1_000_000
+MAX_LINES = 20_000
 
 # UTF-32's little-endian mark starts with UTF-16's, so it is tried first.
 _MARKS = (
@@ -27,6 +28,8 @@ _MARKS = (
 _INVISIBLE = re.compile("[\u00ad\u200b-\u200f\u2060\ufe0e\ufe0f\ufeff\x1a]")
 _LINE_END = re.compile("\r{0,2}\n|[\r\x85\u2028\u2029]")
 _PLAIN_PUNCTUATION = str.maketrans("“”„‘’–—−", '"""\'\'---')
+_WIDE_SPACE = re.compile(r"[^\S\n\t ]")
+_FULL_WIDTH = {code + 0xFEE0: code for code in range(ord("!"), ord("~") + 1)}  # East Asian keyboards
 _COMMENT = re.compile(r"(?<!#)#(?!#).*|//.*|^\s*%.*|^\s*```.*")  # two hashes are a face-down card
 
 
@@ -74,14 +77,20 @@ def decode(data: bytes) -> str:
 def plain(text: str) -> str:
     """``text`` with one kind of line ending, space, quote and dash, and nothing invisible."""
     text = _LINE_END.sub("\n", _INVISIBLE.sub("", text))
-    return unicodedata.normalize("NFKC", text).translate(_PLAIN_PUNCTUATION)
+    return _WIDE_SPACE.sub(" ", text).translate(_PLAIN_PUNCTUATION | _FULL_WIDTH)
 
 
 def lines_of(text: str) -> list[Line]:
     """The lines of a plain text that hold more than a comment or a spreadsheet's empty cells."""
     numbered = enumerate(text.split("\n"), 1)
     stripped = ((number, _COMMENT.sub("", line).strip(' \t\f,;"')) for number, line in numbered if line)
-    return [Line(number, " ".join(line.split())) for number, line in stripped if line.strip()]
+    kept = (Line(number, " ".join(line.split())) for number, line in stripped if line.strip())
+    lines = list(itertools.islice(kept, MAX_LINES + 1))
+    if len(lines) > MAX_LINES:
+        raise UnreadableError(
+            f"there are more than {MAX_LINES:,} lines, far more than a deal or its moves take"
+        )
+    return lines
 
 
 def printable(text: str) -> str:

@@ -14,8 +14,10 @@ from klondike.deals.formats.card_lines import (
 from klondike.deals.formats.layout import Layout
 from klondike.deals.rule_text import rules_from_text
 from klondike.deals.text_files import Line, prefixing_errors, printable
+from klondike.errors import UnreadableError
 from klondike.moves import COLUMNS
 
+_DIRECTION = "drawn from the left"
 _LABELS = (*COLUMNS, "rules", "foundations", "waste", "stock", "recycles")
 
 
@@ -26,6 +28,8 @@ def read(lines: list[Line]) -> Layout:
             layout.columns[COLUMNS.index(label)] = entries_in(line)
         elif label == "stock":
             layout.stock = entries_in(line)[::-1]
+            if layout.stock:
+                _require_direction(next(whole for whole in lines if whole.number == line.number))
         elif label == "waste":
             layout.waste = entries_in(line)
         elif label == "foundations":
@@ -51,13 +55,21 @@ def write(board: Board) -> str:
     upcoming, size = board.stock[::-1], board.rules.draw
     draws = [upcoming[start : start + size] for start in range(0, len(upcoming), size)]
     gap = "  " if size > 1 else " "
-    lines.append(f"Stock (drawn from the left): {gap.join(map(_spaced, draws)) or 'empty'}")
+    lines.append(f"Stock ({_DIRECTION}): {gap.join(map(_spaced, draws)) or 'empty'}")
     if draws:
         on_top = f", with {draws[0][-1]} on top" if len(draws[0]) > 1 else ""
         lines.append(f"Next draw: {_spaced(draws[0])}{on_top}")
     if board.recycles:
         lines.append(f"Recycles: {board.recycles}")
     return "\n".join(lines)
+
+
+def _require_direction(line: Line) -> None:
+    """The piles format lists its stock the other way round, so a bare label could mean either."""
+    if _DIRECTION not in line.text.lower():
+        raise UnreadableError(
+            f"line {line.number}: say which way the stock is drawn, as in 'Stock ({_DIRECTION}): AD 9S'"
+        )
 
 
 def _spaced(cards: Iterable[Card]) -> str:

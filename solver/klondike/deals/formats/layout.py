@@ -47,7 +47,10 @@ class Layout:
 
     def reading(self, name: str, *, masked: bool) -> Reading:
         if len(self.columns) != len(COLUMNS):
-            raise InvalidPositionError(f"Klondike has 7 columns, and this deal has {len(self.columns)}")
+            raise InvalidPositionError(
+                f"Klondike has 7 columns, and this deal has {len(self.columns)}; "
+                f"missing: {self.missing_cards()}"
+            )
         self._check_masks(masked)
         stand_ins = self._unseen_cards(masked)
         unseen = iter(stand_ins)
@@ -107,12 +110,9 @@ class Layout:
         ]
         names = " ".join(map(str, unseen))
         if masks and masks != len(unseen):
-            faults.append(
-                f"{masks} cards are given as ??, but {len(unseen)} are not shown: {names or 'none'}"
-            )
+            faults.append(f"the file has {masks} of ??, and {_counted(unseen)} not shown: {names or 'none'}")
         elif unseen and not masks:
-            count = "1 card is" if len(unseen) == 1 else f"{len(unseen)} cards are"
-            faults.append(f"{count} missing: {names}")
+            faults.append(f"{_counted(unseen)} missing: {names}")
             if len(faults) == 1:
                 advice = "" if masked else " and use `klondike advise`"
                 faults.append(f"if you cannot see the face-down cards, write ?? for each{advice}")
@@ -151,6 +151,10 @@ class Layout:
                 lacking = Card(heights[card.suit], card.suit)
                 raise InvalidPositionError(f"line {line}: {card} is on a foundation without {lacking}")
         return heights
+
+
+def _counted(cards: list[Card]) -> str:
+    return "1 card is" if len(cards) == 1 else f"{len(cards)} cards are"
 
 
 def _count_face_down(column: list[Entry], index: int) -> int:

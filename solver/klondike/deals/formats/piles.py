@@ -19,9 +19,8 @@ _SYMBOLS = str.maketrans("CDHS", "♣♦♥♠")
 
 def read(lines: list[Line]) -> Layout:
     layout = Layout()
-    for label, line in labelled_lines(
-        lines, ["stock", "waste", *TABLEAUS, *FOUNDATIONS, *_DRAW_LABELS]
-    ).items():
+    found = labelled_lines(lines, ["stock", "waste", *TABLEAUS, *FOUNDATIONS, *_DRAW_LABELS])
+    for label, line in found.items():
         if label == "stock":
             layout.stock = entries_in(line)
         elif label == "waste":
@@ -31,6 +30,9 @@ def read(lines: list[Line]) -> Layout:
             layout.marks_face_down |= "|" in line.text
         elif label in FOUNDATIONS:
             layout.foundations += foundation_entries(line)
+        elif found.keys() >= set(_DRAW_LABELS):
+            second = max(found[name].number for name in _DRAW_LABELS)
+            raise UnreadableError(f"line {second}: the draw count is given twice")
         else:
             draw = whole_number_in(line, "the draw count")
             with prefixing_errors(f"line {line.number}"):

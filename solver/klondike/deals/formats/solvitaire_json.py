@@ -22,7 +22,7 @@ def read(document: Any) -> Layout:
     layout = Layout()
     seen = set()
     for key, value in document.items():
-        name = re.sub("[ _-]", "", key.lower())
+        name = re.sub(r"[\s_-]", "", key.lower())
         if name in seen:
             raise UnreadableError(f"line {key.line}: the JSON gives {quoted(key)} twice")
         seen.add(name)

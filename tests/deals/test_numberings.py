@@ -1,0 +1,114 @@
+import csv
+import math
+import random
+
+import numpy as np
+import pytest
+
+import klondike
+from klondike import Card, KlondikeError, Rules
+from klondike.deals.formats import write_deal
+from klondike.deals.numberings import NUMBERINGS
+from sample_positions import REFERENCE, SAMPLES
+
+KNOWN_DEALS = list(csv.reader((REFERENCE / "deals.csv").read_text().splitlines()))[1:]
+NEEDS_A_REDRAW = 5257882  # the first such deal
+
+
+def plain_solvitaire_deal(number):
+    """The shuffle, a step at a time on Python's own MT19937: its columns, its stock, and the redraws."""
+    state = [number]
+    for i in range(1, 624):
+        state.append((1812433253 * (state[-1] ^ (state[-1] >> 30)) + i) % 2**32)
+    generator = random.Random()
+    generator.setstate((3, (*state, 624), None))
+    deck = [Card(rank, suit) for rank in range(1, 14) for suit in "CHSD"]
+    redraws = 0
+    for i in range(51, 0, -1):
+        while (j := generator.getrandbits(32) // (2**32 // (i + 1))) > i:
+            redraws += 1
+        deck[i], deck[j] = deck[j], deck[i]
+    tableau, columns = deck[:28], [[] for _ in range(7)]
+    for row in range(7):
+        for column in range(6, row - 1, -1):
+            columns[column].append(tableau.pop())
+    return columns, deck[:27:-1], redraws
+
+
+@pytest.mark.parametrize(("name", "digits"), KNOWN_DEALS, ids=[name for name, _ in KNOWN_DEALS])
+def test_known_deals(name, digits):
+    assert write_deal(klondike.deal(name), "digits") == digits
+    assert klondike.deal(digits) == klondike.deal(name)
+
+
+@pytest.mark.parametrize("number", [*range(20), 2**31, 2**32 - 1, NEEDS_A_REDRAW])
+def test_solvitaire_matches_a_plain_shuffle(number):
+    board = klondike.deal(number)
+    assert (board.columns, board.stock, number == NEEDS_A_REDRAW) == plain_solvitaire_deal(number)
+
+
+@pytest.mark.parametrize(
+    ("name", "first"),
+    [
+        ("solvitaire", NEEDS_A_REDRAW - 3),
+        ("pysol", 31997),
+        ("pysol", 10**20 - 6),
+        ("greenfelt", 2**31 - 7),
+        ("microsoft", 9),
+    ],
+)
+def test_a_range_gives_the_same_decks_as_single_numbers(name, first):
+    decks = NUMBERINGS[name].decks
+    together = decks(range(first, first + 6))
+    assert together.dtype == np.uint8 and together.flags.c_contiguous
+    assert together.tolist() == [decks([first + offset])[0].tolist() for offset in range(6)]
+    assert decks([]).shape == (0, 52)
+
+
+@pytest.mark.parametrize(
+    ("name", "first", "last"),
+    [
+        ("solvitaire", 0, 2**32 - 1),
+        ("pysol", 1, 10**20 - 1),
+        ("greenfelt", 1, 2**31 - 2),
+        ("microsoft", 0, math.factorial(52) - 1),
+    ],
+)
+def test_the_ends_of_a_numbering(name, first, last):
+    for number in (first, last):
+        assert klondike.deal(f"{name}:{number}").name == f"{name}:{number}"
+    for number in (first - 1, last + 1, "9" * 5000):
+        with pytest.raises(KlondikeError, match=f"from {first} to {last}"):
+            klondike.deal(f"{name}:{number}")
+    assert NUMBERINGS[name].suits_ranges == (name != "microsoft")
+
+
+@pytest.mark.parametrize(
+    "source", ["22", " 22 ", "#22", "Solvitaire: 22", np.int64(22), SAMPLES / "deal-22.json"]
+)
+def test_ways_to_name_a_deal(source):
+    assert klondike.deal(source, Rules(draw=1)) == klondike.deal(22, Rules(draw=1))
+
+
+@pytest.mark.parametrize(
+    ("source", "message"),
+    [
+        ("abc", "no such file"),
+        ("", "no such file"),
+        ("2.5", "no such file"),
+        ("a\0b", "no such file"),
+        ("x" * 5000, "no such file"),
+        ("freecell:3", "no numbering is called 'freecell'"),
+        ("pysol:abc", "pysol needs a whole number"),
+        ("1" * 155, "a deck has 156 digits, three a card, and this has 155"),
+        (str(SAMPLES), "cannot be read"),
+        (-1, "from 0 to 4294967295"),
+        (True, "not bool"),
+        (2.0, "not float"),
+        (None, "not NoneType"),
+    ],
+    ids=lambda value: str(value)[:20],
+)
+def test_not_a_deal(source, message):
+    with pytest.raises(KlondikeError, match=message):
+        klondike.deal(source)

@@ -1,0 +1,70 @@
+import pytest
+
+from klondike import Card, KlondikeError, Rules, UnreadableError
+from klondike.cards import DECK
+from klondike.moves import DRAW, RECYCLE, solution_length
+from sample_positions import card_move
+
+
+def test_every_card_has_its_own_name_and_code():
+    assert [Card.parse(str(card)) for card in DECK] == list(DECK)
+    assert [card.code for card in DECK] == list(range(52))
+    assert len(set(DECK)) == 52
+
+
+@pytest.mark.parametrize("text", ["TH", "th", "10H", "10h", "T♥", "10♡", " t♥\ufe0f "])
+def test_spellings_of_a_card(text):
+    assert Card.parse(text) == Card(10, "H")
+
+
+@pytest.mark.parametrize("text", ["", "H", "1H", "11H", "0H", "7X", "H7", "7HH", "??", "7 H"])
+def test_not_a_card(text):
+    with pytest.raises(UnreadableError, match="is not a card"):
+        Card.parse(text)
+
+
+def test_a_card_fits_on_the_next_rank_of_the_other_colour():
+    def parents(name):
+        return [str(card) for card in DECK if Card.parse(name).fits_on(card)]
+
+    assert [parents(name) for name in ("7H", "7D", "AC", "QS", "KH")] == [
+        ["8C", "8S"],
+        ["8C", "8S"],
+        ["2D", "2H"],
+        ["KD", "KH"],
+        [],
+    ]
+
+
+@pytest.mark.parametrize(
+    "fields",
+    [
+        {"draw": 0},
+        {"draw": 8},
+        {"draw": True},
+        {"draw": 3.0},
+        {"draw": None},
+        {"passes": 0},
+        {"passes": 8},
+        {"worry_back": 1},
+    ],
+)
+def test_bad_rules_are_refused_by_name(fields):
+    with pytest.raises(KlondikeError, match=next(iter(fields))):
+        Rules(**fields)
+
+
+def test_rules_in_words_and_json():
+    assert str(Rules()) == "draw 3, unlimited passes, worry back allowed"
+    assert str(Rules(draw=1, passes=1, worry_back=False)) == "draw 1, 1 pass, no worry back"
+    assert Rules().to_json() == {"draw": 3, "passes": None, "worry_back": True}
+
+
+def test_moves_in_json_and_their_length():
+    moves = [DRAW, RECYCLE, card_move("TS t3 t7")]
+    assert [move.to_json() for move in moves] == [
+        {"move": "draw"},
+        {"move": "recycle"},
+        {"move": "card", "card": "TS", "from": "t3", "to": "t7"},
+    ]
+    assert solution_length(moves) == 2
