@@ -3,6 +3,7 @@
 The names in ``__all__`` are the public API. Everything in the submodules may change.
 """
 
+from klondike.batch.api import Run, decks, run_batch
 from klondike.board import Board
 from klondike.cards import Card
 from klondike.deals import deal
@@ -20,8 +21,11 @@ __all__ = [
     "KlondikeError",
     "Move",
     "Rules",
+    "Run",
     "UnreadableError",
     "Verdict",
     "__version__",
     "deal",
+    "decks",
+    "run_batch",
 ]

@@ -1,0 +1,80 @@
+"""The win rate at draw 3 or at draw 1, and its counts on the very deals that others have published."""
+
+import sys
+
+import numpy as np
+import published
+import study
+from matplotlib.figure import Figure
+
+import klondike
+
+DEALS = {3: 10_000_000, 1: 5_000_000}
+
+
+def published_counts(draw: int) -> list[tuple[str, int, int, int]]:
+    """Source, deals from 1, won and unknown."""
+    won, unknown = published.BLAKE_AND_GENT_WON_AND_UNKNOWN[draw]
+    counts = [("Blake and Gent", published.BLAKE_AND_GENT_DEALS, won, unknown)]
+    if draw == 3:
+        counts.append(("lonelybot", published.LONELYBOT_DEALS, published.LONELYBOT_WON, 0))
+    return counts
+
+
+def compare(
+    run: klondike.Run, source: str, deals: int, their_won: int, their_unknown: int
+) -> dict[str, object]:
+    won, unknown = (int((run.verdicts[:deals] == name).sum()) for name in ("winnable", "unknown"))
+    return {
+        "source": source,
+        "deals": deals,
+        "published": {"winnable": their_won, "unknown": their_unknown},
+        "measured": {"winnable": won, "unknown": unknown},
+        "agrees": won <= their_won + their_unknown and their_won <= won + unknown,
+    }
+
+
+def figure_of(run: klondike.Run) -> Figure:
+    figure, (convergence, effort) = study.new_figure(2)
+    figure.suptitle(f"{len(run.deals):,} deals: {run.rules}")
+    deals = np.unique(np.geomspace(max(1, len(run.deals) // 1000), len(run.deals), 400).round().astype(int))
+    low, high = (np.cumsum(counted)[deals - 1] / deals for counted in wins_at_least_and_at_most(run))
+    margin = 1.96 * np.sqrt(low * (1 - low) / deals)
+    convergence.fill_between(deals, 100 * (low - margin), 100 * (high + margin), alpha=0.25, linewidth=0)
+    convergence.plot(deals, 100 * low, label="Measured, with its 95% interval")
+    source, (percent, half_width) = published.RECORDS[run.rules.draw]
+    label = f"{source}, {percent} ± {half_width}"
+    convergence.axhspan(percent - half_width, percent + half_width, color="C1", alpha=0.4, lw=0, label=label)
+    convergence.set(xscale="log", xlabel="Deals", ylabel="Winnable, %")
+    convergence.legend(frameon=False)
+
+    steps = np.geomspace(1, run.nodes.max(), 300)
+    for verdict, colour in (("winnable", "C0"), ("unwinnable", "C3")):
+        nodes = np.sort(run.nodes[run.verdicts == verdict])
+        at_least = len(nodes) - np.searchsorted(nodes, steps)
+        effort.plot(steps[at_least > 0], at_least[at_least > 0], color=colour, label=verdict.capitalize())
+    effort.set(xscale="log", yscale="log", xlabel="Positions", ylabel="Deals that took at least as many")
+    effort.legend(frameon=False)
+    return figure
+
+
+def wins_at_least_and_at_most(run: klondike.Run) -> tuple[np.ndarray, np.ndarray]:
+    return run.verdicts == "winnable", run.verdicts != "unwinnable"
+
+
+def main() -> None:
+    parser = study.option_parser(__doc__, deals=None)
+    parser.add_argument("--draw", type=int, choices=DEALS, default=3, help=f"deals by default: {DEALS}")
+    options = parser.parse_args()
+    deals = options.deals or DEALS[options.draw]
+    for [run] in study.sweeps(options, deals, [klondike.Rules(draw=options.draw)]):
+        checks = [compare(run, *counts) for counts in published_counts(options.draw) if counts[1] <= deals]
+        unknown_deals = (np.flatnonzero(run.verdicts == "unknown") + 1).tolist()
+        summary = study.summary_of(run) | {"unknown_deals": unknown_deals[:1000], "same_deals": checks}
+        study.write(options, f"draw-{options.draw}", summary, figure_of(run))
+        if not all(check["agrees"] for check in checks):
+            sys.exit(f"The counts disagree with the published ones: {checks}")
+
+
+if __name__ == "__main__":
+    main()

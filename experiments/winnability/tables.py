@@ -1,0 +1,163 @@
+"""Fill the tables of docs/results.md from the studies' summaries."""
+
+import argparse
+import json
+import os
+import re
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+import published
+
+HERE = Path(__file__).parent
+Summary = dict[str, Any]
+Summaries = dict[str, Summary]
+Rows = Iterator[list[object]]
+
+
+def rate(run: Summary, decimals: int = 3) -> str:
+    """The interval's middle and half-width, as the published figures are given."""
+    low, high = run["interval"]
+    return f"{50 * (low + high):.{decimals}f} ± {50 * (high - low):.{decimals}f}"
+
+
+def counts(run: Summary) -> str:
+    return f"{run['winnable']:,} / {run['unwinnable']:,} / {run['unknown']:,}"
+
+
+def by_draw(summaries: Summaries, prefix: str = "") -> list[tuple[int, Summary]]:
+    return [(draw, summaries[name]) for draw in (3, 1) if (name := f"{prefix}draw-{draw}") in summaries]
+
+
+def headline(summaries: Summaries) -> Rows:
+    yield ["Draw", "Deals", "Winnable, %", "Won / lost / unknown", "Best published, %"]
+    for draw, run in by_draw(summaries):
+        source, (percent, margin) = published.RECORDS[draw]
+        yield [draw, run["deals"], f"**{rate(run)}**", counts(run), f"{percent} ± {margin} ({source})"]
+
+
+def effort(summaries: Summaries) -> Rows:
+    yield ["Draw", "Mean positions", "Search time, s", "Hardest deal", "Its verdict", "Its positions"]
+    for draw, run in by_draw(summaries):
+        hardest = run["hardest"]
+        totals = round(run["nodes"] / run["deals"]), round(run["seconds"])
+        yield [draw, *totals, str(hardest["deal"]), hardest["verdict"], hardest["nodes"]]
+
+
+def same_deals(summaries: Summaries) -> Rows:
+    yield ["Draw", "Deals, from 1", "Source", "Their won / unknown", "Our won / unknown", "Consistent"]
+    for draw, run in by_draw(summaries):
+        for check in run["same_deals"]:
+            sides = ["{winnable:,} / {unknown:,}".format(**check[side]) for side in ("published", "measured")]
+            yield [draw, check["deals"], check["source"], *sides, "yes" if check["agrees"] else "**no**"]
+
+
+def draws(summaries: Summaries) -> Rows:
+    yield [
+        "Draw",
+        "Worry back",
+        "Winnable, %",
+        "Won / lost / unknown",
+        "Blake and Gent, %",
+        "Intervals overlap",
+    ]
+    for run in summaries.get("draws", {}).get("runs", []):
+        draw, allowed = run["rules"]["draw"], run["rules"]["worry_back"]
+        theirs = published.BLAKE_AND_GENT[draw, allowed]
+        low, high = run["interval"]
+        overlap = 100 * low - theirs.margin <= theirs.percent <= 100 * high + theirs.margin
+        yield [
+            draw,
+            "yes" if allowed else "no",
+            rate(run),
+            counts(run),
+            theirs,
+            "yes" if overlap else "**no**",
+        ]
+
+
+def worry_back(summaries: Summaries) -> Rows:
+    yield ["Draw", "Gain from worry back, points"]
+    for draw, gain in enumerate(summaries.get("draws", {}).get("worry_back", []), 1):
+        yield [draw, rate(gain)]
+
+
+def passes(summaries: Summaries) -> Rows:
+    yield ["Draw", "Passes", "Winnable, %", "Won / lost / unknown"]
+    for run in summaries.get("passes", {}).get("runs", []):
+        draw, limit = run["rules"]["draw"], run["rules"]["passes"]
+        if limit:
+            yield [draw, f"{limit} (Vegas)" if limit == draw else limit, rate(run, 2), counts(run)]
+
+
+def no_move(summaries: Summaries) -> Rows:
+    yield [
+        "Deals",
+        "With no move",
+        "Share, %",
+        "Expected",
+        "Standard deviations apart",
+        "Checked on the rules",
+    ]
+    if found := summaries.get("no-move"):
+        share, apart = (
+            f"{100 * found['no_move'] / found['deals']:.4f}",
+            f"{found['standard_deviations']:+.2f}",
+        )
+        expected = round(found["expected"])
+        yield [found["deals"], found["no_move"], share, expected, apart, found["checked_on_rules_model"]]
+
+
+def audits(summaries: Summaries) -> Rows:
+    yield ["Draw", "Audit", "Deals", "Agreed", "Left undecided", "Disagreed"]
+    for draw, audit in by_draw(summaries, "audit-"):
+        plain = f"lost deals, by `--search plain` within {audit['losses']['max_nodes']:,} positions"
+        for label, found in (("wins, replayed", audit["wins"]), (plain, audit["losses"])):
+            yield [draw, label, found["deals"], found["agreed"], found["undecided"], len(found["disagreed"])]
+
+
+TABLES = {
+    table.__name__: table
+    for table in (headline, effort, same_deals, draws, worry_back, passes, no_move, audits)
+}
+FIGURES = {
+    "effort": {"draw-3": "Convergence and effort at draw 3", "draw-1": "Convergence and effort at draw 1"},
+    "worry_back": {"draws": "Win rate by draw, and the gain from worry back"},
+    "passes": {"passes": "Win rate by number of passes"},
+    "no_move": {"no-move": "The share of deals with no move, converging on the exact value"},
+}
+
+
+def section(name: str, summaries: Summaries, figure_folder: str) -> str:
+    header, *rows = TABLES[name](summaries)
+    if not rows:
+        return "Not measured."
+    lines = [
+        "| " + " | ".join(f"{cell:,}" if isinstance(cell, int) else str(cell) for cell in row) + " |"
+        for row in (header, ["---"] * len(header), *rows)
+    ]
+    for figure, caption in FIGURES.get(name, {}).items():
+        if figure in summaries:
+            lines += ["", f"![{caption}]({figure_folder}/{figure}.png)"]
+    return "\n".join(lines)
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--results", type=Path, default=HERE / "results", help="where the summaries are")
+    parser.add_argument("--page", type=Path, default=HERE.parents[1] / "docs" / "results.md")
+    options = parser.parse_args()
+    summaries = {path.stem: json.loads(path.read_bytes()) for path in options.results.glob("*.json")}
+    folder = Path(os.path.relpath(options.results, options.page.parent)).as_posix()
+    page = re.sub(
+        r"<!-- table: (\w+) -->.*?<!-- end -->",
+        lambda found: f"<!-- table: {found[1]} -->\n\n{section(found[1], summaries, folder)}\n\n<!-- end -->",
+        options.page.read_text(encoding="utf-8"),
+        flags=re.DOTALL,
+    )
+    options.page.write_text(page, encoding="utf-8")
+
+
+if __name__ == "__main__":
+    main()

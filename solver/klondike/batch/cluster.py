@@ -1,0 +1,140 @@
+"""Workers on a Dask cluster. Only this process touches the results file, so they need no shared disk."""
+
+import logging
+import pickle
+import queue
+import threading
+import time
+import uuid
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from typing import Any
+
+from klondike.batch.extras import require_extra
+from klondike.batch.job import Job
+from klondike.batch.pools import deadly_chunk_error
+from klondike.batch.worker import Chunk, Reply, Worker
+from klondike.errors import KlondikeError
+
+_CONNECT_SECONDS = 5
+_CENSUS_SECONDS = 2
+_CHUNKS_A_THREAD = 2  # one in hand and one on its way
+
+_this_thread = threading.local()
+
+
+class Cluster:
+    chunk_seconds = 1.0
+
+    def __init__(self, job: Job, address: str) -> None:
+        require_extra("cluster", "distributed", "a scheduler")
+        from distributed import Client
+
+        if not address.strip():  # Dask would start a cluster of its own
+            raise KlondikeError("the scheduler's address is empty; write it as tcp://HOST:PORT")
+        self._job = job
+        self._address = address
+        self._versions = installed_versions()
+        self._busy: dict[Any, Chunk] = {}
+        self._done: queue.SimpleQueue[Any] = queue.SimpleQueue()
+        self._threads: int | None = None
+        self._next_census = 0.0
+        try:
+            self._client = Client(address, timeout=_CONNECT_SECONDS, set_as_default=False)
+        except Exception as error:
+            raise KlondikeError(f"cannot reach a Dask scheduler at {address}: {error}") from None
+        try:
+            self._check_workers()
+        except BaseException:
+            self.close()
+            raise
+
+    def has_room(self) -> bool:
+        if time.monotonic() > self._next_census:
+            self._count_threads()
+        return len(self._busy) < _CHUNKS_A_THREAD * (self._threads or 0)
+
+    def submit(self, chunk: Chunk) -> None:
+        # Pickled apart, so that a worker of another version gets as far as saying so.
+        task = pickle.dumps((self._job, chunk))
+        with self._failures_explained():
+            future = self._client.submit(run_task, self._versions, task, key=f"klondike-{uuid.uuid4().hex}")
+        self._busy[future] = chunk
+        future.add_done_callback(self._done.put)
+
+    def collect(self, timeout: float) -> list[Reply]:
+        from distributed import KilledWorker
+
+        try:
+            future = self._done.get(timeout=timeout)
+        except queue.Empty:
+            return []
+        chunk = self._busy.pop(future)
+        with self._failures_explained():
+            try:
+                return [pickle.loads(future.result())]
+            except KilledWorker:
+                raise deadly_chunk_error(chunk) from None
+            finally:
+                future.release()
+
+    def close(self) -> None:
+        with suppress(OSError):  # the scheduler may be gone
+            self._client.close(timeout=_CONNECT_SECONDS)
+
+    def _check_workers(self) -> None:
+        """Refuse before any work is done. Every task checks again, for workers that join later."""
+        with self._failures_explained():
+            answers = self._client.run(installed_versions, on_error="return")
+        for worker, answer in answers.items():
+            if isinstance(answer, OSError):  # it has just died, and the scheduler will drop it
+                continue
+            if isinstance(answer, Exception):
+                raise KlondikeError(f"the worker at {worker} cannot run {self._versions}: {answer}")
+            _require_same(worker, answer, self._versions)
+
+    def _count_threads(self) -> None:
+        with self._failures_explained():
+            threads = sum(self._client.nthreads().values())
+        if threads == 0 and self._threads != 0:
+            logging.getLogger("klondike").warning("Waiting for workers to join %s.", self._address)
+        self._threads = threads
+        self._next_census = time.monotonic() + _CENSUS_SECONDS
+
+    @contextmanager
+    def _failures_explained(self) -> Iterator[None]:
+        try:
+            yield
+        except KlondikeError:
+            raise
+        except Exception as error:
+            raise KlondikeError(f"the cluster at {self._address} failed: {error!r:.200}") from error
+
+
+# Workers of every version must answer to the two functions below, so their names and arguments are fixed.
+
+
+def installed_versions() -> str:
+    from klondike.players import PLAYERS_VERSION
+    from klondike.search.solver import SEARCH_VERSION
+    from klondike.version import __version__
+
+    return f"klondike {__version__} (search {SEARCH_VERSION}, players {PLAYERS_VERSION})"
+
+
+def run_task(versions: str, task: bytes) -> bytes:
+    from distributed import get_worker
+
+    host = get_worker()
+    _require_same(host.address, installed_versions(), versions)
+    job, chunk = pickle.loads(task)
+    if not hasattr(_this_thread, "worker") or _this_thread.worker.job != job:
+        _this_thread.worker = Worker(job)
+    # Dask cannot stop a running task. It marks it when its client has gone, by Ctrl-C or by a kill.
+    state = host.state.tasks[host.get_current_task()]
+    return pickle.dumps(_this_thread.worker.run(chunk, lambda: state.state == "cancelled"))
+
+
+def _require_same(worker: str, theirs: str, ours: str) -> None:
+    if theirs != ours:
+        raise KlondikeError(f"the worker at {worker} has {theirs}, not {ours}; install one version on all")

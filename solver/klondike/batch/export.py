@@ -1,0 +1,63 @@
+"""Results as CSV, and the care that any output file needs."""
+
+import os
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import TextIO
+
+from klondike.batch.job import Subject
+from klondike.batch.records import Offsets, Records, deal_numbers
+from klondike.errors import KlondikeError
+
+STANDARD_OUTPUT = "-"
+CSV_HEADER = "deal,verdict,nodes,seconds,numbering,draw,passes,worry_back,player"
+
+
+def check_output(name: str, db: str | None) -> None:
+    """Refuse a file that cannot be written, or that holds results, and leave it as it is."""
+    if name == STANDARD_OUTPUT:
+        return
+    path = Path(name)
+    if db is not None and os.path.realpath(path) == os.path.realpath(db):
+        raise KlondikeError(f"{name} is the results file; write the output to another")
+    try:
+        if not path.exists():
+            path.touch()
+            path.resolve().unlink()
+        elif path.is_file() or path.is_dir():  # opening a pipe or a device is not harmless
+            with path.open("r+b") as file:
+                if file.read(6) == b"SQLite":
+                    raise KlondikeError(f"{name} is a database; write the output to another file")
+    except OSError as error:
+        raise KlondikeError(f"cannot write {name}: {error.strerror}") from None
+
+
+@contextmanager
+def open_csv(name: str, *extra_columns: str) -> Iterator[TextIO]:
+    header = ",".join([CSV_HEADER, *extra_columns])
+    if name == STANDARD_OUTPUT:
+        print(header)
+        yield sys.stdout
+        return
+    try:
+        with open(name, "w", encoding="utf-8", newline="") as file:
+            print(header, file=file)
+            yield file
+    except OSError as error:
+        error.filename = error.filename or name  # a failed write does not name its file
+        raise
+
+
+def csv_rows(subject: Subject, block: int, offsets: Offsets, records: Records, *extra: object) -> str:
+    """No field can hold a comma or a quote, and this is several times faster than the csv module."""
+    rules = subject.rules
+    settings = subject.numbering, rules.draw, rules.passes or "", "yes" if rules.worry_back else "no"
+    shared = ",".join(map(str, (*settings, subject.player or "", *extra)))
+    names = [str(name) for name in subject.verdict_names]
+    columns = (records[name].tolist() for name in ("verdict", "nodes", "seconds"))
+    return "".join(
+        f"{deal},{names[verdict]},{nodes},{seconds:.7f},{shared}\n"
+        for deal, verdict, nodes, seconds in zip(deal_numbers(block, offsets), *columns, strict=True)
+    )

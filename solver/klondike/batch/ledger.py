@@ -1,0 +1,193 @@
+"""The books of a running batch: which deals are still to do, and which results have come back.
+
+Results arrive in any order, and are stored as they arrive. They are *released* in the order of their
+numbers, because the quick deals that finish first are not a fair sample.
+"""
+
+from collections import defaultdict, deque
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from klondike.batch.job import Job
+from klondike.batch.records import (
+    BLOCK_SIZE,
+    MISSING,
+    Offsets,
+    Records,
+    blank_records,
+    count_leading,
+    deal_numbers,
+    is_decided,
+    merge,
+)
+from klondike.batch.selection import Selection
+from klondike.batch.store import Store
+from klondike.batch.worker import Chunk, Reply
+from klondike.search.verdict import UNDECIDED, WON
+
+
+class Change(NamedTuple):
+    deal: int
+    old: str
+    new: str
+
+
+@dataclass
+class Recheck:
+    """What came of the stored deals that were solved again."""
+
+    deals: int = 0
+    unconfirmed: int = 0  # decided before, and cut short by a limit this time
+    other_nodes: int = 0  # the same verdict from another number of positions
+    changes: list[Change] = field(default_factory=list)
+
+    @property
+    def contradictions(self) -> list[Change]:
+        return [change for change in self.changes if change.old != "unknown"]
+
+
+class _OpenBlock(NamedTuple):
+    records: Records
+    awaited: NDArray[np.bool_]
+
+
+class Ledger:
+    """Holds only the blocks that are being worked on. With a store, finished ones wait their turn there."""
+
+    def __init__(self, job: Job, selection: Selection, store: Store | None, redo_all: bool) -> None:
+        self.reused = 0
+        self.computed = 0
+        self.recheck = Recheck()
+        self._job = job
+        self._store = store
+        self._redo_all = redo_all
+        self._unread = selection.by_block()
+        self._unread_deals = len(selection)
+        self._to_do: deque[Chunk] = deque()
+        self._unreleased: deque[Chunk] = deque()
+        self._open: dict[int, _OpenBlock] = {}
+        self._unsaved: defaultdict[int, list[tuple[Offsets, Records]]] = defaultdict(list)
+        self._run = self._method = 0
+        self._tried_as_hard: list[int] = []
+        self._verified: list[int] = []
+        if store:
+            asked = range(selection.first, selection.last + 1) if selection.is_unbroken else None
+            self._run, self._method = store.enrol(job.subject, job.method, asked)
+            methods = store.methods().items()
+            self._tried_as_hard = [key for key, method in methods if not job.method.may_outdo(method)]
+            self._verified = [key for key, method in methods if method.verified]
+
+    @property
+    def has_work(self) -> bool:
+        """Whether ``take`` has anything left to look at."""
+        return bool(self._to_do or self._unread_deals)
+
+    @property
+    def is_finished(self) -> bool:
+        return not (self._unreleased or self._unread_deals)
+
+    def take(self, size: int) -> Chunk | None:
+        """Up to ``size`` deals to do. It reads at most one block, so ``None`` need not be the end."""
+        if not self._to_do and self._unread_deals:
+            self._read_block()
+        if not self._to_do:
+            return None
+        chunk = self._to_do.popleft()
+        self._put_back(chunk.part(size))
+        return chunk.part(0, size)
+
+    def record(self, reply: Reply) -> None:
+        chunk, results, _ = reply
+        count = len(results)
+        # The deal at which the chunk was cut short may be a slow one, so it goes alone.
+        self._put_back(chunk.part(count + 1))
+        self._put_back(chunk.part(count, count + 1))
+        if not count:
+            return
+        done = chunk.part(0, count)
+        records, awaited = self._open[chunk.block]
+        results["method"] = self._method
+        self._compare(done, records.take(done.offsets), results)
+        merge(records, done.offsets, results)
+        awaited[done.offsets] = False
+        self.computed += count
+        if self._store:
+            self._unsaved[chunk.block].append((done.offsets, results))
+
+    def prepare_release(self) -> None:
+        """Fetch the block whose turn it is, if it was set aside. This may wait for the file."""
+        if self._unreleased and (block := self._unreleased[0].block) not in self._open:
+            self._open[block] = _OpenBlock(self._load(block), np.zeros(BLOCK_SIZE, np.bool_))
+
+    def release(self) -> tuple[Chunk, Records] | None:
+        """The next results in order, of one block at most, if there are any yet."""
+        if not self._unreleased or self._unreleased[0].block not in self._open:
+            return None
+        chunk = self._unreleased[0]
+        records, awaited = self._open[chunk.block]
+        count = count_leading(~awaited[chunk.offsets])
+        if count == len(chunk.offsets):
+            self._unreleased.popleft()
+            del self._open[chunk.block]
+        else:
+            self._unreleased[0] = chunk.part(count)
+        return (chunk.part(0, count), records.take(chunk.offsets[:count])) if count else None
+
+    def save(self) -> None:
+        if self._store and self._unsaved:
+            self._store.save(self._run, self._unsaved)
+            saved, self._unsaved = self._unsaved, defaultdict(list)
+            for block in saved:
+                self._set_aside_if_finished(block)
+
+    def _load(self, block: int) -> Records:
+        return self._store.load(self._run, block) if self._store else blank_records()
+
+    def _read_block(self) -> None:
+        block, offsets = next(self._unread)
+        records = self._load(block)
+        to_do = offsets[self._needs_work(records)[offsets]]
+        awaited = np.zeros(BLOCK_SIZE, np.bool_)
+        awaited[to_do] = True
+        self._open[block] = _OpenBlock(records, awaited)
+        self._unreleased.append(Chunk(block, offsets))
+        self._unread_deals -= len(offsets)
+        self.reused += len(offsets) - len(to_do)
+        self._put_back(Chunk(block, to_do))
+        self._set_aside_if_finished(block)
+
+    def _needs_work(self, records: Records) -> NDArray[np.bool_]:
+        verdicts, methods = records["verdict"], records["method"]
+        needed = (verdicts == MISSING) | self._redo_all
+        unknown = verdicts == UNDECIDED
+        needed[unknown] |= ~np.isin(methods[unknown], self._tried_as_hard)
+        if self._job.method.verified:
+            has_moves = is_decided(records) if self._job.subject.player else verdicts == WON
+            needed |= has_moves & ~np.isin(methods, self._verified)
+        return needed
+
+    def _put_back(self, chunk: Chunk) -> None:
+        if len(chunk.offsets):
+            self._to_do.appendleft(chunk)
+
+    def _set_aside_if_finished(self, block: int) -> None:
+        is_finished = block in self._open and not self._open[block].awaited.any()
+        if is_finished and block != self._unreleased[0].block:
+            del self._open[block]
+
+    def _compare(self, chunk: Chunk, old: Records, new: Records) -> None:
+        was_stored = old["verdict"] != MISSING
+        agrees = old["verdict"] == new["verdict"]
+        self.recheck.deals += int(was_stored.sum())
+        self.recheck.unconfirmed += int((is_decided(old) & ~is_decided(new)).sum())
+        self.recheck.other_nodes += int((agrees & is_decided(new) & (old["nodes"] != new["nodes"])).sum())
+        changed = was_stored & ~agrees & is_decided(new)
+        if not self._redo_all:  # settling an unknown deal is then the purpose, and no news
+            changed &= is_decided(old)
+        names = self._job.subject.verdict_names
+        numbers = deal_numbers(chunk.block, chunk.offsets[changed])
+        for number, was, now in zip(numbers, old["verdict"][changed], new["verdict"][changed], strict=True):
+            self.recheck.changes.append(Change(number, names[was], names[now]))

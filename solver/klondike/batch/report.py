@@ -1,0 +1,140 @@
+"""Summaries of the runs in a results file, made a block at a time."""
+
+from collections import Counter, defaultdict
+from dataclasses import dataclass, replace
+from itertools import combinations
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from klondike.batch.intervals import cross_table
+from klondike.batch.job import Method, Subject
+from klondike.batch.records import BLOCK_SIZE, MISSING, Offsets, Records, Tally, count_leading, deal_numbers
+from klondike.batch.store import Store
+from klondike.search.verdict import UNDECIDED
+
+HARDEST_KEPT = 10
+EFFORT_STEPS = np.unique(np.logspace(0, 15, 151).astype(np.int64))  # in positions
+_CHECKPOINT_GROWTH = 1.05
+
+
+class HardDeal(NamedTuple):
+    nodes: int
+    deal: int
+    verdict: str
+    seconds: float
+
+
+class RunSummary:
+    """One run. Its rate leaves out the deals that finished beyond a gap in a range that was cut short."""
+
+    def __init__(self, run: int, subject: Subject, asked: list[range]) -> None:
+        self.run = run
+        self.subject = subject
+        self.tally = Tally()
+        self.left_out = 0
+        self.ranges: list[list[int]] = []  # the first and last deal of each unbroken stretch
+        self.hardest: list[HardDeal] = []
+        self.unknown_deals: list[int] = []
+        self.deals_by_method: Counter[int] = Counter()
+        self.checkpoints: list[Tally] = []  # the tally as it grew
+        self.effort = np.zeros(len(EFFORT_STEPS), np.int64)  # deals from each step up to the next
+        self._unbroken_to = {deals: deals.start for deals in asked}
+        self._next_checkpoint = 1
+
+    def add(self, block: int, records: Records) -> NDArray[np.bool_]:
+        """Take in the run's next block. Returns which of its deals count."""
+        stored = records["verdict"] != MISSING
+        counts = self._fair_part(block, stored)
+        self.left_out += int((stored & ~counts).sum())
+        if counts.any():
+            offsets = np.flatnonzero(counts)
+            records = records.take(offsets)
+            self._add_to_tally(records)
+            self._add_ranges(block, offsets)
+            self._add_effort(block, offsets, records)
+            self.unknown_deals += deal_numbers(block, offsets[records["verdict"] == UNDECIDED])
+            methods, deals = np.unique(records["method"], return_counts=True)
+            self.deals_by_method.update(dict(zip(methods.tolist(), deals.tolist(), strict=True)))
+        return counts
+
+    def _fair_part(self, block: int, stored: NDArray[np.bool_]) -> NDArray[np.bool_]:
+        base = block * BLOCK_SIZE
+        in_a_range, before_a_gap = np.zeros((2, BLOCK_SIZE), np.bool_)
+        for deals, reached in self._unbroken_to.items():
+            start, end = max(deals.start - base, 0), min(deals.stop - base, BLOCK_SIZE)
+            if start < end:
+                in_a_range[start:end] = True
+                if reached == base + start:
+                    length = count_leading(stored[start:end])
+                    before_a_gap[start : start + length] = True
+                    self._unbroken_to[deals] += length
+        return stored & (before_a_gap | ~in_a_range)
+
+    def _add_to_tally(self, records: Records) -> None:
+        while len(records):
+            room = self._next_checkpoint - self.tally.deals
+            self.tally.add(records[:room])
+            records = records[room:]
+            if self.tally.deals == self._next_checkpoint:
+                self.checkpoints.append(replace(self.tally))
+                self._next_checkpoint = int(self._next_checkpoint * _CHECKPOINT_GROWTH) + 1
+
+    def _add_ranges(self, block: int, offsets: Offsets) -> None:
+        for stretch in np.split(offsets, np.flatnonzero(np.diff(offsets) > 1) + 1):
+            first, last = deal_numbers(block, stretch[[0, -1]])
+            if self.ranges and self.ranges[-1][1] + 1 == first:
+                self.ranges[-1][1] = last
+            else:
+                self.ranges.append([first, last])
+
+    def _add_effort(self, block: int, offsets: Offsets, records: Records) -> None:
+        nodes = records["nodes"]
+        steps = np.searchsorted(EFFORT_STEPS, nodes[nodes > 0], side="right") - 1
+        self.effort += np.bincount(steps, minlength=len(EFFORT_STEPS))
+        top = np.argsort(-nodes, kind="stable")[:HARDEST_KEPT]
+        names = self.subject.verdict_names
+        for deal, record in zip(deal_numbers(block, offsets[top]), records[top].tolist(), strict=True):
+            verdict, positions, seconds, _ = record
+            self.hardest.append(HardDeal(positions, deal, names[verdict], seconds))
+        self.hardest = sorted(self.hardest, key=lambda hard: -hard.nodes)[:HARDEST_KEPT]
+
+
+class Pair(NamedTuple):
+    """Two runs, and the ``cross_table`` of the deals that they share."""
+
+    first: RunSummary
+    second: RunSummary
+    table: NDArray[np.int64]
+
+
+@dataclass
+class Report:
+    runs: list[RunSummary]
+    pairs: list[Pair]
+    methods: dict[int, Method]
+
+
+def summarize(store: Store) -> Report:
+    runs = {run: RunSummary(run, subject, store.ranges(run)) for run, subject in store.subjects.items()}
+    runs_by_block = defaultdict(list)
+    for run, subject in store.subjects.items():
+        for block in store.blocks(run):
+            runs_by_block[subject.numbering, block].append(run)
+
+    tables: defaultdict[tuple[int, int], NDArray[np.int64]] = defaultdict(lambda: np.zeros((3, 3), np.int64))
+    for (_, block), sharing in sorted(runs_by_block.items()):
+        verdicts, counts = {}, {}
+        for run in sharing:
+            records = store.load(run, block)
+            verdicts[run], counts[run] = records["verdict"].copy(), runs[run].add(block, records)
+        for first, second in combinations(sharing, 2):
+            if (shared := counts[first] & counts[second]).any():
+                tables[first, second] += cross_table(verdicts[first][shared], verdicts[second][shared])
+
+    pairs = [Pair(runs[first], runs[second], table) for (first, second), table in sorted(tables.items())]
+    methods = store.methods()
+    if any(summary.deals_by_method.keys() - methods.keys() for summary in runs.values()):
+        raise store.damaged("one of its methods is lost")
+    return Report(list(runs.values()), pairs, methods)

@@ -1,0 +1,137 @@
+"""The loop of a batch: hand out chunks, take in results, release them in order and save them."""
+
+import logging
+import os
+import time
+from collections.abc import Callable
+from contextlib import ExitStack, closing, suppress
+from typing import Self
+
+from klondike.batch.interrupts import interrupts_deferred
+from klondike.batch.job import Job
+from klondike.batch.ledger import Ledger
+from klondike.batch.pools import MAX_JOBS, Pool, available_cores, local_pool
+from klondike.batch.progress import progress_bar
+from klondike.batch.records import BLOCK_SIZE, Records, Tally
+from klondike.batch.selection import Selection
+from klondike.batch.store import Store
+from klondike.batch.worker import PATIENCE_SECONDS, Chunk, Reply
+from klondike.errors import KlondikeError, require_whole_number
+
+SAVE_SECONDS = 1.0
+_POLL_SECONDS = 0.1
+
+Sink = Callable[[Chunk, Records], object]
+
+
+class _Pace:
+    """Chooses the size of chunks from recent ones: a deal may take microseconds or seconds."""
+
+    FIRST_SIZE = 4
+    MAX_GROWTH = 8
+    MEMORY = 0.7  # the weight that the past keeps at each reply
+
+    def __init__(self, chunk_seconds: float) -> None:
+        self.size = self.FIRST_SIZE
+        self._chunk_seconds = chunk_seconds
+        self._deals = self._seconds = 0.0
+
+    def learn(self, reply: Reply) -> None:
+        self._deals = self.MEMORY * self._deals + len(reply.results)
+        # One very slow deal says little about the next ones.
+        self._seconds = self.MEMORY * self._seconds + min(reply.seconds, PATIENCE_SECONDS)
+        fitting = int(self._chunk_seconds * self._deals / max(self._seconds, 1e-6))
+        self.size = max(1, min(fitting, self.MAX_GROWTH * self.size, BLOCK_SIZE))
+
+
+class Batch:
+    """A context that opens the file and the workers, refusing what it must before ``run`` does any work.
+
+    However ``run`` ends, ``tally`` covers the first deals of the selection, with none left out.
+    """
+
+    def __init__(
+        self,
+        job: Job,
+        selection: Selection,
+        *,
+        jobs: int | None = None,
+        db: str | os.PathLike[str] | None = None,
+        scheduler: str | None = None,
+        recheck: bool = False,
+    ) -> None:
+        if jobs is not None:
+            require_whole_number("jobs", jobs, 1, MAX_JOBS)
+        if recheck and (db is None or not os.path.exists(db)):
+            raise KlondikeError("a recheck needs the results file of an earlier batch (--db)")
+        self.job = job
+        self.selection = selection
+        self.tally = Tally()
+        with ExitStack() as stack:
+            self._pool = stack.enter_context(closing(_open_pool(job, jobs, scheduler)))
+            self._store = None if db is None else stack.enter_context(closing(Store(db, create=True)))
+            self.ledger = Ledger(job, selection, self._store, recheck)
+            self._resources = stack.pop_all()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *exception: object) -> None:
+        self._resources.close()
+
+    def run(self, sink: Sink | None = None, *, progress: bool = False) -> None:
+        """Do the batch, and give ``sink`` every result in the order of the deal numbers."""
+        try:
+            self._work(sink, progress)
+        except BaseException:
+            if self._store:
+                self._store.waits_for_locks = False
+            with suppress(KlondikeError):  # the file may be what failed; the first error is the one to tell
+                self.ledger.save()
+            raise
+        self.ledger.save()
+        if contradictions := self.ledger.recheck.contradictions:
+            logging.getLogger("klondike").warning(
+                "Stored verdicts contradicted and replaced: %d, the first at deal %d.",
+                len(contradictions),
+                min(contradictions).deal,
+            )
+
+    def _work(self, sink: Sink | None, progress: bool) -> None:
+        ledger, pool = self.ledger, self._pool
+        pace = _Pace(pool.chunk_seconds)
+        next_save = time.monotonic() + SAVE_SECONDS
+        with progress_bar(len(self.selection), progress) as show_progress:
+            while not ledger.is_finished:
+                # Workers first, so that they work while this process writes.
+                while pool.has_room() and (chunk := ledger.take(pace.size)):
+                    pool.submit(chunk)
+                released = self._release(sink)
+                if time.monotonic() > next_save:
+                    ledger.save()
+                    next_save = time.monotonic() + SAVE_SECONDS
+                show_progress(ledger.reused, ledger.computed, self.tally)
+                has_more_to_do = released or (ledger.has_work and pool.has_room())
+                for reply in pool.collect(0 if has_more_to_do else _POLL_SECONDS):
+                    pace.learn(reply)
+                    with interrupts_deferred():
+                        ledger.record(reply)
+
+    def _release(self, sink: Sink | None) -> bool:
+        self.ledger.prepare_release()
+        with interrupts_deferred():  # the tally and the sink must see the same deals
+            if released := self.ledger.release():
+                self.tally.add(released[1])
+                if sink:
+                    sink(*released)
+        return released is not None
+
+
+def _open_pool(job: Job, jobs: int | None, scheduler: str | None) -> Pool:
+    if scheduler is None:
+        return local_pool(job, jobs or available_cores())
+    from klondike.batch.cluster import Cluster
+
+    if jobs is not None:
+        logging.getLogger("klondike").warning("The number of jobs is ignored: the cluster's workers set it.")
+    return Cluster(job, scheduler)

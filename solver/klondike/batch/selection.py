@@ -1,0 +1,80 @@
+"""Which deals a batch covers."""
+
+import operator
+from bisect import bisect_left
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import pairwise
+
+import numpy as np
+
+from klondike.batch.records import BLOCK_SIZE, Offsets
+from klondike.deals.numberings import numbering_named
+from klondike.errors import KlondikeError
+
+MAX_DEALS = 10**15
+_ALL_OFFSETS = np.arange(BLOCK_SIZE)
+
+
+def whole_numbers(deals: Iterable[int]) -> Sequence[int]:
+    """Python's integers from any kind. A range stays a range, however long."""
+    if isinstance(deals, range):
+        return deals
+    try:
+        return [operator.index(number) for number in deals]
+    except TypeError:
+        raise KlondikeError(
+            "deals must be a range or a list of whole numbers, such as range(1, 101)"
+        ) from None
+
+
+class Selection:
+    """Checked deal numbers, in rising order."""
+
+    def __init__(self, deals: Sequence[int], numbering_name: str) -> None:
+        numbering = numbering_named(numbering_name)
+        if not numbering.suits_ranges:
+            raise KlondikeError(
+                f"neighbouring {numbering.name} numbers give nearly the same deal, so a batch of them "
+                "is not a sample; use another numbering"
+            )
+        if not deals:
+            raise KlondikeError("a batch needs at least one deal")
+        self.numbers = _in_rising_order(deals)
+        self.first, self.last = self.numbers[0], self.numbers[-1]
+        numbering.check(self.first)
+        if self.last > numbering.last:
+            raise KlondikeError(
+                f"the deals run to {self.last}, past the last {numbering.name} deal number, {numbering.last}"
+            )
+        if self.numbers[MAX_DEALS:]:
+            raise KlondikeError(f"a batch takes at most {MAX_DEALS:,} deals")
+
+    def __len__(self) -> int:
+        return len(self.numbers)
+
+    @property
+    def is_unbroken(self) -> bool:
+        return self.last - self.first + 1 == len(self)
+
+    def by_block(self) -> Iterator[tuple[int, Offsets]]:
+        start = 0
+        while start < len(self):
+            block = self.numbers[start] // BLOCK_SIZE
+            base = block * BLOCK_SIZE
+            end = bisect_left(self.numbers, base + BLOCK_SIZE, start, min(start + BLOCK_SIZE, len(self)))
+            part = self.numbers[start:end]
+            if isinstance(part, range):
+                yield block, _ALL_OFFSETS[part[0] - base : part[-1] - base + 1 : part.step]
+            else:
+                yield block, np.array([number - base for number in part], np.intp)
+            start = end
+
+
+def _in_rising_order(deals: Sequence[int]) -> Sequence[int]:
+    if isinstance(deals, range):
+        return deals if deals.step > 0 else deals[::-1]
+    numbers = sorted(deals)
+    for number, following in pairwise(numbers):
+        if number == following:
+            raise KlondikeError(f"deal {number} is listed twice")
+    return numbers

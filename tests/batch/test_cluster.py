@@ -1,0 +1,98 @@
+"""A real Dask scheduler and workers, which listen on the loopback interface only."""
+
+import json
+import signal
+import socket
+from contextlib import closing, suppress
+
+import pytest
+
+from batch.harness import RIGGED, Processes, assert_same_results, finish, stored, wait_until
+from klondike import run_batch
+from klondike.batch import cluster
+
+distributed = pytest.importorskip("distributed")
+
+LOOPBACK_ONLY = ("--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0")
+SLOW_DEAL = 5001
+
+
+class LoopbackCluster:
+    def __init__(self, processes):
+        self.processes = processes
+        file = processes.folder / "scheduler.json"
+        flags = "--port", 0, "--scheduler-file", file, *LOOPBACK_ONLY
+        processes.python("-m", "distributed.cli.dask_scheduler", *flags, quiet=True)
+
+        def address():
+            with suppress(OSError, ValueError):
+                return json.loads(file.read_text())["address"]
+
+        self.address = wait_until(address)
+        self.client = distributed.Client(self.address, set_as_default=False)
+
+    def add_worker(self, **rig):
+        flags = "--nthreads", 1, "--no-nanny", "--local-directory", self.processes.folder, "--preload", RIGGED
+        module = "-m", "distributed.cli.dask_worker"
+        return self.processes.python(*module, self.address, *flags, *LOOPBACK_ONLY, quiet=True, **rig)
+
+    def wait_for_workers(self, count):
+        wait_until(lambda: len(self.client.nthreads()) == count)
+
+
+@pytest.fixture(scope="module")
+def dask(tmp_path_factory):
+    """One worker stays throughout. A test removes those that it adds."""
+    with closing(Processes(tmp_path_factory.mktemp("dask"))) as processes:
+        started = LoopbackCluster(processes)
+        started.add_worker(slow=[SLOW_DEAL], delay=0.005)
+        with closing(started.client):
+            yield started
+
+
+def test_a_worker_killed_mid_run_changes_no_result(dask, processes, tmp_path):
+    deals = range(1, 301)
+    doomed = dask.add_worker(slow=list(deals))  # so it is sure to be holding a chunk
+    dask.wait_for_workers(2)
+    flags = "--deals", len(deals), "--db", "a.db", "--json"
+    process = processes.klondike("batch", "--scheduler", dask.address, *flags)
+    wait_until(lambda: stored(tmp_path / "a.db"))
+    assert process.poll() is None
+    doomed.kill()
+    status, out, _ = finish(process)
+    assert status == 0
+    assert_same_results(json.loads(out), run_batch(deals, jobs=1))
+    assert stored(tmp_path / "a.db") == len(deals)
+
+
+@pytest.mark.parametrize("ending", [signal.SIGINT, signal.SIGKILL])
+def test_workers_stop_when_the_client_goes(dask, processes, ending):
+    dask.wait_for_workers(1)
+    for mark in dask.processes.marks.iterdir():
+        mark.unlink()
+    process = processes.klondike("batch", "--scheduler", dask.address, "--first", SLOW_DEAL, "--deals", 1)
+    worker = dask.processes.stuck_worker()
+    process.send_signal(ending)
+    assert finish(process)[0] == (130 if ending == signal.SIGINT else -ending)
+    wait_until((dask.processes.marks / f"{worker.pid}.stopped").exists)
+
+
+def test_a_worker_of_another_version_is_refused(dask, cli, monkeypatch):
+    stranger = dask.add_worker(version="0.0.1")
+    dask.wait_for_workers(2)
+    at_the_start = cli(f"batch --scheduler {dask.address}")
+    monkeypatch.setattr(cluster.Cluster, "_check_workers", lambda self: None)  # as if it had joined later
+    later = cli(f"batch --scheduler {dask.address} --deals 2000")
+    stranger.kill()
+    for status, out, err in (at_the_start, later):
+        assert (status, out) == (2, "")
+        assert "has klondike 0.0.1" in err
+
+
+def test_an_absent_scheduler_gets_one_line(cli, monkeypatch):
+    monkeypatch.setattr(cluster, "_CONNECT_SECONDS", 0.3)
+    with socket.socket() as reserved:
+        reserved.bind(("127.0.0.1", 0))
+        status, _, err = cli(f"batch --scheduler tcp://127.0.0.1:{reserved.getsockname()[1]}")
+    assert (status, err.count("\n")) == (2, 1)
+    assert "cannot reach a Dask scheduler" in err

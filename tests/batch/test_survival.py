@@ -1,0 +1,126 @@
+"""Real processes, ended in every way that a long run can be."""
+
+import json
+import os
+import signal
+import sqlite3
+import sys
+from contextlib import closing
+
+import psutil
+import pytest
+
+from batch.harness import assert_same_results, finish, is_running, stored, wait_until
+from klondike import run_batch
+
+pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="workers are processes only on Linux")
+
+DEALS = 400
+BATCH = ("batch", "--db", "a.db", "--json", "--deals", DEALS)
+
+
+@pytest.fixture(scope="module")
+def whole_run():
+    return run_batch(range(1, DEALS + 1), jobs=1)
+
+
+def resume(cli):
+    return cli(" ".join(map(str, BATCH)) + " --jobs 1").json
+
+
+def test_a_slow_deal_holds_up_nothing_and_ctrl_c_gives_an_unbroken_range(processes, cli, tmp_path, whole_run):
+    process = processes.klondike(*BATCH, "--jobs", 2, "--csv", "out.csv", slow=[101])
+    wait_until(lambda: stored(tmp_path / "a.db") == DEALS - 1)
+    workers = psutil.Process(process.pid).children()
+    os.killpg(process.pid, signal.SIGINT)
+    status, out, err = finish(process)
+    assert status == 130 and "resumes" in err
+    assert_same_results(json.loads(out), run_batch(range(1, 101), jobs=1))
+    assert len((tmp_path / "out.csv").read_text().splitlines()) == 101
+    assert len(workers) == 2 and not any(map(is_running, workers))
+
+    [reported] = cli("report a.db --json").json["runs"]
+    assert (reported["ranges"], reported["left_out"]) == ([[1, 100]], DEALS - 101)
+    resumed = resume(cli)
+    assert resumed["computed"] == 1
+    assert_same_results(resumed, whole_run)
+
+
+def test_ctrl_c_stops_a_single_job_in_the_middle_of_a_deal(processes):
+    process = processes.klondike("batch", "--deals", 5, "--jobs", 1, slow=[5])
+    assert processes.stuck_worker().pid == process.pid
+    process.send_signal(signal.SIGINT)
+    status, out, _ = finish(process)
+    assert status == 130
+    assert "solvitaire 1 to 4" in out and "95% interval" in out
+
+
+def test_after_kill_9_no_worker_is_left_and_the_run_resumes(processes, cli, tmp_path, whole_run):
+    process = processes.klondike(*BATCH, "--jobs", 2, slow=[DEALS], delay=0.01)
+    before = wait_until(lambda: stored(tmp_path / "a.db"))
+    workers = psutil.Process(process.pid).children()
+    process.kill()
+    assert len(workers) == 2
+    wait_until(lambda: not any(map(is_running, workers)))
+    finish(process)
+    resumed = resume(cli)
+    assert before <= resumed["reused"] < DEALS
+    assert_same_results(resumed, whole_run)
+
+
+def test_a_kill_in_the_middle_of_a_write_is_rolled_back(processes, cli, tmp_path, whole_run):
+    resume(cli)
+    script = (
+        "import os, sqlite3; db = sqlite3.connect('a.db'); db.execute('PRAGMA cache_size = 1');"
+        "db.execute('UPDATE blocks SET records = zeroblob(1000000)'); os.kill(os.getpid(), 9)"
+    )
+    finish(processes.python("-c", script))
+    assert (tmp_path / "a.db-journal").exists()
+    resumed = resume(cli)
+    assert resumed["computed"] == 0
+    assert_same_results(resumed, whole_run)
+
+
+def test_a_worker_that_dies_is_replaced(processes, tmp_path, whole_run):
+    process = processes.klondike(*BATCH, "--jobs", 2, delay=0.004)
+    wait_until(psutil.Process(process.pid).children)[0].kill()
+    status, out, err = finish(process)
+    assert status == 0 and "A worker died" in err
+    assert_same_results(json.loads(out), whole_run)
+    assert stored(tmp_path / "a.db") == DEALS
+
+
+def test_a_deal_that_kills_every_worker_ends_the_run(processes, tmp_path):
+    status, _, err = finish(processes.klondike(*BATCH, "--jobs", 2, deadly=[30]))
+    assert status == 2
+    assert "workers keep dying on deal 30;" in err
+    assert stored(tmp_path / "a.db") > 0
+
+
+def test_a_full_disk_keeps_what_was_stored(processes, cli, tmp_path):
+    before = resume(cli)
+    room = (tmp_path / "a.db").stat().st_size
+    status, _, err = finish(processes.klondike(*BATCH, "--deals", 10**6, "--jobs", 2, file_size=room))
+    assert (status, err.count("\n")) == (2, 1)
+    assert "if the disk is full" in err
+    after = resume(cli)
+    assert (after["computed"], after["nodes"]) == (0, before["nodes"])
+
+
+def test_two_runs_on_one_file_do_no_harm(processes, cli, whole_run):
+    runs = [
+        processes.klondike(*BATCH, "--first", first, "--deals", 250, "--jobs", 1, delay=0.005)
+        for first in (1, DEALS - 249)
+    ]
+    assert [finish(process)[0] for process in runs] == [0, 0]
+    [reported] = cli("report a.db --json").json["runs"]
+    assert_same_results(reported, whole_run)
+
+
+def test_a_locked_file_is_waited_for(processes, cli, tmp_path, whole_run):
+    cli("batch --db a.db --deals 1 --jobs 1")
+    with closing(sqlite3.connect(tmp_path / "a.db", isolation_level=None)) as other:
+        other.execute("BEGIN IMMEDIATE")
+        process = processes.klondike(*BATCH, "--jobs", 1)
+        assert "Waiting for another program" in process.stderr.readline()
+    assert_same_results(json.loads(finish(process)[1]), whole_run)
