@@ -1,0 +1,120 @@
+"""A lower bound on the moves that are left. Its terms count different moves, so they add up."""
+
+from klondike.search.kernels.bits import count_bits, lowest_index, without_lowest
+from klondike.search.kernels.compiling import inlined, kernel, subroutine
+from klondike.search.shortest.kernels.position import (
+    ALL_CARDS,
+    PILES,
+    UNDECIDED,
+    Record,
+    child_lane,
+    higher_in_suit,
+    holds,
+    parents_of,
+    pile_height,
+    with_twins,
+)
+
+HOPELESS = 1 << 20
+
+
+@kernel
+def tabulate_detours(deal: Record, start_heights: int) -> None:
+    """For all heights of the piles, the fewest pile cards that cannot go straight home.
+
+    This solves a game in which the top of any pile may be put aside for one move, or for none if no
+    lower card of its suit is in a pile.
+    """
+    for heights in range(1, start_heights + 1):
+        waiting = 0
+        for pile in range(PILES):
+            height = pile_height(heights, pile)
+            if height > pile_height(start_heights, pile):
+                break
+            waiting |= deal.pile_blocks[pile, height]
+        else:
+            fewest = HOPELESS
+            for pile in range(PILES):
+                top = deal.pile_top[pile, pile_height(heights, pile)]
+                if top:
+                    after = deal.detours[heights - deal.pile_unit[pile]]
+                    fewest = min(fewest, after + count_bits(top & waiting))
+            deal.detours[heights] = fewest
+
+
+@inlined
+def _run_holds(position: Record, card: int, cards: int) -> bool:
+    """Whether one of ``cards`` is certainly in the run that lies on ``card``."""
+    while card >= 4:
+        tie = position.ties >> child_lane(card) & 3
+        card = child_lane(card) + (card & 1 ^ tie >> 1)
+        if tie == UNDECIDED or not holds(position.built, card):
+            break
+        if holds(cards, card):
+            return True
+    return False
+
+
+@inlined
+def _moves_off_piles(deal: Record, position: Record) -> int:
+    moves, heights = 0, position.heights
+    tops = position.pinned & ~deal.blocked
+    while tops:
+        card = lowest_index(tops)
+        tops = without_lowest(tops)
+        pile = deal.pile_of[card]
+        if _run_holds(position, card, deal.pile_blocks[pile, deal.height_of[card] - 1]):
+            moves += 1
+            heights -= deal.pile_unit[pile]
+    return moves + deal.detours[heights]
+
+
+@inlined
+def _missing_parents(deal: Record, position: Record) -> int:
+    """The lanes of which a card must yet enter the tableau, for blocked cards to have somewhere to go."""
+    absent = ~with_twins(position.built | position.piled)
+    missing = 0
+    added = parents_of(position.piled & deal.blocked) & absent
+    while added:
+        missing |= added
+        added = parents_of(added) & absent
+    return missing
+
+
+@inlined
+def _stock_moves(deal: Record, position: Record, counted: int) -> int:
+    """Draws, and moves from the waste to the tableau of cards other than the ``counted`` ones.
+
+    The waste is a heap, and so is each draw to come. A card above a lower one of its suit in its heap
+    either enters the tableau, or is drawn again with all beneath it. ``cost`` is in cards drawn.
+    """
+    draw = deal.draw
+    cost = count_bits(position.stock) - position.cursor
+    cost = (cost + draw - 1) // draw * draw
+    heap_cost = depth = blocked = 0
+    heap_size = position.cursor
+    places = position.stock
+    while places:
+        card = deal.stock_card[lowest_index(places)]
+        places = without_lowest(places)
+        if depth == heap_size:
+            cost += heap_cost
+            heap_cost = depth = blocked = 0
+            heap_size = draw
+        depth += 1
+        heap_cost += draw * (blocked >> card & 1)
+        if position.recycles:
+            heap_cost = min(heap_cost, depth)
+        blocked |= higher_in_suit(card) & ~counted
+    return (cost + heap_cost + draw - 1) // draw
+
+
+@subroutine
+def least_moves_left(deal: Record, position: Record) -> int:
+    missing = _missing_parents(deal, position)
+    only_at_home = missing & ~with_twins(~position.home & ALL_CARDS)
+    if only_at_home and not deal.worry_back:
+        return HOPELESS
+    homeward = 52 - count_bits(position.home)
+    entering = (count_bits(missing) + count_bits(only_at_home)) // 2
+    return homeward + entering + _moves_off_piles(deal, position) + _stock_moves(deal, position, missing)
