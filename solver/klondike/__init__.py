@@ -10,6 +10,7 @@ from klondike.deals import deal
 from klondike.errors import IllegalMoveError, InvalidPositionError, KlondikeError, UnreadableError
 from klondike.moves import Move
 from klondike.rules import Rules
+from klondike.search.answers import Result, solve
 from klondike.search.verdict import Verdict
 from klondike.version import __version__
 
@@ -20,6 +21,7 @@ __all__ = [
     "InvalidPositionError",
     "KlondikeError",
     "Move",
+    "Result",
     "Rules",
     "Run",
     "UnreadableError",
@@ -28,4 +30,5 @@ __all__ = [
     "deal",
     "decks",
     "run_batch",
+    "solve",
 ]

@@ -1,11 +1,12 @@
 """The Python face of the search for short solutions."""
 
+import functools
 from collections.abc import Sequence
 
 import numpy as np
 
 from klondike.board import Board
-from klondike.cards import DECK
+from klondike.cards import DECK, KING, SUITS
 from klondike.errors import KlondikeError
 from klondike.moves import Move, solution_length
 from klondike.search.shortest.kernels.bound import HOPELESS
@@ -26,6 +27,15 @@ _FIRST_INDEX_SIZE = 1 << 14
 _INDEX_LOAD = 0.75
 _INDEXED_AT_A_TIME = 20_000
 _NO_STEP = -1
+
+
+@functools.cache
+def load_kernels() -> None:
+    """Compile the kernels or read them from the cache, so that no limit pays for it."""
+    won = Board(columns=[[]] * 7, face_down=[0] * 7, foundations=dict.fromkeys(SUITS, KING))
+    shortener = Shortener(won, [], memory=1)
+    shortener.search(1, sweeping=True)
+    index_nodes(shortener._nodes, shortener._index, 0, 0)
 
 
 class Shortener:
@@ -134,7 +144,7 @@ class Shortener:
 
 
 def _reserve(size: int) -> tuple[Array, int]:
-    """Share ``size`` bytes between the nodes and the largest index. Only the pages that get used are paid for."""
+    """Share ``size`` bytes between the nodes and the largest index. Untouched pages cost nothing."""
     size = min(size, MAX_NODES * NODE.itemsize)
     while True:
         index_size = 1 << (size // 3 // 8).bit_length() - 1

@@ -125,10 +125,7 @@ def next_for_home(home: int) -> int:
 def never_needed(deal: Record, home: int) -> int:
     """The cards that no shortest solution needs in the tableau, once they can go home."""
     both_home = home & twins_of(home)
-    if not deal.worry_back:
-        children_home = other_colour(both_home) << 4 | ACES
-    else:
-        children_home = 0
+    children_home = 0 if deal.worry_back else other_colour(both_home) << 4
     other_colour_within_two = other_colour(both_home) << 8 | bits_below(8)
     twin_within_three = twins_of(home) << 12 | bits_below(12)
     return other_colour_within_two & twin_within_three | children_home

@@ -3,8 +3,6 @@
 ``positions`` is room for two positions: the one being expanded, and its child.
 """
 
-import numpy as np
-
 from klondike.search.kernels.bits import lowest_index, without_lowest
 from klondike.search.kernels.compiling import inlined, kernel, subroutine
 from klondike.search.shortest.kernels.bound import HOPELESS
@@ -73,9 +71,7 @@ def seed(
 ) -> None:
     """Queue ``position`` and those along a line from ``replay``, so that the search can branch off it."""
     length = _take_safe_steps(deal, position)
-    number = reach(
-        deal, progress, nodes, index, queues, position, np.int64(NO_NODE), np.int64(NO_CARD), length
-    )
+    number = reach(deal, progress, nodes, index, queues, position, NO_NODE, NO_CARD, length)
     for step in steps:
         if number == NO_NODE:
             break

@@ -50,7 +50,7 @@ def _reachable_stock(deal: Record, position: Record) -> int:
     while places:
         card = 1 << deal.stock_card[lowest_index(places)]
         places = without_lowest(places)
-        if number == this_pass or number == next_pass or not places:
+        if number in (this_pass, next_pass) or not places:
             reachable |= card
         this_pass += deal.draw if number == this_pass else 0
         next_pass += deal.draw if number == next_pass else 0

@@ -1,0 +1,100 @@
+"""Cards that can never move, found without a search.
+
+Grow the set of cards that may ever be face up in the tableau, pretending that a card, once seen there,
+is uncovered whenever it is wanted, and that the stock is always at hand. Whatever stays outside that set
+stays outside it in every real game.
+"""
+
+from typing import NamedTuple
+
+from klondike.board import Board
+from klondike.cards import DECK, KING, Card
+from klondike.moves import COLUMNS, FOUNDATION
+
+
+class Wait(NamedTuple):
+    """Why a card stays where it is: in a column for good, or out of the tableau for good.
+
+    ``pile`` is a column, ``"stock"`` (with the waste) or ``"foundation"``. ``parents`` are the cards that
+    it could lie on, none of which is ever face up in the tableau; a king has none, and no column is ever
+    empty. A card in a column ``buries`` the cards beneath it, and goes home only ``after`` a buried card.
+    """
+
+    card: Card
+    pile: str
+    parents: tuple[Card, ...]
+    buries: tuple[Card, ...] = ()
+    after: Card | None = None
+
+
+class Closure:
+    """``stuck`` has the top card of each column that can never leave it. Any one loses the game."""
+
+    def __init__(self, board: Board) -> None:
+        self._board = board
+        self._home = {card for card in DECK if card.rank <= board.foundations[card.suit]}
+        self._seen = {card for index in range(len(COLUMNS)) for card in board.face_up(index)}
+        self._piles = [
+            column[: down + 1] for column, down in zip(board.columns, board.face_down, strict=True)
+        ]
+        self._grow()
+        self.stuck = [pile[-1] for pile in self._piles if pile]
+        self.buried = {card: pile[-1] for pile in self._piles for card in pile[:-1]}
+
+    def smallest_knot(self) -> list[Wait]:
+        """Few cards that wait only for each other, a stuck one first; empty if no card is stuck."""
+        return min((self._knot_from(card) for card in self.stuck), key=_size, default=[])
+
+    def _grow(self) -> None:
+        board = self._board
+        outside = {*board.stock, *board.waste, *(self._home if board.rules.worry_back else ())}
+        changed = True
+        while changed:
+            entering = {card for card in outside - self._seen if self._has_a_place(card)}
+            self._seen |= entering
+            changed = bool(entering)
+            for pile in self._piles:
+                while pile and (self._has_a_place(pile[-1]) or not self._buried_below(pile[-1])):
+                    pile.pop()
+                    self._seen.update(pile[-1:])
+                    changed = True
+
+    def _has_a_place(self, card: Card) -> bool:
+        return not all(self._piles) if card.rank == KING else not self._seen.isdisjoint(_PARENTS[card])
+
+    def _buried_below(self, card: Card) -> list[Card]:
+        """The lower cards of its suit that are still face down."""
+        hidden = (other for pile in self._piles for other in pile[:-1])
+        return [other for other in hidden if other.suit == card.suit and other.rank < card.rank]
+
+    def _knot_from(self, first: Card) -> list[Wait]:
+        cards, knot = [first], []
+        for card in cards:
+            wait = self._wait_of(card, cards)
+            knot.append(wait)
+            for awaited in self._awaited_by(wait):
+                if (culprit := self.buried.get(awaited, awaited)) not in cards:
+                    cards.append(culprit)
+        return knot
+
+    def _awaited_by(self, wait: Wait) -> list[Card]:
+        awaited = self.stuck if wait.card.rank == KING else wait.parents
+        # Without worry back, a card on a foundation needs no explaining.
+        gone = () if self._board.rules.worry_back else self._home
+        return [card for card in (*awaited, wait.after) if card and card not in gone]
+
+    def _wait_of(self, card: Card, explained: list[Card]) -> Wait:
+        parents = _PARENTS[card]
+        for name, pile in zip(COLUMNS, self._piles, strict=True):
+            if card in pile:
+                known = {*explained, *(self.buried.get(parent) for parent in parents)}
+                after = min(self._buried_below(card), key=lambda low: (self.buried[low] not in known, low))
+                return Wait(card, name, parents, tuple(pile[:-1]), after)
+        return Wait(card, FOUNDATION if card in self._home else "stock", parents)
+
+
+_PARENTS = {card: tuple(other for other in DECK if card.fits_on(other)) for card in DECK}
+
+
+def _size(knot: list[Wait]) -> tuple[int, bool]:
+    return len(knot), not knot[0].buries
