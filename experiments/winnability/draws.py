@@ -27,7 +27,7 @@ def figure_of(pairs: Pairs) -> Figure:
     gains.plot(DRAWS, their_gains, "x", color="black", label="Blake and Gent")
     gains.set(xlabel="Cards drawn at a time", ylabel="Gain from worry back, points", xticks=DRAWS)
     gains.set_ylim(bottom=0)
-    gains.legend(frameon=False)
+    gains.legend(frameon=False, loc="upper left")
     return figure
 
 

@@ -37,8 +37,10 @@ def compare(
 def figure_of(run: klondike.Run) -> Figure:
     figure, (convergence, effort) = study.new_figure(2)
     figure.suptitle(f"{len(run.deals):,} deals: {run.rules}")
-    deals = np.unique(np.geomspace(max(1, len(run.deals) // 1000), len(run.deals), 400).round().astype(int))
-    low, high = (np.cumsum(counted)[deals - 1] / deals for counted in wins_at_least_and_at_most(run))
+    start = min(max(100, len(run.deals) // 1000), len(run.deals))
+    deals = np.unique(np.geomspace(start, len(run.deals), 400).round().astype(int))
+    low = np.cumsum(run.verdicts == "winnable")[deals - 1] / deals
+    high = np.cumsum(run.verdicts != "unwinnable")[deals - 1] / deals
     margin = 1.96 * np.sqrt(low * (1 - low) / deals)
     convergence.fill_between(deals, 100 * (low - margin), 100 * (high + margin), alpha=0.25, linewidth=0)
     convergence.plot(deals, 100 * low, label="Measured, with its 95% interval")
@@ -56,10 +58,6 @@ def figure_of(run: klondike.Run) -> Figure:
     effort.set(xscale="log", yscale="log", xlabel="Positions", ylabel="Deals that took at least as many")
     effort.legend(frameon=False)
     return figure
-
-
-def wins_at_least_and_at_most(run: klondike.Run) -> tuple[np.ndarray, np.ndarray]:
-    return run.verdicts == "winnable", run.verdicts != "unwinnable"
 
 
 def main() -> None:

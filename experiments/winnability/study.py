@@ -46,7 +46,8 @@ def batch(
         sys.exit(str(error))
     except KeyboardInterrupt:
         sys.exit("Interrupted. The same command resumes the study.")
-    logging.info("%s, %d unknown at %s positions", run, run.unknown, f"{settings['max_nodes']:,}")
+    counts = f"{run.won:,} won, {run.lost:,} lost, {run.unknown:,} unknown"
+    logging.info(f"{rules}, within {settings['max_nodes']:,} positions: {counts}")
     return run
 
 

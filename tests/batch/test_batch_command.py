@@ -102,7 +102,7 @@ def test_a_closed_pipe_is_quiet(processes):
 def test_the_bar_on_a_terminal_shows_the_estimate():
     screen, terminal = pty.openpty()
     termios.tcsetwinsize(terminal, (24, 100))
-    command = [sys.executable, "-m", "klondike", "batch", "--deals", str(10**7), "--jobs", "1"]
+    command = [sys.executable, "-m", "klondike", "batch", "--deals", "200000", "--jobs", "1"]
     shown = b""
     with subprocess.Popen(command, stderr=terminal) as process, suppress(OSError):
         os.close(terminal)
@@ -110,4 +110,4 @@ def test_the_bar_on_a_terminal_shows_the_estimate():
             shown += os.read(screen, 1000)
         process.kill()
     os.close(screen)
-    assert b"/10,000,000" in shown and b"95% interval" in shown
+    assert b"/200,000" in shown and b"95% interval" in shown

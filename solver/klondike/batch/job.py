@@ -35,7 +35,8 @@ class Subject:
 
     @classmethod
     def from_json(cls, fields: dict[str, Any]) -> "Subject":
-        return cls(**fields | {"rules": Rules(**fields["rules"])})
+        rules = Rules(**fields["rules"])
+        return cls(fields["numbering"], rules, fields.get("player"), fields.get("players_version"))
 
     def __str__(self) -> str:
         player = f", player {self.player} (version {self.players_version})" if self.player else ""
@@ -64,7 +65,8 @@ class Method:
 
     @classmethod
     def from_json(cls, fields: dict[str, Any]) -> "Method":
-        return cls(**fields | {"limits": Limits(**fields["limits"])})
+        others = {name: value for name, value in fields.items() if name != "limits"}
+        return cls(Limits(**fields["limits"]), **others)
 
 
 @dataclass(frozen=True)

@@ -32,9 +32,9 @@ def draw_report(report: Report, name: str) -> None:
         raise KlondikeError("there is nothing to plot: no run has a result yet")
     rates_height = 0.9 + 0.3 * len(runs)
     figure = Figure(figsize=(11, 4 + rates_height), layout="constrained")
-    upper, lower = figure.subfigures(2, 1, height_ratios=[4, rates_height])
-    convergence, effort = upper.subplots(1, 2)
-    rates = lower.subplots()
+    grid = figure.add_gridspec(2, 1, height_ratios=[4, rates_height])
+    convergence, effort = figure.add_subfigure(grid[0]).subplots(1, 2)
+    rates = figure.add_subfigure(grid[1]).subplots()
     palette = colormaps["tab10" if len(runs) <= 10 else "tab20"]
     for row, summary in enumerate(runs):
         colour = palette(row % palette.N)
