@@ -93,6 +93,8 @@ HABITS = {
     "title that is a number": lambda text: "22\n" + text,
     "title in latin-1": lambda text: "Partie perdue à Noël\n".encode("latin-1") + text.encode(),
     "comments": lambda text: "# one\n// two\n## three\n" + text.replace("\n", " # AH\n"),
+    "title about the draw": lambda text: "Draw 3\nDraw 3, Vegas\n" + text,
+    "terminal colours": lambda text: "\x1b[1;31m" + text.replace("\n", "\x1b[0m\n"),
     "note below": lambda text: text + "\nI couldn't win this one.\n",
     "code fence": lambda text: f"```\n{text}```\n",
     "upper case": str.upper,
@@ -133,8 +135,10 @@ def test_lonelybots_foundations():
     assert read_deal(json.dumps(document)) == endgame()
 
 
-def test_the_rules_given_override_those_of_the_file(tmp_path):
-    (tmp_path / "deal").write_text(TEXTS["piles"].replace("DrawCount: 3", "Draw count: 1"), "utf-8")
+@pytest.mark.parametrize("line", ["DrawCount: 1", "draw count = 1", "Draw: 1", "Rules: draw 1"])
+@pytest.mark.parametrize("name", ["piles", "board", "pysol", "digits"])
+def test_the_rules_given_override_those_of_the_file(tmp_path, name, line):
+    (tmp_path / "deal").write_text(re.sub("(DrawCount|Rules).*", "", TEXTS[name]) + line, "utf-8")
     assert klondike.deal(tmp_path / "deal").rules == Rules(draw=1)
     assert klondike.deal(tmp_path / "deal", Rules(draw=2)).rules == Rules(draw=2)
 
@@ -170,7 +174,7 @@ def test_the_rules_given_override_those_of_the_file(tmp_path):
         ("piles", "DrawCount:", "DrawCount", "line 9: 'DrawCount 3' needs a colon"),
         ("piles", "Count: 3", "Count: 9", "line 9: draw must be a whole number from 1 to 7"),
         ("piles", "Count: 3", "Count: one", "line 9: the draw count must be a whole number"),
-        ("piles", "Count: 3", "Count: 3\nDraw: 1", "line 10: the draw count is given twice"),
+        ("piles", "Count: 3", "Count: 3\nDraw: 1", "line 10: the rules were already given on line 9"),
         ("piles", "Q♥|", "|Q♥|", "line 3: a column has one bar"),
         ("piles", "Tableau1: |", "Waste: ", "the stock and waste hold 25 cards"),
         (

@@ -148,7 +148,7 @@ def test_a_mistyped_first_move_is_not_taken_for_a_title(first):
         ('[{"move": "draw"}, {"move": "flip"}]', "move 2: .*not 'flip'"),
         ('[{"move": "card", "card": "AH"}]', '"to" must be'),
         ('{"moves": [], "rules": {"jokers": 2}}', "has 'jokers'"),
-        ('{"moves": [], "rules": {"draw": "3"}}', "draw cannot be '3'"),
+        ('{"moves": [], "rules": {"draw": 2.5}}', "draw cannot be '2.5'"),
         ("draw\n" * 20_001, "more than 20,000"),
     ],
     ids=lambda value: value[:20],

@@ -1,12 +1,14 @@
 """The DEAL argument, and the file of moves that may follow it."""
 
+import logging
+
 import click
 
 from klondike.board import Board
 from klondike.cli.options import Command, RuleFlags
 from klondike.deals.move_files import MoveFile, load_moves
 from klondike.deals.sources import read_source
-from klondike.deals.text_files import STANDARD_INPUT, naming_errors
+from klondike.deals.text_files import STANDARD_INPUT, name_of, naming_errors
 from klondike.errors import KlondikeError
 
 DEAL_HELP = (
@@ -46,6 +48,8 @@ def load_move_files(deal_text: str, *sources: str | None) -> list[MoveFile]:
 
 def _load(deal_text: str, rule_flags: RuleFlags, after: str | None, *, masked: bool) -> Board:
     (moves,) = load_move_files(deal_text, after)
+    if after is not None and not moves.steps:
+        logging.getLogger("klondike").info("There are no moves in %s.", name_of(after))
     board, stand_ins = read_source(deal_text, masked=masked)
     board = board.copy(rule_flags.over(moves.rules or board.rules))
     with naming_errors(after or ""):

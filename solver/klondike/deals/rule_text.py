@@ -38,9 +38,14 @@ def rules_from_json(fields: object) -> Rules:
     names = [field.name for field in dataclasses.fields(Rules)]
     if not isinstance(fields, dict):
         raise UnreadableError(f'"rules" must be an object with {", ".join(names)}')
+    stated: dict[str, Any] = {}
     for name, value in fields.items():
         if name not in names:
             raise UnreadableError(f'"rules" has {quoted(name)}; the rules are {", ".join(names)}')
-        if not isinstance(value, int | None) or len(str(value)) > 9:
+        if number := re.fullmatch(r"([0-9]{1,9})(?:\.0)?", str(value)):
+            stated[name] = int(number[1])
+        elif isinstance(value, bool | None):
+            stated[name] = value
+        else:
             raise UnreadableError(f"the rule {name} cannot be {quoted(str(value))}")
-    return Rules(**fields)
+    return Rules(**stated)

@@ -24,8 +24,8 @@ _MARKS = (
     (codecs.BOM_UTF16_LE, "utf-16"),
     (codecs.BOM_UTF16_BE, "utf-16"),
 )
-# Zero-width marks, the selectors that follow emoji suits, and the end-of-file mark of DOS.
-_INVISIBLE = re.compile("[\u00ad\u200b-\u200f\u2060\ufe0e\ufe0f\ufeff\x1a]")
+# Zero-width marks, the selectors that follow emoji suits, DOS's end-of-file mark, and terminal colours.
+_INVISIBLE = re.compile("[\u00ad\u200b-\u200f\u2060\ufe0e\ufe0f\ufeff\x1a]|\x1b\\[[0-9;]{0,40}m")
 _LINE_END = re.compile("\r{0,2}\n|[\r\x85\u2028\u2029]")
 _PLAIN_PUNCTUATION = str.maketrans("“”„‘’–—−", '"""\'\'---')
 _WIDE_SPACE = re.compile(r"[^\S\n\t ]")

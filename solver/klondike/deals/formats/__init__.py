@@ -1,11 +1,13 @@
 """Deal files: recognises a format from the content, reads it, and writes it."""
 
+import dataclasses
+
 from klondike.board import Board
 from klondike.deals.formats import digits, display, piles, pysol, solvitaire_json
-from klondike.deals.formats.card_lines import split_label
+from klondike.deals.formats.card_lines import split_label, stated_rules
 from klondike.deals.formats.layout import Layout, Reading, has_fresh_sizes, is_fresh
 from klondike.deals.json_text import find_json, parse_json
-from klondike.deals.text_files import lines_of, plain, quoted
+from klondike.deals.text_files import Line, lines_of, plain, quoted
 from klondike.errors import KlondikeError, UnreadableError
 from klondike.moves import COLUMNS
 
@@ -50,6 +52,10 @@ def _layout_in(text: str) -> Layout:
     lines = lines_of(text)
     if not lines:
         raise UnreadableError("there is no deal in it: it is empty, or has only comments")
+    return dataclasses.replace(_layout_in_lines(lines), rules=stated_rules(lines))
+
+
+def _layout_in_lines(lines: list[Line]) -> Layout:
     labels = {split_label(line)[0] for line in lines}
     if "talon" in labels:
         return pysol.read(lines)

@@ -6,8 +6,10 @@ from collections.abc import Collection, Iterable
 
 from klondike.cards import Card
 from klondike.deals.formats.layout import Entry
-from klondike.deals.text_files import Line, quoted
+from klondike.deals.rule_text import rules_from_text
+from klondike.deals.text_files import Line, prefixing_errors, quoted
 from klondike.errors import UnreadableError
+from klondike.rules import Rules
 
 MASKS = ("??", "##")
 CARD_PATTERN = "(?:10|[2-9ATJQK])[CDHS♣♦♥♠♧♢♡♤]"
@@ -18,6 +20,7 @@ _TOKEN = re.compile(
     re.IGNORECASE | re.ASCII,
 )
 _LABEL = re.compile(r"([A-Za-z][A-Za-z _]{0,20}+[0-9]{0,3}) ?(?:\([^()]{0,60}\) ?)?\"?[:=,;]")
+_RULE_LABELS = ("rules", "drawcount", "draw")
 _EMPTY = ("empty", "none", "-", "--")
 _MOST_CARDS = 104  # enough to name the doubled cards of a deck that was pasted twice
 
@@ -45,8 +48,8 @@ def entries_in(line: Line) -> list[Entry]:
     return entries
 
 
-def starts_with_card(line: Line) -> bool:
-    return bool(re.match(rf"[<: ]*(?:{CARD_PATTERN}|\?\?|##)(?![A-Za-z])", line.text, re.IGNORECASE))
+def starts_with_card(text: str) -> bool:
+    return bool(re.match(rf"[<: ]*(?:{CARD_PATTERN}|\?\?|##)(?![A-Za-z])", text, re.IGNORECASE))
 
 
 def check_pile_size(size: int, line: int) -> None:
@@ -90,7 +93,6 @@ def split_label(line: Line) -> tuple[str, Line]:
 def labelled_lines(lines: Iterable[Line], labels: Collection[str]) -> dict[str, Line]:
     """What follows each label. Other lines are titles and notes, unless they look like part of the deal."""
     found: dict[str, Line] = {}
-    others: set[str] = set()
     for line in lines:
         label, rest = split_label(line)
         if label in found:
@@ -99,20 +101,37 @@ def labelled_lines(lines: Iterable[Line], labels: Collection[str]) -> dict[str, 
             )
         if label in labels:
             found[label] = rest
-        elif label and label not in others and len(others) < _MOST_CARDS:
-            others.add(label)
-            if difflib.get_close_matches(label, labels, cutoff=0.8):
-                raise UnreadableError(f"line {line.number}: this format has no line called {quoted(label)}")
-        elif not label and _lacks_only_colon(line, labels):
-            raise UnreadableError(f"line {line.number}: {quoted(line.text)} needs a colon after its label")
+        elif label not in _RULE_LABELS:
+            _refuse_mistyped_label(line, [*labels, "drawcount", "rules"])
     return found
 
 
-def _lacks_only_colon(line: Line, labels: Collection[str]) -> bool:
-    label, _, rest = line.text.partition(" ")
-    return label.lower() in labels and (
-        rest.isdigit() or starts_with_card(Line(line.number, rest.lstrip("|")))
-    )
+def stated_rules(lines: Iterable[Line]) -> Rules:
+    """The rules of a ``Rules:`` or ``DrawCount:`` line, which any of these formats may have."""
+    stated = [(label, rest) for label, rest in map(split_label, lines) if label in _RULE_LABELS]
+    if not stated:
+        return Rules()
+    label, line = stated[-1]
+    if len(stated) > 1:
+        raise UnreadableError(
+            f"line {line.number}: the rules were already given on line {stated[0][1].number}"
+        )
+    text = line.text if label == "rules" else f"draw {whole_number_in(line, 'the draw count')}"
+    with prefixing_errors(f"line {line.number}"):
+        return rules_from_text(text)
+
+
+def _refuse_mistyped_label(line: Line, labels: list[str]) -> None:
+    label, rest = split_label(line)
+    word, _, after_word = line.text.partition(" ")
+    if label and _is_value(rest.text) and difflib.get_close_matches(label, labels, cutoff=0.8):
+        raise UnreadableError(f"line {line.number}: this format has no line called {quoted(label)}")
+    if word.lower() in labels and _is_value(after_word):
+        raise UnreadableError(f"line {line.number}: {quoted(line.text)} needs a colon after its label")
+
+
+def _is_value(text: str) -> bool:
+    return bool(re.match("[0-9]$|draw [0-9]", text, re.IGNORECASE)) or starts_with_card(text.lstrip("|"))
 
 
 def bracketed(column: list[Card], face_down: int) -> list[str]:

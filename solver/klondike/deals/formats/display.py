@@ -12,13 +12,12 @@ from klondike.deals.formats.card_lines import (
     whole_number_in,
 )
 from klondike.deals.formats.layout import Layout
-from klondike.deals.rule_text import rules_from_text
-from klondike.deals.text_files import Line, prefixing_errors, printable
+from klondike.deals.text_files import Line, printable
 from klondike.errors import UnreadableError
 from klondike.moves import COLUMNS
 
 _DIRECTION = "drawn from the left"
-_LABELS = (*COLUMNS, "rules", "foundations", "waste", "stock", "recycles")
+_LABELS = (*COLUMNS, "foundations", "waste", "stock", "recycles")
 
 
 def read(lines: list[Line]) -> Layout:
@@ -34,11 +33,8 @@ def read(lines: list[Line]) -> Layout:
             layout.waste = entries_in(line)
         elif label == "foundations":
             layout.foundations = foundation_entries(line)
-        elif label == "recycles":
-            layout.recycles = whole_number_in(line, "the number of recycles")
         else:
-            with prefixing_errors(f"line {line.number}"):
-                layout.rules = rules_from_text(line.text)
+            layout.recycles = whole_number_in(line, "the number of recycles")
     return layout
 
 

@@ -4,22 +4,20 @@ from collections.abc import Iterable
 
 from klondike.board import Board
 from klondike.cards import SUITS, Card
-from klondike.deals.formats.card_lines import entries_in, foundation_entries, labelled_lines, whole_number_in
+from klondike.deals.formats.card_lines import entries_in, foundation_entries, labelled_lines
 from klondike.deals.formats.layout import Entry, Layout
-from klondike.deals.text_files import Line, prefixing_errors
+from klondike.deals.text_files import Line
 from klondike.errors import UnreadableError
-from klondike.rules import Rules
 
 TABLEAUS = [f"tableau{number}" for number in range(1, 8)]
 FOUNDATIONS = [f"foundation{number}" for number in range(1, 5)]
 
-_DRAW_LABELS = ("drawcount", "draw")
 _SYMBOLS = str.maketrans("CDHS", "♣♦♥♠")
 
 
 def read(lines: list[Line]) -> Layout:
     layout = Layout()
-    found = labelled_lines(lines, ["stock", "waste", *TABLEAUS, *FOUNDATIONS, *_DRAW_LABELS])
+    found = labelled_lines(lines, ["stock", "waste", *TABLEAUS, *FOUNDATIONS])
     for label, line in found.items():
         if label == "stock":
             layout.stock = entries_in(line)
@@ -28,15 +26,8 @@ def read(lines: list[Line]) -> Layout:
         elif label in TABLEAUS:
             layout.columns[TABLEAUS.index(label)] = _column_in(line)
             layout.marks_face_down |= "|" in line.text
-        elif label in FOUNDATIONS:
-            layout.foundations += foundation_entries(line)
-        elif found.keys() >= set(_DRAW_LABELS):
-            second = max(found[name].number for name in _DRAW_LABELS)
-            raise UnreadableError(f"line {second}: the draw count is given twice")
         else:
-            draw = whole_number_in(line, "the draw count")
-            with prefixing_errors(f"line {line.number}"):
-                layout.rules = Rules(draw=draw)
+            layout.foundations += foundation_entries(line)
     return layout
 
 

@@ -21,7 +21,7 @@ def read(lines: list[Line]) -> Layout:
             f"; missing: {layout.missing_cards()}"
         )
     for line in lines[end:]:
-        if starts_with_card(line) or split_label(line)[0] == "talon":
+        if starts_with_card(line.text) or split_label(line)[0] == "talon":
             raise UnreadableError(
                 f"line {line.number}: more cards follow the 7 columns; "
                 "the talon takes one line, and a file holds one deal"
