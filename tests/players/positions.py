@@ -1,0 +1,46 @@
+"""Boards for the players' tests."""
+
+from klondike import Board, Card
+from klondike.cards import DECK
+
+
+def after(board, moves):
+    board = board.copy()
+    for move in moves:
+        board.push(move)
+    return board
+
+
+def up_to_first_turn(board, moves):
+    """``moves`` as far as the first that turns up a card."""
+    board, face_down = board.copy(), sum(board.face_down)
+    for count, move in enumerate(moves, 1):
+        board.push(move)
+        if sum(board.face_down) < face_down:
+            return moves[:count]
+    return moves
+
+
+def shuffled_unseen(board, depths, shuffler):
+    """``board`` with the deepest ``depths`` cards of its columns shuffled among themselves."""
+    other = board.copy()
+    places = [
+        (column, row) for column, depth in zip(other.columns, depths, strict=True) for row in range(depth)
+    ]
+    cards = [column[row] for column, row in places]
+    shuffler.shuffle(cards)
+    for (column, row), card in zip(places, cards, strict=True):
+        column[row] = card
+    return other
+
+
+def laid_out(tops, depths, waste="", stock="", rules=None):
+    """Seven face-up cards (or -) on face-down ones. ``stock`` is drawn first; the spare cards follow it."""
+    tops = [None if name == "-" else Card.parse(name) for name in tops.split()]
+    waste, stock = ([Card.parse(name) for name in pile.split()] for pile in (waste, stock))
+    spare = [card for card in DECK if card not in [*tops, *waste, *stock]]
+    columns = [
+        [*(spare.pop(0) for _ in range(depth)), top] if top else []
+        for top, depth in zip(tops, depths, strict=True)
+    ]
+    return Board(columns=columns, face_down=depths, waste=waste, stock=(stock + spare)[::-1], rules=rules)
