@@ -42,9 +42,7 @@ def command(deal_text: str, moves_file: str, after: str | None, rule_flags: Rule
             f"Verified: every move is legal, and the game is won in {length} move{'s' * (length != 1)}."
         )
         return status.ANSWERED
-    finding = "every move is legal" if moves.steps else "the file has no moves"
+    finding = "every move is legal, but" if moves.steps else "the file has no moves, and"
     founded = sum(board.foundations.values())
-    click.echo(
-        f"Not verified: {finding}, but the game is not won: the foundations hold {founded} of 52 cards."
-    )
+    click.echo(f"Not verified: {finding} the game is not won: the foundations hold {founded} of 52 cards.")
     return status.NOT_VERIFIED
