@@ -42,7 +42,7 @@ def find_blunder(board: Board, budget: Budget) -> tuple[Verdict, Blunder | None]
         else:
             lost = middle
     # The first move of a short solution does something; that of any solution might only put off the choice.
-    better = shorten(_after(board, won), solution, budget, prove=False).moves[0]
+    better = shorten(_after(board, won), solution, budget).moves[0]
     return Verdict.WINNABLE, Blunder(lost, board.history[won], better)
 
 

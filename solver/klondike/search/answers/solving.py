@@ -9,7 +9,7 @@ from klondike.search.answers.blunder import find_blunder
 from klondike.search.answers.budget import Budget
 from klondike.search.answers.reasons import explain
 from klondike.search.answers.result import Result
-from klondike.search.answers.shortening import shorten
+from klondike.search.answers.shortening import prove_shortest, shorten
 from klondike.search.limits import DEFAULT_MEMORY_MB, Limits
 from klondike.search.solver import Solver
 from klondike.search.verdict import Verdict
@@ -54,7 +54,8 @@ def solve(
     result, budget = _decide(board, limits, search)
 
     if result.verdict == Verdict.WINNABLE:
-        moves, lower_bound, limit = shorten(board, result.moves, budget, prove=shortest)
+        shortened = shorten(board, result.moves, budget)
+        moves, lower_bound, limit = prove_shortest(board, shortened, budget) if shortest else shortened
         result = replace(result, moves=moves, lower_bound=lower_bound, limit=limit)
     elif result.verdict == Verdict.UNWINNABLE:
         if review and board.history:

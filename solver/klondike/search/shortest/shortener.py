@@ -21,7 +21,7 @@ from klondike.search.shortest.kernels.frontier import (
 )
 from klondike.search.shortest.kernels.position import POSITION, Record
 from klondike.search.shortest.kernels.search import MAX_CHILDREN, expand, replay, seed
-from klondike.search.shortest.translation import moves_of, new_record, records_of, steps_of
+from klondike.search.shortest.translation import corridor_of, moves_of, new_record, records_of, steps_of
 
 _FIRST_INDEX_SIZE = 1 << 14
 _INDEX_LOAD = 0.75
@@ -42,9 +42,11 @@ class Shortener:
     """Looks for ever shorter solutions of ``board``, starting from the winning ``moves``.
 
     Its tables take at most ``memory`` megabytes. ``search`` does a little of the work at a time.
+    With a ``leeway``, it keeps close to ``moves``: no card leaves the piles or the stock more than so many
+    turns before it does there. Then ``lower_bound`` holds only for such solutions.
     """
 
-    def __init__(self, board: Board, moves: Sequence[Move], memory: int) -> None:
+    def __init__(self, board: Board, moves: Sequence[Move], memory: int, leeway: int | None = None) -> None:
         self._board = board
         self._deal, self._start = records_of(board)
         self._positions = np.zeros(2, POSITION).view(np.recarray)
@@ -57,6 +59,7 @@ class Shortener:
         self._progress = new_record(PROGRESS)
         self._progress.node_count = NO_NODE + 1
         self._progress.best_length = self._progress.least_estimate[:] = length
+        self._progress.corridor = corridor_of(board, self._first_steps.tolist(), leeway or STAGES)
         self._proven_bound = 0
         seeds = self._first_steps[: self._node_limit // 2]
         seed(*self._tables, self._fresh_position(), seeds)

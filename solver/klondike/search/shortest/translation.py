@@ -1,7 +1,7 @@
 """Between the rules model and the kernels: boards into records, moves into steps, and steps into moves."""
 
 from collections.abc import Iterable, Sequence
-from itertools import pairwise
+from itertools import chain, pairwise
 
 import numpy as np
 
@@ -9,6 +9,7 @@ from klondike.board import Board
 from klondike.cards import DECK, KING, Card
 from klondike.moves import COLUMNS, DRAW, FOUNDATION, RECYCLE, Move
 from klondike.search.shortest.kernels.bound import tabulate_detours
+from klondike.search.shortest.kernels.frontier import STAGES
 from klondike.search.shortest.kernels.position import (
     DEAL,
     NO_CARD,
@@ -45,9 +46,7 @@ def records_of(board: Board) -> tuple[Record, Record]:
     position.cursor = len(board.waste)
 
     for pile, column in enumerate(board.columns):
-        height = 0 if not column else board.face_down[pile] + 1
-        if height == 1 and column[0].rank == KING:
-            height = 0
+        height = len(_pile_in(board, pile))
         _describe_pile(deal, pile, column[:height])
         position.heights |= height << PILE_SHIFTS[pile]
         position.piled |= deal.pile_cards[pile, height]
@@ -77,6 +76,20 @@ def moves_of(board: Board, steps: Sequence[int]) -> list[Move]:
             target = _best_column(game, card, steps[place + 1 :])
         game.push(game.move_of(card, target))
     return game.history[len(board.history) :]
+
+
+def corridor_of(board: Board, steps: Sequence[int], leeway: int) -> list[int]:
+    """For each stage, all cards but those that ``steps`` still have not moved ``leeway`` stages later."""
+    piles = (_pile_in(board, index) for index in range(len(COLUMNS)))
+    waiting = _set_of(chain(board.stock, board.waste, *piles))
+    first_moved = dict.fromkeys(1 << (step & ~HOMEWARD) for step in steps)
+    last_first = [card for card in reversed(first_moved) if card & waiting]
+    return [~sum(last_first[: max(0, stage - leeway)]) for stage in range(STAGES)]
+
+
+def _pile_in(board: Board, index: int) -> list[Card]:
+    pile = board.columns[index][: board.face_down[index] + 1]
+    return [] if len(pile) == 1 and pile[0].rank == KING else pile
 
 
 def _set_of(cards: Iterable[Card]) -> int:

@@ -37,6 +37,7 @@ PROGRESS = np.dtype(
         ("best_node", "i8"),
         ("stage", "i8"),  # of the last node expanded
         ("least_estimate", "i8", (STAGES,)),  # of each stage's queued nodes
+        ("corridor", "i8", (STAGES,)),  # the cards that may move at each stage
     ]
 )
 

@@ -54,6 +54,8 @@ def expand(
         expanded += 1
         unpack(deal, node.first_key, node.second_key, position)
         homeward, building = promising_steps(deal, position)
+        homeward &= progress.corridor[progress.stage]
+        building &= progress.corridor[progress.stage]
         while homeward or building:
             if building:
                 step, building = lowest_index(building), without_lowest(building)

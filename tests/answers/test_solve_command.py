@@ -1,0 +1,128 @@
+import json
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+import klondike
+from klondike import KlondikeError, Rules
+from klondike.cli.main import run
+from klondike.search.shortest.shortener import Shortener
+
+LOSING_MOVES = str(Path(__file__).parent.parent / "reference" / "formats" / "deal-4-moves.txt")
+
+
+@pytest.fixture
+def solve(capsys):
+    def solve(*arguments, status=0):
+        assert run(["solve", *arguments]) == status
+        output = capsys.readouterr().out
+        return json.loads(output) if "--json" in arguments else output
+
+    return solve
+
+
+def unwrapped(text):
+    return " ".join(text.split())
+
+
+@pytest.mark.parametrize("form", [[], ["--json"]])
+@pytest.mark.parametrize(
+    "flags", [[], ["--draw", "1", "--passes", "3"], ["--shortest", "--max-nodes", "9000"]]
+)
+def test_verify_accepts_what_solve_prints(form, flags, tmp_path, capsys):
+    assert run(["solve", "6", *flags, *form]) == 0
+    (tmp_path / "moves").write_text(capsys.readouterr().out)
+    assert run(["verify", "6", str(tmp_path / "moves")]) == 0
+
+
+def test_json_of_a_win(solve):
+    answer = solve("2", "--json", "--shortest")
+    assert (answer["verdict"], answer["deal"], answer["shortest"]) == ("winnable", "solvitaire:2", True)
+    assert (answer["rules"], answer["version"]) == (Rules().to_json(), klondike.__version__)
+    assert sum(move["move"] != "recycle" for move in answer["moves"]) == answer["length"] == 107
+    assert {tuple(move) for move in answer["moves"]} == {("move",), ("move", "card", "from", "to")}
+
+
+def test_a_loss_has_the_same_reason_in_text_and_json(solve):
+    answer = solve("22", "--json")
+    assert (answer["verdict"], answer["moves"]) == ("unwinnable", [])
+    assert unwrapped(answer["reason"]) in unwrapped(solve("22"))
+
+
+def test_a_limit_gives_unknown(solve):
+    answer = solve("22", "--json", "--max-nodes", "10", status=3)
+    assert (answer["verdict"], answer["limit"]) == ("unknown", "max_nodes")
+    assert "reason" not in answer
+    assert "--timeout" in solve("22", "--search", "plain", "--timeout", "0.01", status=3)
+
+
+def test_an_unproven_solution_comes_with_its_bound(solve):
+    answer = solve("5", "--shortest", "--max-nodes", "9000", "--json")
+    assert answer["shortest"] is False
+    assert f"lower bound is {answer['lower_bound']} moves" in solve("5", "--shortest", "--max-nodes", "9000")
+
+
+def test_after_names_the_losing_move(solve):
+    assert "Move 3 (4S from waste to t2) lost it" in unwrapped(solve("4", "--after", LOSING_MOVES))
+    blunder = solve("4", "--after", LOSING_MOVES, "--json")["blunder"]
+    assert (blunder["number"], blunder["played"]["card"]) == (3, "4S")
+
+
+def test_after_counts_the_passes_used(solve, tmp_path):
+    (tmp_path / "moves").write_text("draw 8 times\nrecycle\n" * 2)
+    after = ("--after", str(tmp_path / "moves"), "--json", "--passes")
+    assert solve("6", "--passes", "3", "--json")["verdict"] == "winnable"
+    assert solve("6", *after, "3")["verdict_at_start"] == "winnable"
+    assert solve("6", *after, "5")["verdict"] == "winnable"
+
+
+def test_after_a_whole_solution_nothing_is_left(solve, tmp_path):
+    (tmp_path / "moves").write_text(solve("2"))
+    assert "already won" in solve("2", "--after", str(tmp_path / "moves"), "--shortest")
+
+
+def test_ctrl_c_keeps_the_best_solution_so_far(solve, monkeypatch):
+    search = Shortener.search
+
+    def interrupted(self, budget, *, sweeping):
+        if not sweeping:
+            raise KeyboardInterrupt
+        return search(self, budget, sweeping=sweeping)
+
+    monkeypatch.setattr(Shortener, "search", interrupted)
+    answer = solve("5", "--shortest", "--json", status=130)
+    assert (answer["verdict"], answer["shortest"], answer["limit"]) == ("winnable", False, "interrupt")
+
+
+@pytest.mark.parametrize("arguments", [["-1"], ["abc"], ["2", "--draw", "0"], ["2", "--timeout", "nan"], []])
+def test_bad_input_gets_one_line(arguments, capsys):
+    assert run(["solve", *arguments]) == 2
+    output = capsys.readouterr()
+    assert (output.out, len(output.err.splitlines())) == ("", 1)
+
+
+def test_loading_the_command_does_not_import_numba():
+    code = "import sys, klondike.cli.solve; sys.exit('numba' in sys.modules)"
+    assert subprocess.run([sys.executable, "-c", code], capture_output=True).returncode == 0
+
+
+def test_nodes_are_those_of_a_batch():
+    run = klondike.run_batch(range(15, 25), Rules(), jobs=1)
+    assert [klondike.solve(klondike.deal(number)).nodes for number in run.deals] == run.nodes.tolist()
+
+
+def test_solve_leaves_the_board_alone_and_uses_its_rules():
+    board = klondike.deal(2, Rules(draw=1))
+    assert klondike.solve(board).rules == Rules(draw=1)
+    assert klondike.solve(board, Rules(draw=2)).rules == Rules(draw=2)
+    assert (board, board.history) == (klondike.deal(2, Rules(draw=1)), [])
+
+
+@pytest.mark.parametrize(
+    "arguments", [{"board": 22}, {"rules": 3}, {"timeout": 0}, {"memory": 0}, {"search": "fast"}]
+)
+def test_solve_refuses_bad_arguments(arguments):
+    with pytest.raises(KlondikeError):
+        klondike.solve(**{"board": klondike.deal(2), **arguments})
