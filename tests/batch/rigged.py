@@ -2,15 +2,18 @@
 
 RIG is JSON. ``slow`` lists deals that never finish, and ``deadly`` deals that kill their worker. A worker
 that is alone with a slow deal leaves its process id in the folder ``marks``, and a ``.stopped`` beside it if
-it is told to stop. ``delay`` adds seconds to each deal, ``file_size`` caps the size of files, and
-``version`` fakes the version of the package.
+it is told to stop. With ``hang_once``, the first worker to get a chunk leaves its id and never answers.
+``delay`` adds seconds to each deal, ``file_size`` caps the size of files, and ``version`` fakes the version
+of the package.
 """
 
 import json
 import os
 import resource
 import signal
+import threading
 import time
+from contextlib import suppress
 from pathlib import Path
 
 import klondike
@@ -25,6 +28,8 @@ def plant(rig):
     real_decide_decks = Solver.decide_decks
 
     def decide_decks(self, decks, stop):
+        if rig.get("hang_once"):
+            hang_if_first(Path(rig["marks"]))
         finished = 0
         for deck in decks:
             if deck.tobytes() in deadly:
@@ -44,6 +49,13 @@ def plant(rig):
     if "file_size" in rig:
         Solver(klondike.Rules())  # the kernels' cache must not meet the cap
         resource.setrlimit(resource.RLIMIT_FSIZE, (rig["file_size"], rig["file_size"]))
+
+
+def hang_if_first(marks):
+    with suppress(FileExistsError):
+        marks.with_name("hung").mkdir()
+        (marks / str(os.getpid())).touch()
+        threading.Event().wait()
 
 
 def wait_to_be_stopped(stop, mark, is_alone):

@@ -45,19 +45,19 @@ def dask(tmp_path_factory):
     """One worker stays throughout. A test removes those that it adds."""
     with closing(Processes(tmp_path_factory.mktemp("dask"))) as processes:
         started = LoopbackCluster(processes)
-        started.add_worker(slow=[SLOW_DEAL], delay=0.005)
+        started.add_worker(slow=[SLOW_DEAL])
         with closing(started.client):
             yield started
 
 
 def test_a_worker_killed_mid_run_changes_no_result(dask, processes, tmp_path):
     deals = range(1, 301)
-    doomed = dask.add_worker(slow=list(deals))  # so it is sure to be holding a chunk
+    doomed = dask.add_worker(hang_once=True)  # so that it is sure to be holding a chunk
     dask.wait_for_workers(2)
     flags = "--deals", len(deals), "--db", "a.db", "--json"
     process = processes.klondike("batch", "--scheduler", dask.address, *flags)
     wait_until(lambda: stored(tmp_path / "a.db"))
-    assert process.poll() is None
+    assert dask.processes.stuck_worker().pid == doomed.pid
     doomed.kill()
     status, out, _ = finish(process)
     assert status == 0
@@ -78,6 +78,7 @@ def test_workers_stop_when_the_client_goes(dask, processes, ending):
 
 
 def test_a_worker_of_another_version_is_refused(dask, cli, monkeypatch):
+    dask.wait_for_workers(1)
     stranger = dask.add_worker(version="0.0.1")
     dask.wait_for_workers(2)
     at_the_start = cli(f"batch --scheduler {dask.address}")

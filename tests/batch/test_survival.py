@@ -82,8 +82,9 @@ def test_a_kill_in_the_middle_of_a_write_is_rolled_back(processes, cli, tmp_path
 
 
 def test_a_worker_that_dies_is_replaced(processes, tmp_path, whole_run):
-    process = processes.klondike(*BATCH, "--jobs", 2, delay=0.004)
-    wait_until(psutil.Process(process.pid).children)[0].kill()
+    process = processes.klondike(*BATCH, "--jobs", 2, hang_once=True)
+    wait_until(lambda: stored(tmp_path / "a.db"))
+    processes.stuck_worker().kill()
     status, out, err = finish(process)
     assert status == 0 and "A worker died" in err
     assert_same_results(json.loads(out), whole_run)

@@ -42,7 +42,7 @@ _HEADER_SIZE = 100
 _HEADER_VERSION = slice(60, 64)
 _HEADER_APPLICATION = slice(68, 72)
 _LOCK_POLL_SECONDS = 0.05  # SQLite ignores Ctrl-C while it waits for a lock
-_LOCK_NOTICE_SECONDS = 5
+_LOCK_NOTICE_SECONDS = 2
 
 T = TypeVar("T")
 Unsaved = Mapping[int, Sequence[tuple[Offsets, Records]]]

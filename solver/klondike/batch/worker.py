@@ -99,7 +99,7 @@ class Worker:
             board = Board.from_deck([DECK[code] for code in deck.tolist()], subject.rules)
             try:
                 row = self._played(board, deck, stop) if subject.player else self._solved(board, stop)
-            except (IllegalMoveError, ReplayError) as fault:
+            except (IllegalMoveError, ReplayError, RuntimeError) as fault:  # the last from the solver
                 raise ReplayError(f"{subject.numbering} deal {number} does not replay: {fault}") from None
             if row is None:
                 break

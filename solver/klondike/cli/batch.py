@@ -1,5 +1,6 @@
 """``klondike batch``: the win rate over a range of deals."""
 
+import gc
 import json
 import logging
 import time
@@ -88,6 +89,7 @@ def command(
         elif batch.tally.deals:
             click.echo("\n".join(_summary_lines(batch, elapsed, recheck)), err=csv == STANDARD_OUTPUT)
     if interrupted:
+        gc.freeze()  # or Python would spend a fifth of a second collecting numba's objects as it exits
         return status.INTERRUPTED
     if precision is not None:
         _warn_if_too_wide(batch, precision)
