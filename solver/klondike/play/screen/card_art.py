@@ -40,7 +40,7 @@ def draw_face(canvas: Canvas, palette: Palette, area: Region, card: Card, light:
         canvas.box(area, palette.frame(light), style)
     elif area.height > 4:
         canvas.write(area.right - len(name) - 1, area.bottom - 1, name, style)
-    margin = int(palette.outlined or area.width > 5)
+    margin = int(area.width > 5 or (palette.outlined and len(name) < 3))
     canvas.write(area.x + margin, area.y, name, palette.name_style(card, light))
 
 

@@ -47,7 +47,7 @@ class Dialog(ModalScreen[T | None]):
         background: ansi_black; color: ansi_bright_white;
         border: round ansi_bright_yellow; border-title-style: bold;
     }
-    .ascii Dialog > Vertical { border: ascii ansi_bright_yellow; }
+    Dialog > Vertical.ascii { border: ascii ansi_bright_yellow; }
     Dialog Horizontal { height: 1; }
     Dialog Horizontal.choices { margin-top: 1; }
     Dialog Choice { width: auto; margin-right: 2; }
@@ -59,7 +59,7 @@ class Dialog(ModalScreen[T | None]):
         self._heading = heading
 
     def compose(self) -> ComposeResult:
-        with Vertical() as frame:
+        with Vertical(classes="ascii" if self.app.has_class("ascii") else "") as frame:
             frame.border_title = self._heading
             yield from self.content()
 
