@@ -134,10 +134,10 @@ def test_the_fair_hint_does_not_depend_on_the_face_down_cards(assist):
     for each in (board, shuffled):
         assistant = assist(each)
         assistant.fair_hint()
-        said.append(settle(assistant))
+        said.append(settle(assistant).partition("Fair hint")[2])
         assert assistant.hinted in each.legal_moves()
     assert said[0] == said[1]
-    assert said[0].startswith("Fair hint")
+    assert "to win" in said[0]
 
 
 def test_the_fair_players_refusal_is_shown(assist):

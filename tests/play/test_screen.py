@@ -60,7 +60,8 @@ def where(app, pile, card=None):
 
 def click(app, pile, card=None):
     """Without the pilot's wait, as in ``type_ahead``."""
-    app.table.post_message(events.Click(app.table, *where(app, pile, card), 0, 0, 1, False, False, False))
+    event = events.Click(app.table, *where(app, pile, card), 0, 0, 1, False, False, False)
+    app.table.post_message(event.stop())
 
 
 async def drag(pilot, start, end):
@@ -84,6 +85,7 @@ async def test_a_whole_game_from_the_keyboard(sit, winning_line):
 async def test_a_whole_game_by_mouse_in_a_low_window(sit, winning_line):
     app = GameApp(sit(4))
     async with app.run_test(size=(120, 20)) as pilot:
+        await shows(pilot, "Deal 4")
         for count, move in enumerate(winning_line, 1):
             if app.session.stage is Stage.DECIDED:
                 break

@@ -141,7 +141,7 @@ class Assistant:
         slow_at: float | None = time.monotonic() + _SLOW_SECONDS
         for _ in errand:
             if slow_at and time.monotonic() > slow_at:
-                self.session.say("still thinking; the first search after installing has to be compiled")
+                self.session.say("still thinking. The first search after installing also has to compile")
                 slow_at = None
             yield
 

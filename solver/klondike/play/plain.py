@@ -18,7 +18,7 @@ from klondike.moves import COLUMNS
 from klondike.play import wording
 from klondike.play.assistant import Assistant, Playback
 from klondike.play.scoring import Scoring
-from klondike.play.session import DealRefusedError, Session, Stage, Tone
+from klondike.play.session import Session, Stage, Tone
 from klondike.play.shortcuts import proper_move, stock_move
 from klondike.play.storage import explain
 
@@ -179,13 +179,7 @@ class LineMode:
 
     def _poll(self) -> None:
         session, assistant = self._session, self._assistant
-        try:
-            assistant.poll()
-        except DealRefusedError as error:
-            if self._shown_changes < 0:
-                raise
-            session.say(str(error), Tone.REFUSAL)
-            session.new_deal()
+        assistant.poll()
         for notice in session.keeper.take_notices():
             print(f"klondike: {notice}", file=sys.stderr)
         for message in session.take_messages():

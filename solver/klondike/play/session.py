@@ -80,7 +80,7 @@ class Session:
                 self.game.clock.start()
         else:
             keeper.make_room()
-            self._deal(setup.board, setup.rules, setup.scoring)
+            self._deal(setup.board, setup.rules, setup.scoring, setup.winnable)
 
     @property
     def stage(self) -> Stage:
@@ -137,9 +137,9 @@ class Session:
         self.keeper.save(self.game)
 
     def new_deal(self, board: Board | None = None) -> None:
-        """Give this game up, for ``board`` or a random deal."""
+        """Give this game up, for ``board``, winnable or not, or for a random deal."""
         self.keeper.give_up(self.game)
-        self._deal(board, self.game.start.rules, self.game.scoring)
+        self._deal(board, self.game.start.rules, self.game.scoring, self._winnable and board is None)
         if self._dealing:
             self.keeper.discard()
         else:
@@ -168,10 +168,10 @@ class Session:
         self.game.clock.stop()
         self.keeper.close(None if self._dealing else self.game)
 
-    def _deal(self, board: Board | None, rules: Rules, scoring: Scoring) -> None:
+    def _deal(self, board: Board | None, rules: Rules, scoring: Scoring, winnable: bool) -> None:
         self.oracle.forget()
         self._sit_down(Game(board or _random_deal(rules), scoring))
-        self._dealing = self._find_winnable(chosen=board is not None) if self._winnable else None
+        self._dealing = self._find_winnable(chosen=board is not None) if winnable else None
 
     def _find_winnable(self, chosen: bool) -> Waiting[None]:
         try:

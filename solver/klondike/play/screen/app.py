@@ -1,6 +1,9 @@
 """The application: keys in, commands to the session and the assistant, dialogs over the table."""
 
+import asyncio
+import signal
 from collections.abc import Callable
+from contextlib import suppress
 from typing import ClassVar
 
 from textual.app import App, ComposeResult
@@ -78,6 +81,8 @@ class GameApp(App[KlondikeError]):
             self.session.say(wording.shelved_warning(shelved))
         elif self.session.stage is Stage.PLAYING:
             self.session.say(_WELCOME)
+        with suppress(NotImplementedError, RuntimeError):  # Windows, or not the main thread
+            asyncio.get_running_loop().add_signal_handler(signal.SIGTERM, self.action_interrupt)
         self.table.set_interval(_TICK_SECONDS, self._tick)
         self.table.set_timer(_WARM_UP_AFTER_SECONDS, self.assistant.warm_up)
 

@@ -5,7 +5,7 @@ from textual.geometry import Region
 
 from klondike.cards import Card
 from klondike.play.screen.canvas import Canvas
-from klondike.play.screen.palette import Light, Palette
+from klondike.play.screen.palette import Depth, Light, Palette
 
 _EDGE = Style(underline=True)
 
@@ -25,23 +25,34 @@ _PIPS = {
 _LARGE = 7  # rows
 
 
-def draw_face(canvas: Canvas, palette: Palette, area: Region, card: Card, light: Light = Light.NONE) -> None:
-    style, name, suit = palette.face(card, light), palette.name(card), palette.suit(card.suit)
+def draw_face(
+    canvas: Canvas, palette: Palette, area: Region, card: Card, light: Light, *, covered: bool, outlined: bool
+) -> None:
+    """A covered card shows its name alone: half a pattern of pips would only be noise."""
+    style, name = palette.face(card, light), palette.name(card)
     canvas.fill(area, " ", style)
-    if area.height >= _LARGE and card.rank in _PIPS:
-        for row, pips in enumerate(_PIPS[card.rank].split(), 1):
-            canvas.write(area.x + 2, area.y + row, " ".join(pips).replace(".", " ").replace("o", suit), style)
-    elif area.height >= _LARGE:
-        canvas.box(Region(area.x + 2, area.y + 2, area.width - 4, 3), palette.frame(), style)
-        canvas.write(area.x + area.width // 2, area.y + 3, name[0], style)
-    elif area.height > 2:
-        canvas.write(area.x + area.width // 2, area.y + area.height // 2, suit, style)
-    if palette.outlined:
+    if not covered:
+        _draw_middle(canvas, palette, area, card, style)
+    if outlined:
         canvas.box(area, palette.frame(light), style)
-    elif area.height > 4:
+    elif area.height > 4 and not covered:
         canvas.write(area.right - len(name) - 1, area.bottom - 1, name, style)
-    margin = int(area.width > 5 or (palette.outlined and len(name) < 3))
+    margin = int(area.width > 5 or (outlined and len(name) < 3))
     canvas.write(area.x + margin, area.y, name, palette.name_style(card, light))
+
+
+def _draw_middle(canvas: Canvas, palette: Palette, area: Region, card: Card, style: Style) -> None:
+    suit, x, y = palette.suit(card.suit), area.x + area.width // 2, area.y + area.height // 2
+    if area.height < _LARGE or palette.terminal.ascii:
+        if area.height > 2:
+            canvas.write(x, y, suit, style)
+    elif card.rank in _PIPS:
+        for row, pips in enumerate(_PIPS[card.rank].split(), 1):
+            canvas.write(x - 2, area.y + row, " ".join(pips).replace(".", " ").replace("o", suit), style)
+    else:
+        canvas.box(Region(x - 2, y - 2, 5, 5), palette.frame(), style)
+        for row, sign in enumerate((suit, palette.name(card)[0], suit), -1):
+            canvas.write(x + row, y + row, sign, style)
 
 
 def draw_back(
@@ -51,14 +62,17 @@ def draw_back(
     style = palette.lit(light, palette.back)
     canvas.fill(area, palette.back_pattern, style)
     canvas.box(area, palette.frame(light), style)
+    if palette.terminal.depth is Depth.NO_COLOUR and palette.back_pattern.strip():
+        canvas.fill(Region(area.x + 1, area.y, area.width - 2, 1), palette.back_pattern, style)
     if count > 1:
-        canvas.write(area.x + area.width // 2 - 1, area.y, f"{palette.glyph('×', 'x')}{count}", style)
+        canvas.write(area.x + area.width // 2 - 1, area.y, f" {count} ", style)
 
 
 def draw_place(canvas: Canvas, palette: Palette, area: Region, sign: str, light: Light) -> None:
     style = palette.lit(light, palette.faint)
     canvas.fill(area, " ", style)
-    canvas.box(area, palette.frame(light), style)
+    dashed = palette.outlined and light is Light.NONE  # or it would pass for a card
+    canvas.box(area, palette.glyph("╭╮╰╯╌╎", "    .:") if dashed else palette.frame(light), style)
     canvas.write(area.x + (area.width - len(sign)) // 2, area.y + area.height // 2, sign, style)
 
 

@@ -80,9 +80,7 @@ class Painter:
             self._cursor()
         for corner, card in trail:
             area = Region.from_offset(corner, self._layout.card_size)
-            card_art.draw_face(canvas, palette, area, card)
-            canvas.box(area, palette.frame(), palette.face(card, Light.NONE))
-            canvas.write(area.x + 1, area.y, palette.name(card), palette.name_style(card, Light.NONE))
+            card_art.draw_face(canvas, palette, area, card, Light.NONE, covered=False, outlined=True)
         if stage is Stage.WON:
             self._banner()
         self._header()
@@ -106,20 +104,24 @@ class Painter:
                 self.canvas.write(area.x + (area.width - len(label)) // 2, area.y - 1, label, palette.label)
 
     def _cards(self, cards: list[Placed], light: Light | None = None) -> None:
-        under = None
+        palette = self._palette
+        under, tops = None, {placed.pile: placed for placed in cards}
         for placed in cards:
             area, pile, card, count = placed
             if card:
-                card_art.draw_face(self.canvas, self._palette, area, card, light or self._light(pile, card))
+                lit, covered = light or self._light(pile, card), placed is not tops[pile]
+                card_art.draw_face(
+                    self.canvas, palette, area, card, lit, covered=covered, outlined=palette.outlined
+                )
                 if under and under.card and under.pile == pile:
-                    card_art.draw_overlap(self.canvas, self._palette, under.area, area)
+                    card_art.draw_overlap(self.canvas, palette, under.area, area)
             elif pile == STOCK:
-                card_art.draw_back(self.canvas, self._palette, area, light=self._light(pile, None))
+                card_art.draw_back(self.canvas, palette, area, light=self._light(pile, None))
                 size = f" {len(self._board.stock)} "
-                style = self._palette.lit(self._light(pile, None), self._palette.back)
+                style = palette.lit(self._light(pile, None), palette.back)
                 self.canvas.write(area.x + (area.width - len(size)) // 2, area.bottom - 1, size, style)
             else:
-                card_art.draw_back(self.canvas, self._palette, area, count)
+                card_art.draw_back(self.canvas, palette, area, count)
             under = placed
 
     def _light(self, pile: str, card: Card | None) -> Light:
@@ -190,7 +192,10 @@ class Painter:
             x = canvas.write(edge, y, status, palette.tones[_VERDICT_TONES[assistant.verdict]])
             canvas.write(x, y, aside, palette.bar)
             self.buttons["status"] = Region(edge, y, canvas.width - edge, 1)
-        labels = {name: COMMANDS[name].label for name in _KEY_BARS[stage] if name not in self.buttons}
+        names = ["go_back"] if stage is Stage.PLAYING and assistant.verdict is Verdict.UNWINNABLE else []
+        labels = {
+            name: COMMANDS[name].label for name in [*names, *_KEY_BARS[stage]] if name not in self.buttons
+        }
         if assistant.playback in (Playback.SHOWING, Playback.PAUSED):
             going = "Pause" if assistant.playback is Playback.SHOWING else "Play"
             labels = {"show": going} | {name: COMMANDS[name].label for name in ("step", "undo", "cancel")}

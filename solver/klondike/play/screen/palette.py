@@ -12,6 +12,7 @@ from klondike.play.screen.looks import Looks
 from klondike.play.session import Tone
 
 _HUES = {0: "red", 45: "yellow", 120: "green", 175: "cyan", 220: "blue", 290: "magenta", 360: "red"}
+_BRIGHT = ("green", "yellow", "cyan", "white", "bright_white")
 _HOLLOW_RED_SUITS = SUIT_SYMBOLS | {"D": "♢", "H": "♡"}
 _ASCII_PATTERNS = str.maketrans("╳◆◇╱╲≈░▒·", "x#o/\\~:%.")
 
@@ -42,19 +43,23 @@ class Palette:
         back, table = looks.designs()
         self.back_pattern = self._pattern(back.pattern, "#")
         self.table_pattern = self._pattern(table.pattern, ".")
-        bright_table = table.colour.brightness > 0.6
         # Without a colour of their own to set them off from the table, cards are drawn with outlines.
         self.outlined = terminal.depth is Depth.NO_COLOUR or table.colour.brightness > 0.8
+        sixteen = terminal.depth is Depth.SIXTEEN
+        felt, card_back = self._colour(table.colour), self._colour(back.colour)
+        if card_back == felt:
+            card_back = self._pick("#121212", "blue" if felt.name == "black" else "black")
+        bright_table = felt.name in _BRIGHT if sixteen else table.colour.brightness > 0.6
         lettering = Color(0, 0, 0) if bright_table else Color(255, 255, 255)
+        faint = lettering if sixteen else table.colour.blend(lettering, 0.55)
+        back_ink = self._colour(back.ink, light=True)
+        if sixteen and card_back.name in back_ink.name:  # two shades of one hue are often too alike
+            back_ink = RichColor.parse("black" if card_back.name in _BRIGHT else "bright_white")
 
-        felt = self._colour(table.colour)
-        back_colour = self._colour(back.colour)
-        if back_colour == felt:
-            back_colour = self._pick("#121212", "black" if felt != RichColor.parse("black") else "blue")
         self.table = Style(color=self._colour(table.ink), bgcolor=felt)
-        self.label = Style(color=self._colour(lettering), bgcolor=felt, bold=True)
-        self.faint = Style(color=self._colour(table.colour.blend(lettering, 0.55), light=True), bgcolor=felt)
-        self.back = Style(color=self._colour(back.ink, light=True), bgcolor=back_colour)
+        self.label = Style(color=self._colour(lettering), bgcolor=felt, bold=not (sixteen and bright_table))
+        self.faint = Style(color=self._colour(faint), bgcolor=felt)
+        self.back = Style(color=back_ink, bgcolor=card_back)
         self.pointer = self.label if bright_table else self.label + self._style(("#ffd75f", "bright_yellow"))
         self._papers = {
             Light.NONE: self._style(on=("#ffffff", "bright_white")),
