@@ -126,3 +126,17 @@ def test_solve_leaves_the_board_alone_and_uses_its_rules():
 def test_solve_refuses_bad_arguments(arguments):
     with pytest.raises(KlondikeError):
         klondike.solve(**{"board": klondike.deal(2), **arguments})
+
+
+def test_all_is_compiled_before_the_clock_starts():
+    code = """
+import klondike
+from numba.core import event
+
+klondike.solve(klondike.deal(22), max_nodes=1)
+with event.install_recorder("numba:compiler_lock") as loads:
+    klondike.solve(klondike.deal(6), shortest=True)
+    klondike.solve(klondike.deal(22), klondike.Rules(passes=3, worry_back=False))
+assert not loads.buffer
+"""
+    subprocess.run([sys.executable, "-c", code], check=True)

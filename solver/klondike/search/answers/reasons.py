@@ -91,8 +91,9 @@ def _describe(wait: Wait, knot: list[Wait], closure: Closure) -> str:
     def placed(card: Card) -> str:
         if cover := closure.buried.get(card):
             return f"{card} (face down under {'it' if cover == wait.card else cover})"
-        is_kept_out = any(other.card == card for other in knot)
-        return f"{card} ({'never in the tableau' if is_kept_out else 'on its foundation for good'})"
+        if any(other.card == card for other in knot):
+            return f"{card} (which never reaches the tableau)"
+        return f"{card} (on its foundation for good)"
 
     needs = " or ".join(map(placed, wait.parents)) or "an empty column, and no column can ever be emptied"
     if wait.pile not in COLUMNS:

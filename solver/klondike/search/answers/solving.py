@@ -1,8 +1,10 @@
 """``klondike.solve``."""
 
+import functools
 from dataclasses import replace
 
 from klondike.board import Board
+from klondike.cards import KING, SUITS
 from klondike.errors import KlondikeError
 from klondike.rules import Rules
 from klondike.search.answers.blunder import find_blunder
@@ -70,12 +72,20 @@ def solve(
     return result
 
 
+@functools.cache
+def _load_kernels() -> None:
+    """Answer a game that is already won, which uses every kernel."""
+    from klondike.search.shortest.shortener import load_kernels  # imports numba
+
+    won = Board(columns=[[]] * 7, face_down=[0] * 7, foundations=dict.fromkeys(SUITS, KING))
+    Solver(won.rules).decide(won)
+    load_kernels(won)
+
+
 def _decide(board: Board, limits: Limits, search: str) -> tuple[Result, Budget]:
     """The bare verdict, and what is left of the limits. The clock starts once all is compiled."""
     solver = Solver(board.rules, limits, search)
-    from klondike.search.shortest.shortener import load_kernels  # imports numba
-
-    load_kernels()
+    _load_kernels()
     budget = Budget(limits, search)
     decision = solver.decide(board)
     budget.nodes = decision.nodes

@@ -1,12 +1,11 @@
 """The Python face of the search for short solutions."""
 
-import functools
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 import numpy as np
 
 from klondike.board import Board
-from klondike.cards import DECK, KING, SUITS
+from klondike.cards import DECK
 from klondike.errors import KlondikeError
 from klondike.moves import Move, solution_length
 from klondike.search.shortest.kernels.bound import HOPELESS
@@ -25,14 +24,13 @@ from klondike.search.shortest.translation import corridor_of, moves_of, new_reco
 
 _FIRST_INDEX_SIZE = 1 << 14
 _INDEX_LOAD = 0.75
-_INDEXED_AT_A_TIME = 20_000
+_CLEARED_AT_A_TIME = 1 << 20
+_INDEXED_AT_A_TIME = 50_000
 _NO_STEP = -1
 
 
-@functools.cache
-def load_kernels() -> None:
-    """Compile the kernels or read them from the cache, so that no limit pays for it."""
-    won = Board(columns=[[]] * 7, face_down=[0] * 7, foundations=dict.fromkeys(SUITS, KING))
+def load_kernels(won: Board) -> None:
+    """Compile the kernels or read them from the cache, by using each on a game that is ``won``."""
     shortener = Shortener(won, [], memory=1)
     shortener.search(1, sweeping=True)
     index_nodes(shortener._nodes, shortener._index, 0, 0)
@@ -54,7 +52,7 @@ class Shortener:
 
         self._nodes, self._largest_index = _reserve(memory << 20)
         self._index = np.zeros(_FIRST_INDEX_SIZE, np.int64)
-        self._indexed = 0  # while a larger index is being filled, the next node to go into it
+        self._growth: Iterator[bool] = iter(())
         self._queues = np.zeros((STAGES, length + 1), np.int32)
         self._progress = new_record(PROGRESS)
         self._progress.node_count = NO_NODE + 1
@@ -87,13 +85,8 @@ class Shortener:
         Sweeping finds short solutions soon. Not sweeping raises the lower bound.
         """
         if self._needs_room and not self.is_full:
-            size = min(4 * len(self._index), self._largest_index)
-            self._index, self._indexed = np.zeros(size, np.int64), NO_NODE + 1
-        if self._indexed:
-            count = int(self._progress.node_count)
-            stop = min(self._indexed + _INDEXED_AT_A_TIME, count)
-            index_nodes(self._nodes, self._index, self._indexed, stop)
-            self._indexed = stop if stop < count else 0
+            self._growth = self._grow_index()
+        if next(self._growth, False):
             return 0
         return expand(*self._tables, self._positions, self._node_limit, budget, sweeping)
 
@@ -121,6 +114,17 @@ class Shortener:
     @property
     def _needs_room(self) -> bool:
         return bool(self._progress.node_count + MAX_CHILDREN > self._node_limit)
+
+    def _grow_index(self) -> Iterator[bool]:
+        """In parts, since even touching a large new array for the first time takes a while."""
+        index = self._index = np.empty(min(4 * len(self._index), self._largest_index), np.int64)
+        for start in range(0, len(index), _CLEARED_AT_A_TIME):
+            index[start : start + _CLEARED_AT_A_TIME] = 0
+            yield True
+        count = int(self._progress.node_count)
+        for start in range(NO_NODE + 1, count, _INDEXED_AT_A_TIME):
+            index_nodes(self._nodes, index, start, min(start + _INDEXED_AT_A_TIME, count))
+            yield True
 
     def _fresh_position(self) -> Record:
         self._positions[0] = self._start

@@ -63,7 +63,7 @@ def steps_of(moves: Iterable[Move]) -> list[int]:
 
 
 def moves_of(board: Board, steps: Sequence[int]) -> list[Move]:
-    """Play ``steps`` on a copy of ``board``, with the draws and shifts that they need."""
+    """Play the winning ``steps`` on a copy of ``board``, with the draws and shifts that they need."""
     game = board.copy()
     for place, step in enumerate(steps):
         card = _CARD_AT[step & ~HOMEWARD]
@@ -75,6 +75,7 @@ def moves_of(board: Board, steps: Sequence[int]) -> list[Move]:
         else:
             target = _best_column(game, card, steps[place + 1 :])
         game.push(game.move_of(card, target))
+    assert game.is_won(), "the search took a line for a win that is not one"
     return game.history[len(board.history) :]
 
 
