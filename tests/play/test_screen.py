@@ -186,6 +186,19 @@ async def test_help_game_over_and_a_resize(sit):
 
 
 @piloted
+async def test_keys_and_clicks_while_a_winnable_deal_is_looked_for(sit):
+    session = sit(winnable=True)
+    session.poll = lambda: None  # the search never ends
+    app = GameApp(session)
+    async with app.run_test() as pilot:
+        await shows(pilot, "Looking for a winnable deal")
+        await pilot.click(offset=where(app, "t1"))
+        await type_ahead(pilot, "space", "left", "enter", "f", "p", "u", "h", "r", "n", "1")
+        await shows(pilot, "Still looking")
+        assert (session.game.started, app.table.hand.held) == (False, None)
+
+
+@piloted
 async def test_own_looks_are_remembered(sit):
     app = GameApp(sit(nearly_won()))
     async with app.run_test() as pilot:

@@ -173,7 +173,7 @@ class LineMode:
 
     def _keep_polling(self) -> None:
         while not self._done.wait(_POLL_SECONDS):
-            with self._turn:
+            with self._turn, suppress(BrokenPipeError):  # which the next line typed will meet too
                 if not self._done.is_set():
                     self._poll()
 

@@ -122,6 +122,7 @@ def _section(tally: Tally) -> list[str]:
             marks = ["lost"] * (record.outcome is Outcome.LOST) + list(record.marks)
             score, time = scoring.show(record.score or 0), clock_time(record.seconds)
             deal = deal_title(record.deal)
+            deal = deal if len(deal) <= 14 else f"...{deal[-11:]}"
             lines.append(_score_row(place, score, time, record.moves, deal, record.date, ", ".join(marks)))
     return lines
 
@@ -131,4 +132,4 @@ def _aside(record: Record) -> str:
 
 
 def _score_row(*cells: object) -> str:
-    return "  {:>2} {:>6} {:>7} {:>5}  {:<10} {:<10}  {}".format(*map(str, cells)).rstrip()
+    return "  {:>2} {:>6} {:>7} {:>5}  {:<14} {:<10}  {}".format(*map(str, cells)).rstrip()

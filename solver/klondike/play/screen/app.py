@@ -217,7 +217,8 @@ class GameApp(App[KlondikeError]):
 
     def _statistics(self) -> None:
         lines = wording.statistics_lines(self.session.keeper.tally(), self.session.game.start.rules)
-        self.push_screen(dialogs.Pages("Statistics", {"Statistics": dialogs.statistics_page(lines)}))
+        pages = {"Statistics": dialogs.statistics_page(lines)}
+        self.push_screen(dialogs.Pages("Statistics", pages, rows=len(lines)))
 
     def _choose_looks(self) -> None:
         def chosen(looks: Looks | None) -> None:

@@ -79,7 +79,6 @@ class Pages(Dialog[None]):
     """Text to read, on one page or several."""
 
     DEFAULT_CSS = """
-    Pages > Vertical { height: 24; }
     Pages VerticalScroll { height: 1fr; scrollbar-size: 0 0; }
     """
     BINDINGS: ClassVar[list[BindingType]] = [
@@ -88,10 +87,14 @@ class Pages(Dialog[None]):
         Binding("left,shift+tab", "turn(-1)", priority=True),
     ]
 
-    def __init__(self, heading: str, pages: dict[str, RenderableType]) -> None:
+    def __init__(self, heading: str, pages: dict[str, RenderableType], rows: int = 20) -> None:
         super().__init__(heading)
         self._pages = pages
         self._page = 0
+        self._rows = rows
+
+    def on_mount(self) -> None:
+        self.query_one(Vertical).styles.height = self._rows + 4  # the border and the choices
 
     def content(self) -> ComposeResult:
         with VerticalScroll():
@@ -241,12 +244,12 @@ def help_pages(game: Game) -> dict[str, RenderableType]:
     }
 
 
-def statistics_page(lines: list[str]) -> Text:
+def statistics_page(lines: list[str]) -> RenderableType:
     return Text("\n").join(Text(line, "" if line.startswith(" ") else _KEY) for line in lines)
 
 
 def _headed(heading: str, rows: list[tuple[str, str]], spacing: int = 0) -> RenderableType:
-    grid = Grid.grid(padding=(spacing, 2, 0, 0))
+    grid = Grid.grid(padding=(0, 2, spacing, 0), collapse_padding=False)
     grid.add_column(style=_KEY, no_wrap=True)
     grid.add_column(overflow="fold")
     for row in rows:

@@ -109,6 +109,7 @@ class Hand:
         self.cursor = Spot(pile, cards[-1] if cards else None)
 
     def _pick_up(self, spot: Spot) -> None:
+        self._session.require_cards()
         cards = self._free_cards(spot.pile)
         if not cards:
             place = "the waste" if spot.pile == WASTE else "that pile"

@@ -203,7 +203,7 @@ class Painter:
         for name, label in labels.items():
             cap = COMMANDS[name].cap
             area = Region(x, y, len(cap) + 1 + len(label), 1)
-            if area.right >= edge:
+            if area.right + 2 > edge:
                 break
             canvas.write(canvas.write(x, y, cap, palette.key) + 1, y, label, palette.bar)
             self.buttons[name], x = area, area.right + 2

@@ -66,7 +66,6 @@ class Table(Widget):
     def handling(self) -> Iterator[None]:
         """An ``attempt`` on the cards, which takes the game out of the solver's hands."""
         with self.attempt():
-            self.session.require_cards()
             self.assistant.stop()
             yield
 
