@@ -32,11 +32,12 @@ class Tuning:
 
 def tuning_for(rules: Rules, search: str) -> Tuning:
     weights = json.loads(WEIGHTS_FILE.read_text())
+    real = weights["passes" if rules.passes else "reserve" if rules.draw == 1 else "stock"]
     if search == "plain":
-        return Tuning(weights=weights["real"], rung_weights={})
+        return Tuning(weights=real, rung_weights={})
     rungs = (Rung(0, 13, 200), Rung(3, 7, 800), Rung(3, 0, 3200), Rung(12, 0, 12800))
     if rules.draw == 1:
         rungs = (Rung(0, 13, 200), Rung(0, 7, 800), Rung(0, 0, 3200))
     return Tuning(
-        weights=weights["real"], rung_weights=weights["rung"], rungs=rungs, dead_ends_a_dive=3, closure=True
+        weights=real, rung_weights=weights["reserve"], rungs=rungs, dead_ends_a_dive=3, closure=True
     )

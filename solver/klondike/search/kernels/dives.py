@@ -7,7 +7,7 @@ So none is expanded twice, and when none is waiting the deal is lost.
 from klondike.search.kernels import ladder, parking, table
 from klondike.search.kernels.closure import has_stuck_card
 from klondike.search.kernels.compiling import inlined, subroutine
-from klondike.search.kernels.moves import STACK_FULL, copy_waiting, expand, raise_best
+from klondike.search.kernels.moves import STACK_FULL, copy_waiting, expand, raise_best, score_all
 from klondike.search.kernels.play import carry_over, is_won
 from klondike.search.kernels.position import CURSOR, RECYCLES, load, store, unpack
 from klondike.search.kernels.records import CROWDED, OVERFLOWED, PAUSED, Record, Workspace
@@ -129,10 +129,12 @@ def _expand_top(work: Workspace, real: Record) -> int:
         if is_won(real, load(child)):
             progress.winning_entry = child.entry
             return WON
-        best_score = max(best_score, child.score)
         copy_waiting(child, stack[kept])
         stack[kept].first_sibling = base
         kept += 1
+    score_all(work.deal[0], real, stack, base, kept)
+    for place in range(base, kept):
+        best_score = max(best_score, stack[place].score)
     inherited = work.entries[parent].regret * progress.knobs[3] >> 8
     for place in range(base, kept):
         work.entries[stack[place].entry].regret = min(30000, inherited + best_score - stack[place].score)

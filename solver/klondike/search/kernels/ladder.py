@@ -7,7 +7,7 @@ strongly connected component at a time (Tarjan), with entry numbers as the order
 
 from klondike.search.kernels import table
 from klondike.search.kernels.compiling import inlined
-from klondike.search.kernels.moves import STACK_FULL, copy_waiting, expand, raise_best
+from klondike.search.kernels.moves import STACK_FULL, copy_waiting, expand, raise_best, score_all
 from klondike.search.kernels.play import carry_over, is_won
 from klondike.search.kernels.position import Position, load, store
 from klondike.search.kernels.records import (
@@ -115,6 +115,7 @@ def _expand(work: Workspace, game: Record, frame: Record) -> int:
         if status != LOST:
             copy_waiting(stack[place], stack[kept])
             kept += 1
+    score_all(work.deal[0], game, stack, frame.base + 1, kept)
     progress.top = kept
     return LOST
 

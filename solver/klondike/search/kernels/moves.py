@@ -35,15 +35,23 @@ STACK_FULL = STACK_SIZE - 256
 
 @subroutine
 def expand(deal: Record, game: Record, stack: Array, parent: int, first: int) -> int:
-    """Write the children of ``stack[parent]``, settled and scored, from ``first`` on. Return their end."""
+    """Write the children of ``stack[parent]``, settled, from ``first`` on. Return their end."""
     position = load(stack[parent])
     end = _list_moves(deal, game, position, stack, first)
     for place in range(first, end):
         waiting = stack[place]
-        child = settle(deal, game, play(deal, game, position, waiting.move))
-        store(waiting, child)
-        waiting.score = score(deal, game, child)
+        store(waiting, settle(deal, game, play(deal, game, position, waiting.move)))
     return end
+
+
+@inlined
+def score_all(deal: Record, game: Record, stack: Array, first: int, end: int) -> None:
+    """Scoring is the dearest step, so it waits until known positions are dropped and a choice remains."""
+    if end - first == 1:
+        stack[first].score = 0
+        return
+    for place in range(first, end):
+        stack[place].score = score(deal, game, load(stack[place]))
 
 
 @inlined
