@@ -23,8 +23,11 @@ EVERY_KIND_OF_RULES = [
 ]
 
 
-def late_position(seed, rules, cards_left=(10, 19)):
-    """A legal position with a number of cards in the given range not yet home."""
+def late_position(seed, rules, cards_left=(10, 19), knotted=False):
+    """A legal position with a number of cards in the given range not yet home.
+
+    ``knotted`` tends to put high cards on low ones, so that more positions are lost.
+    """
     rng = random.Random(seed)
     heights = dict.fromkeys(SUITS, 13)
     lag = [rng.random() + 0.3 for _ in SUITS]
@@ -39,6 +42,12 @@ def late_position(seed, rules, cards_left=(10, 19)):
     for index in rng.sample(range(7), rng.choice([2, 3, 5, 7, 7])):
         if cards:
             columns[index].append(cards.pop())
+    if knotted:
+        cards += [column.pop() for column in columns if column]
+        cards.sort(key=lambda card: card.rank + 3 * rng.random())
+        for index in rng.sample(range(2, 7), min(len(cards), rng.randint(2, 4))):
+            columns[index].append(cards.pop())
+        cards.reverse()
     for card in cards:
         parents = [column for column in columns if column and card.fits_on(column[-1])]
         deepenable = [index for index in range(7) if columns[index] and face_down[index] < index]

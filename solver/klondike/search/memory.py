@@ -8,9 +8,8 @@ import numpy as np
 from klondike.board import STOCK_SIZE
 from klondike.rules import Rules
 from klondike.search.kernels import records, table
-from klondike.search.kernels.cardsets import up_to_rank
+from klondike.search.kernels.cardsets import ALL_CARDS, up_to_rank
 from klondike.search.kernels.ordering import FEATURES
-from klondike.search.kernels.position import CURSOR, RECYCLES
 from klondike.search.kernels.records import Array, Record, Workspace
 from klondike.search.limits import Limits
 from klondike.search.tuning import NEVER, Rung, Tuning
@@ -33,12 +32,15 @@ def new_workspace(rules: Rules, limits: Limits, tuning: Tuning) -> Workspace:
     )
     deal, progress = work.deal[0], work.progress[0]
     deal.worry_back = rules.worry_back
+    deal.forces_reversible = rules.worry_back and tuning.reversible_moves
+    deal.compares_cursors = tuning.cursors
+    deal.merges_twins = tuning.twins
+    deal.may_be_safe = ALL_CARDS if tuning.safe_cards else 0
     deal.stride = sum(1 << place for place in range(0, STOCK_SIZE + 1, rules.draw))
     deal.max_recycles = (rules.passes or 1) - 1
     progress.rung_count = len(tuning.rungs)
     progress.uses_closure = tuning.closure
     progress.dead_ends_a_dive = tuning.dead_ends_a_dive
-    progress.knobs[: len(tuning.knobs)] = tuning.knobs
     progress.max_nodes = limits.max_nodes or NEVER
     progress.max_entries = _entries_within(limits.memory << 20)
     _set_up_games(work.games, rules, tuning)
@@ -67,7 +69,8 @@ def grow(work: Workspace) -> Iterator[Workspace]:
 
 
 def _with_table(work: Workspace, index_bits: int) -> Workspace:
-    entries = _zeros(table.room_of(index_bits), records.ENTRY)
+    # The ladder adds an entry a rung before it checks for room.
+    entries = _zeros(table.room_of(index_bits) + records.MAX_GAMES, records.ENTRY)
     return work._replace(entries=entries, slots=np.zeros(1 << index_bits, _SLOT))
 
 
@@ -105,8 +108,6 @@ def _set_up_games(games: Array, rules: Rules, tuning: Tuning) -> None:
         is_rung = level < len(tuning.rungs)
         _set_up_game(games[level], level, rung, tuning.rung_weights if is_rung else tuning.weights)
         games[level].is_rung = is_rung
-    # Fewer recycles used is always better, and at draw 1 so is an earlier cursor: one entry serves for all.
-    games[len(tuning.rungs)].identity = ~(RECYCLES | (CURSOR if rules.draw == 1 else 0))
 
 
 def _set_up_game(game: Record, level: int, rung: Rung, weights: dict[str, int]) -> None:
@@ -115,5 +116,4 @@ def _set_up_game(game: Record, level: int, rung: Rung, weights: dict[str, int]) 
     game.loose_ranks = up_to_rank(rung.loose_rank)
     game.start_after = rung.start_after
     game.counts_passes = rung.counts_passes
-    game.identity = -1
     game.weights = [weights.get(feature, 0) for feature in FEATURES]

@@ -1,8 +1,7 @@
-"""The cheapest proof of loss: turn up all that could move if slots were never used up."""
+"""The cheapest proof of loss: play all that could ever move if slots were never used up."""
 
-from klondike.search.kernels.bits import lowest_index, without_lowest
+from klondike.search.kernels.bits import lowest_bit, lowest_index, without_lowest
 from klondike.search.kernels.cardsets import (
-    ALL_CARDS,
     KINGS,
     extend_down_chains,
     extend_up_suits,
@@ -11,20 +10,24 @@ from klondike.search.kernels.cardsets import (
     to_children,
 )
 from klondike.search.kernels.compiling import inlined
-from klondike.search.kernels.position import Position
+from klondike.search.kernels.position import Position, cards_of_stock, stock_bits
 from klondike.search.kernels.records import Record
+from klondike.search.kernels.stock import can_recycle, reachable_cards
 
 
 @inlined
-def has_stuck_card(deal: Record, position: Position) -> bool:
+def has_stuck_card(deal: Record, real: Record, position: Position) -> bool:
     face_up, pinned = position.face_up, position.pinned
-    at_hand = position.talon | position.home
-    while pinned:
+    at_hand = position.home | (position.talon & real.reserve) | reachable_cards(deal, real, position.key)
+    while pinned or position.talon & ~at_hand:
         placeable = extend_down_chains(to_children(kinds_of(face_up)) | KINGS, kinds_of(at_hand))
-        homeward = extend_up_suits(next_for_home(position.home), ALL_CARDS & (face_up | at_hand))
-        movable = pinned & (placeable | homeward)
+        playable = placeable | extend_up_suits(next_for_home(position.home), face_up | at_hand)
+        movable = pinned & playable
         if not movable:
-            return True
+            reached = _reached_by_taking(deal, real, position.key, at_hand & playable) & ~at_hand
+            if not reached:
+                return True
+            at_hand |= reached
         pinned ^= movable
         while movable:
             beneath = deal.beneath[lowest_index(movable)]
@@ -32,3 +35,25 @@ def has_stuck_card(deal: Record, position: Position) -> bool:
             pinned |= beneath & deal.pinnable
             movable = without_lowest(movable)
     return False
+
+
+@inlined
+def _reached_by_taking(deal: Record, real: Record, key: int, takeable: int) -> int:
+    """The stock cards that may come to the top of the waste if any of ``takeable`` are taken.
+
+    Either the next card is taken off it, or enough earlier ones for it to end a draw in a later pass.
+    """
+    stock = stock_bits(key) & real.ordered
+    reached = previous = 0
+    places = 1  # the set of places, from 1, at which the card in hand could lie
+    draw_ends = deal.stride - 1 if can_recycle(deal, real, key) else 0
+    while stock:
+        card = cards_of_stock(deal, lowest_bit(stock))
+        places <<= 1
+        reached |= card if places & draw_ends else 0
+        if card & takeable:
+            reached |= previous
+            places |= places >> 1
+        previous = card
+        stock = without_lowest(stock)
+    return reached

@@ -40,7 +40,7 @@ def read_deck(work: Workspace, deck: Array) -> int:
         game = work.games[level]
         game.reserve = cards_of_stock(deal, WHOLE_STOCK & ~game.ordered)
         game.loose = game.reserve & game.loose_ranks
-        game.swappable = whole_kinds(game.reserve) if game.is_rung else 0
+        game.swappable = whole_kinds(game.reserve) if game.is_rung and deal.merges_twins else 0
     return key + progress.start_recycles * ONE_RECYCLE + progress.start_cursor
 
 

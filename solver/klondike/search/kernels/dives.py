@@ -9,13 +9,12 @@ from klondike.search.kernels.closure import has_stuck_card
 from klondike.search.kernels.compiling import inlined, subroutine
 from klondike.search.kernels.moves import STACK_FULL, copy_waiting, expand, raise_best, score_all
 from klondike.search.kernels.play import carry_over, is_won
-from klondike.search.kernels.position import CURSOR, RECYCLES, load, store, unpack
+from klondike.search.kernels.position import load, store, unpack
 from klondike.search.kernels.records import CROWDED, OVERFLOWED, PAUSED, Record, Workspace
 from klondike.search.kernels.table import NO_ENTRY, SUPERSEDED
 from klondike.search.verdict import LOST, UNDECIDED, WON
 
 ROOT = 0
-_WEAR = RECYCLES | CURSOR
 
 
 @subroutine
@@ -32,12 +31,12 @@ def begin(work: Workspace, key: int) -> int:
         work.games[level].nodes = 0
 
     position = carry_over(deal, real, unpack(deal, key))
-    table.add(work, real, position.key, table.find_slot(work, real, position.key))
-    work.entries[ROOT].parent, work.entries[ROOT].regret = NO_ENTRY, 0
+    table.add(work, real, position.key, table.slot_if_new(work, real, position.key))
+    work.entries[ROOT].parent = NO_ENTRY
     progress.winning_entry = ROOT
     if is_won(real, position):
         return WON
-    if progress.uses_closure and has_stuck_card(deal, position):
+    if progress.uses_closure and has_stuck_card(deal, real, position):
         return LOST
     _start_dive(work, ROOT)
     return UNDECIDED
@@ -62,13 +61,13 @@ def search(work: Workspace) -> int:
             progress.switching_on = real.nodes >= work.games[progress.rungs_on].start_after
 
         # 2. Ask. A rung that is being switched on is asked about the start instead.
-        if progress.switching_on or progress.rungs_on:
+        if progress.switching_on or (progress.rungs_on):
             if progress.switching_on:
                 level, position = progress.rungs_on, unpack(deal, work.entries[ROOT].key)
             else:
                 level, position = progress.rungs_on - 1, load(stack[progress.top - 1])
             answer = ladder.ask(work, level, position)
-            if answer != WON and (answer != LOST or progress.switching_on):
+            if answer >= PAUSED or (answer == LOST and progress.switching_on):
                 return answer
             if progress.switching_on:
                 progress.rungs_on += 1
@@ -114,16 +113,11 @@ def _expand_top(work: Workspace, real: Record) -> int:
     real.nodes += 1
 
     kept = base
-    best_score = -(1 << 30)
     for place in range(base + 1, end):
         child = stack[place]
-        slot = table.find_slot(work, real, child.key)
-        known = work.slots[slot]
-        if known != NO_ENTRY:
-            # Under a pass limit, the same position may come again with less of the stock's passes used.
-            if work.entries[known].key & _WEAR <= child.key & _WEAR:
-                continue
-            work.entries[known].status = SUPERSEDED
+        slot = table.slot_if_new(work, real, child.key)
+        if slot == table.NO_SLOT:
+            continue
         child.entry = table.add(work, real, child.key, slot)
         work.entries[child.entry].parent = parent
         if is_won(real, load(child)):
@@ -133,11 +127,6 @@ def _expand_top(work: Workspace, real: Record) -> int:
         stack[kept].first_sibling = base
         kept += 1
     score_all(work.deal[0], real, stack, base, kept)
-    for place in range(base, kept):
-        best_score = max(best_score, stack[place].score)
-    inherited = work.entries[parent].regret * progress.knobs[3] >> 8
-    for place in range(base, kept):
-        work.entries[stack[place].entry].regret = min(30000, inherited + best_score - stack[place].score)
     progress.top = kept
     progress.dead_ends += kept == base
     return UNDECIDED

@@ -27,8 +27,6 @@ from klondike.search.verdict import LOST, WON
 def ask(work: Workspace, level: int, position: Position) -> int:
     """``WON`` or ``LOST`` in the rung at ``level``. After any other outcome, ask the same again."""
     progress = work.progress[0]
-    if progress.entry_count + MAX_GAMES > progress.room:
-        return CROWDED
     answer = progress.answer
     entering = is_foreign = progress.depth == 0
     while True:
@@ -38,7 +36,7 @@ def ask(work: Workspace, level: int, position: Position) -> int:
             entering = is_foreign = False
         if progress.depth == 0:
             return answer
-        if progress.entry_count + MAX_GAMES > progress.room:
+        if progress.entry_count > progress.room:
             progress.answer = answer
             return CROWDED
         frame = work.frames[progress.depth - 1]
@@ -75,7 +73,7 @@ def _enter(work: Workspace, level: int, position: Position, is_foreign: bool) ->
             position = carry_over(deal, game, position)
         if is_won(game, position):
             return WON
-        slot = table.find_slot(work, game, position.key)
+        slot = table.find_slot(work, game.level, position.key)
         known = work.slots[slot]
         if known != NO_ENTRY:
             if work.entries[known].status == OPEN:
@@ -108,7 +106,7 @@ def _expand(work: Workspace, game: Record, frame: Record) -> int:
     if end >= STACK_FULL or progress.depth + MAX_GAMES >= MAX_FRAMES:
         return OVERFLOWED
     for place in range(kept, end):
-        known = work.slots[table.find_slot(work, game, stack[place].key)]
+        known = work.slots[table.find_slot(work, game.level, stack[place].key)]
         status = OPEN if known == NO_ENTRY else work.entries[known].status
         if status == WON:
             return WON

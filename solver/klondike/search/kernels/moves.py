@@ -48,7 +48,6 @@ def expand(deal: Record, game: Record, stack: Array, parent: int, first: int) ->
 def score_all(deal: Record, game: Record, stack: Array, first: int, end: int) -> None:
     """Scoring is the dearest step, so it waits until known positions are dropped and a choice remains."""
     if end - first == 1:
-        stack[first].score = 0
         return
     for place in range(first, end):
         stack[place].score = score(deal, game, load(stack[place]))
@@ -62,6 +61,8 @@ def raise_best(stack: Array, first: int, end: int) -> None:
     for place in range(first, end - 1):
         if stack[place].score > best_score:
             best, best_score = place, stack[place].score
+    if best == end - 1:
+        return
     chosen, top = stack[best], stack[end - 1]
     position, entry = load(chosen), chosen.entry
     copy_waiting(top, chosen)
@@ -80,7 +81,7 @@ def _list_moves(deal: Record, game: Record, position: Position, stack: Array, en
     slots = count_slots(position)
     uncovered = kinds_of(slots)
     placeable = placeable_cards(position, slots)
-    safe = safe_cards(position.home, deal.worry_back)
+    safe = safe_cards(position.home, deal.worry_back) & deal.may_be_safe
     reachable = reachable_cards(deal, game, position.key)
 
     # 1. The cards that would like to go home, and to the tableau. One that is next for home goes there
@@ -89,7 +90,7 @@ def _list_moves(deal: Record, game: Record, position: Position, stack: Array, en
         homeward_cards(game, position) & (position.face_up | reachable) & ~undecided_twins(game, position)
     )
     ready = reachable | (uncovered & position.face_up)
-    better_home = next_for_home(position.home) & ready & (-1 if deal.worry_back else safe)
+    better_home = next_for_home(position.home) & ready & (-1 if deal.forces_reversible else safe)
     to_tableau = (position.pinned | reachable) & ~better_home
 
     # 2. Those that can go as the tableau stands.

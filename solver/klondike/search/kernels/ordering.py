@@ -6,7 +6,6 @@ from klondike.search.kernels.cardsets import (
     SUIT_CARDS,
     kinds_of,
     next_for_home,
-    successors,
     suit_of,
     to_children,
     to_parents,
@@ -14,7 +13,16 @@ from klondike.search.kernels.cardsets import (
     up_to_rank,
 )
 from klondike.search.kernels.compiling import inlined
-from klondike.search.kernels.position import Position, count_slots, empty_columns, face_down, placeable_cards
+from klondike.search.kernels.position import (
+    CURSOR,
+    ONE_RECYCLE,
+    RECYCLES,
+    Position,
+    count_slots,
+    empty_columns,
+    face_down,
+    placeable_cards,
+)
 from klondike.search.kernels.records import Array, Record
 from klondike.search.kernels.stock import reachable_cards
 
@@ -29,29 +37,22 @@ FEATURES = (
     "burden_over_low_cards",
     "burden_king",
     "home",
-    "in_stock",
-    "in_reserve",
-    "low_in_stock",
+    "in_talon",
     "high_in_stock",
     "pinned_can_move",
     "pinned_can_go_home",
     "pinned_parent_playable",
-    "pinned_predecessor_playable",
     "reachable_can_move",
     "reachable_can_go_home",
     "reachable_parent_playable",
-    "stock_has_place",
-    "stock_is_next",
-    "face_down_has_place",
     "next_is_covered",
     "buried_twin_took_slot",
     "awkward_twin_took_slot",
     "stock_twin_took_slot",
-    "buried_parent_home",
     "empty_column",
-    "buried_king_no_column",
     "reachable",
-    "unused",
+    "recycles_used",
+    "waste_under_limit",
 )
 _LOW = up_to_rank(4)
 _HIGH = up_to_rank(13) - up_to_rank(9)
@@ -81,8 +82,7 @@ def score(deal: Record, game: Record, position: Position) -> int:
     uncovered = kinds_of(slots)
     placeable = placeable_cards(position, slots)
     next_cards = next_for_home(home)
-    hidden = face_down(position)
-    buried = hidden | pinned
+    buried = face_down(position) | pinned
     reserve = talon & game.reserve
     stock = talon ^ reserve
     reachable = reachable_cards(deal, game, key)
@@ -93,26 +93,20 @@ def score(deal: Record, game: Record, position: Position) -> int:
     return (
         merit
         + weights[8] * count_bits(home)
-        + weights[9] * count_bits(stock)
-        + weights[10] * count_bits(reserve)
-        + weights[11] * count_bits(stock & _LOW)
-        + weights[12] * count_bits(stock & _HIGH)
-        + weights[13] * count_bits(pinned & placeable)
-        + weights[14] * count_bits(pinned & next_cards)
-        + weights[15] * count_bits(pinned & placeable_soon)
-        + weights[16] * count_bits(pinned & successors(at_hand & next_cards))
-        + weights[17] * count_bits(reachable & placeable)
-        + weights[18] * count_bits(reachable & next_cards)
-        + weights[19] * count_bits(reachable & placeable_soon)
-        + weights[20] * count_bits(stock & placeable)
-        + weights[21] * count_bits(stock & next_cards)
-        + weights[22] * count_bits(hidden & placeable)
-        + weights[23] * count_bits(next_cards & face_up & ~uncovered)
-        + weights[24] * count_bits(buried & twin_took_slot)
-        + weights[25] * count_bits(buried & twin_took_slot & deal.awkward)
-        + weights[26] * count_bits(stock & twin_took_slot)
-        + weights[27] * count_bits(buried & to_children(kinds_of(home)) & ~next_cards)
-        + weights[28] * has_column
-        + weights[29] * count_bits(buried & KINGS & deal.pinnable & ~placeable)
-        + weights[30] * count_bits(reachable)
+        + weights[9] * count_bits(talon)
+        + weights[10] * count_bits(stock & _HIGH)
+        + weights[11] * count_bits(pinned & placeable)
+        + weights[12] * count_bits(pinned & next_cards)
+        + weights[13] * count_bits(pinned & placeable_soon)
+        + weights[14] * count_bits(reachable & placeable)
+        + weights[15] * count_bits(reachable & next_cards)
+        + weights[16] * count_bits(reachable & placeable_soon)
+        + weights[17] * count_bits(next_cards & face_up & ~uncovered)
+        + weights[18] * count_bits(buried & twin_took_slot)
+        + weights[19] * count_bits(buried & twin_took_slot & deal.awkward)
+        + weights[20] * count_bits(stock & twin_took_slot)
+        + weights[21] * has_column
+        + weights[22] * count_bits(reachable)
+        + weights[23] * ((key & RECYCLES) // ONE_RECYCLE)
+        + weights[24] * (key & CURSOR if game.counts_passes else 0)
     )

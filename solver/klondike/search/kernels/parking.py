@@ -1,4 +1,7 @@
-"""The positions that dives left untried, in buckets by how many cards are still pinned or face down."""
+"""The positions that dives left untried, in buckets by how many cards are still pinned or face down.
+
+A bucket is a set of linked lists, its lanes. Picking a lane at random stands in for picking a member.
+"""
 
 from klondike.search.kernels.bits import bits_below, count_bits, lowest_index, scatter
 from klondike.search.kernels.compiling import inlined
@@ -10,7 +13,7 @@ from klondike.search.kernels.table import NO_ENTRY
 @inlined
 def clear(progress: Record) -> None:
     progress.used_buckets = progress.last_bucket = 0
-    progress.random = 1
+    progress.dives = 1
     for bucket in range(BUCKETS):
         progress.used_lanes[bucket] = 0
 
@@ -19,8 +22,7 @@ def clear(progress: Record) -> None:
 def park(work: Workspace, waiting: Record) -> None:
     progress = work.progress[0]
     bucket = count_bits(face_down(load(waiting)) | waiting.pinned)
-    noise = (scatter(waiting.key) >> 55) * progress.knobs[1] >> 8
-    lane = min(LANES - 1, (work.entries[waiting.entry].regret * progress.knobs[0] >> 8) + noise)
+    lane = _random_lane(waiting.key)
     in_use = (progress.used_lanes[bucket] >> lane) & 1
     work.entries[waiting.entry].link = progress.lane_heads[bucket, lane] if in_use else NO_ENTRY
     progress.lane_heads[bucket, lane] = waiting.entry
@@ -34,8 +36,8 @@ def take(work: Workspace) -> int:
     progress = work.progress[0]
     bucket = _first_from(progress.used_buckets, progress.last_bucket + 1)
     progress.last_bucket = bucket
-    progress.random += 1
-    lane = _first_from(progress.used_lanes[bucket], (scatter(progress.random) >> 55) * progress.knobs[2] >> 8)
+    progress.dives += 1
+    lane = _first_from(progress.used_lanes[bucket], _random_lane(progress.dives))
     number = progress.lane_heads[bucket, lane] + 0
     progress.lane_heads[bucket, lane] = work.entries[number].link
     if work.entries[number].link == NO_ENTRY:
@@ -43,6 +45,11 @@ def take(work: Workspace) -> int:
         if not progress.used_lanes[bucket]:
             progress.used_buckets ^= 1 << bucket
     return number
+
+
+@inlined
+def _random_lane(seed: int) -> int:
+    return ((scatter(seed) >> 55) * LANES) >> 8
 
 
 @inlined

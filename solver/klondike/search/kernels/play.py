@@ -100,9 +100,9 @@ def settle(deal: Record, game: Record, position: Position) -> Position:
                 position = _swap_with_reserve(deal, position, one_of_each_kind(released))
                 continue
 
-        safe = safe_cards(position.home, deal.worry_back)
+        safe = safe_cards(position.home, deal.worry_back) & deal.may_be_safe
         forced = safe & (uncovered | (position.talon & game.reserve & ~undecided))
-        if deal.worry_back:
+        if deal.forces_reversible:
             forced |= uncovered & ~position.pinned  # it can come straight back
         forced &= next_for_home(position.home)
         if not forced:

@@ -11,7 +11,7 @@ Array = Any
 PILES = 7
 NO_CARD = 255
 MAX_GAMES = 6
-WEIGHT_COUNT = 32
+WEIGHT_COUNT = 25
 CHUNK_BITS = 6
 STOCK_CHUNKS = 4
 BUCKETS = 29  # one for each number of cards still pinned or face down
@@ -28,6 +28,10 @@ OVERFLOWED = 5  # a stack is full
 DEAL = np.dtype(
     [
         ("worry_back", "?"),
+        ("forces_reversible", "?"),
+        ("compares_cursors", "?"),
+        ("merges_twins", "?"),
+        ("may_be_safe", "i8"),  # every card, or none with that dominance off
         ("stride", "i8"),  # bits 0, draw, 2 * draw, ...
         ("max_recycles", "i8"),
         ("pinnable", "i8"),  # the cards dealt to piles, but for a king at the bottom
@@ -53,7 +57,6 @@ GAME = np.dtype(
         ("ordered", "i8"),  # the stock bits that keep their order
         ("loose_ranks", "i8"),
         ("start_after", "i8"),
-        ("identity", "i8"),  # the key's bits that tell positions apart in the table
         ("weights", "i8", WEIGHT_COUNT),
         # These depend on the deal.
         ("reserve", "i8"),
@@ -93,9 +96,8 @@ ENTRY = np.dtype(
         ("key", "i8"),
         ("parent", "i4"),  # in the real game
         ("link", "i4"),  # the next entry in its bucket, or on its rung's component stack
-        ("level", "i1"),
-        ("status", "i1"),
-        ("regret", "i2"),
+        ("level", "i2"),
+        ("status", "i2"),
     ]
 )
 
@@ -105,7 +107,6 @@ PROGRESS = np.dtype(
         ("rung_count", "i8"),
         ("uses_closure", "?"),
         ("dead_ends_a_dive", "i8"),
-        ("knobs", "i8", 16),
         ("max_nodes", "i8"),
         ("max_entries", "i8"),
         # The part of a game in progress that a deck does not show.
@@ -133,7 +134,7 @@ PROGRESS = np.dtype(
         ("switching_on", "?"),
         ("dead_ends", "i8"),
         ("winning_entry", "i8"),
-        ("random", "i8"),
+        ("dives", "i8"),
         ("last_bucket", "i8"),
         ("used_buckets", "i8"),
         ("used_lanes", "i8", BUCKETS),

@@ -1,43 +1,21 @@
 """The ordered stock. Drawing is not a move: a move takes any card that drawing can reach."""
 
-import numpy as np
-
-from klondike.search.kernels.bits import bits_below, count_bits, highest_index
+from klondike.search.kernels.bits import count_bits, highest_index
 from klondike.search.kernels.compiling import inlined
-from klondike.search.kernels.position import CHUNK, CURSOR, ONE_RECYCLE, RECYCLES, cards_of_stock, stock_bits
-from klondike.search.kernels.records import CHUNK_BITS, STOCK_CHUNKS, Array, Record
-
-
-def _deposit_table() -> Array:
-    """Row ``mask``, column ``pattern``: the pattern's bits spread over the mask's set bits."""
-    patterns = np.arange(CHUNK + 1)
-    table = np.zeros((CHUNK + 1, CHUNK + 1), np.int64)
-    used = np.zeros((CHUNK + 1, 1), np.int64)
-    for place in range(CHUNK_BITS):
-        in_mask = (patterns[:, np.newaxis] >> place) & 1
-        table |= ((patterns >> used) & in_mask) << place
-        used += in_mask
-    return table.astype(np.uint8)
-
-
-_DEPOSITS = _deposit_table()
+from klondike.search.kernels.deposit import deposit
+from klondike.search.kernels.position import CURSOR, ONE_RECYCLE, RECYCLES, cards_of_stock, stock_bits
+from klondike.search.kernels.records import Record
 
 
 @inlined
-def _deposit(pattern: int, stock: int) -> int:
-    """The PDEP instruction, by table, since not every processor has it."""
-    spread = 0
-    for chunk in range(STOCK_CHUNKS):
-        shift = CHUNK_BITS * chunk
-        skipped = count_bits(stock & bits_below(shift))
-        spread |= int(_DEPOSITS[(stock >> shift) & CHUNK, (pattern >> skipped) & CHUNK]) << shift
-    return spread
-
-
-@inlined
-def _turned_up_from(deal: Record, cursor: int) -> int:
+def turned_up_from(deal: Record, cursor: int) -> int:
     """The places, among the cards left, that come to the top of the waste in the rest of a pass."""
     return (deal.stride << cursor) >> 1
+
+
+@inlined
+def can_recycle(deal: Record, game: Record, key: int) -> bool:
+    return not game.counts_passes or key & RECYCLES < deal.max_recycles * ONE_RECYCLE
 
 
 @inlined
@@ -45,10 +23,10 @@ def reachable_cards(deal: Record, game: Record, key: int) -> int:
     stock = stock_bits(key) & game.ordered
     if not stock:
         return 0
-    pattern = _turned_up_from(deal, key & CURSOR)
-    if not game.counts_passes or key & RECYCLES < deal.max_recycles * ONE_RECYCLE:
-        pattern |= _turned_up_from(deal, 0)
-    return cards_of_stock(deal, _deposit(pattern, stock) | (1 << highest_index(stock)))
+    pattern = turned_up_from(deal, key & CURSOR)
+    if can_recycle(deal, game, key):
+        pattern |= turned_up_from(deal, 0)
+    return cards_of_stock(deal, deposit(pattern, stock) | (1 << highest_index(stock)))
 
 
 @inlined
@@ -69,6 +47,6 @@ def after_taking(deal: Record, game: Record, key: int, card: int) -> int:
     place = count_bits(stock & (bit - 1))
     if game.counts_passes:
         is_last = stock < 2 * bit
-        if not (is_last or (_turned_up_from(deal, key & CURSOR) >> place) & 1):
+        if not (is_last or (turned_up_from(deal, key & CURSOR) >> place) & 1):
             key += ONE_RECYCLE
     return with_cursor(deal, game, key ^ deal.stock_key[card], place)

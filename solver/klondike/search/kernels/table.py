@@ -5,17 +5,20 @@ index to them. A deal starts on a small part of it, which is quick to clear and 
 Whole keys are compared: a false hit would be a false "unwinnable".
 """
 
-from klondike.search.kernels.bits import bits_below, scatter
+from klondike.search.kernels.bits import bits_below, count_bits, scatter
 from klondike.search.kernels.compiling import inlined
+from klondike.search.kernels.position import CURSOR, RECYCLES, stock_bits
 from klondike.search.kernels.records import Record, Workspace
+from klondike.search.kernels.stock import turned_up_from
 
-NO_ENTRY = -1
+NO_ENTRY = NO_SLOT = -1
 # An entry's status is a verdict code, or one of these.
 OPEN = 2
 SUPERSEDED = 3
 
 FIRST_INDEX_BITS = 12
 _SPARSE_UP_TO_BITS = 20
+_CARDS = ~(RECYCLES | CURSOR)
 
 
 @inlined
@@ -41,18 +44,60 @@ def clear(work: Workspace) -> None:
 
 
 @inlined
-def find_slot(work: Workspace, game: Record, key: int) -> int:
+def _first_slot(work: Workspace, level: int, key: int) -> int:
+    """Positions that differ only in how far the stock is turned start from the same slot."""
+    return scatter((key & _CARDS) | level) >> (63 - work.progress[0].index_bits)
+
+
+@inlined
+def _next_slot(work: Workspace, slot: int) -> int:
+    return (slot + 1) & bits_below(work.progress[0].index_bits)
+
+
+@inlined
+def find_slot(work: Workspace, level: int, key: int) -> int:
     """The slot that holds this position's entry, or else the empty one where it belongs."""
-    index_bits, identity, level = work.progress[0].index_bits, game.identity, game.level
-    slot = scatter((key & identity) ^ level) >> (63 - index_bits)
+    slot = _first_slot(work, level, key)
     while True:
         found = work.slots[slot]
-        if found == NO_ENTRY:
+        if found == NO_ENTRY or (work.entries[found].key == key and work.entries[found].level == level):
             return slot
-        entry = work.entries[found]
-        if not (entry.key ^ key) & identity and entry.level == level:
-            return slot
-        slot = (slot + 1) & bits_below(index_bits)
+        slot = _next_slot(work, slot)
+
+
+@inlined
+def slot_if_new(work: Workspace, real: Record, key: int) -> int:
+    """A slot for a position of the real game, or ``NO_SLOT`` if it offers nothing new.
+
+    Among positions with the same cards, it is new only if it reaches some stock card with fewer recycles
+    than any other does. An entry that it outdoes on every card is superseded, and gives up its slot.
+    """
+    deal = work.deal[0]
+    if not deal.compares_cursors:
+        slot = find_slot(work, real.level, key)
+        return slot if work.slots[slot] == NO_ENTRY else NO_SLOT
+    places = bits_below(count_bits(stock_bits(key) & real.ordered)) >> 1  # the last is always in reach
+    fresh = turned_up_from(deal, 0) & places
+    always = 0 if real.counts_passes else fresh
+    reach = (turned_up_from(deal, key & CURSOR) & places) | always
+    unmatched, free = reach, NO_SLOT
+    slot = _first_slot(work, real.level, key)
+    while work.slots[slot] != NO_ENTRY:
+        entry = work.entries[work.slots[slot]]
+        if not (entry.key ^ key) & _CARDS and entry.level == real.level:
+            its_reach = (turned_up_from(deal, entry.key & CURSOR) & places) | always
+            extra_recycles = (key & RECYCLES) - (entry.key & RECYCLES)
+            if extra_recycles >= 0:
+                unmatched &= ~(its_reach | (fresh if extra_recycles else 0))
+                if not unmatched:
+                    return NO_SLOT
+            if extra_recycles <= 0 and not its_reach & ~(reach | (fresh if extra_recycles else 0)):
+                free = slot
+        slot = _next_slot(work, slot)
+    if free == NO_SLOT:
+        return slot
+    work.entries[work.slots[free]].status = SUPERSEDED
+    return free
 
 
 @inlined
@@ -96,6 +141,7 @@ def rebuild_some(work: Workspace, budget: int) -> None:
     end = min(progress.entry_count, progress.indexed + 4 * budget)
     for number in range(progress.indexed, end):
         entry = work.entries[number]
-        work.slots[find_slot(work, work.games[entry.level], entry.key)] = number
+        if entry.status != SUPERSEDED:
+            work.slots[find_slot(work, entry.level, entry.key)] = number
     progress.indexed = end
     progress.rebuilding = end < progress.entry_count

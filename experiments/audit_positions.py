@@ -1,0 +1,44 @@
+"""The long position audit. Run it after any change to the search; it exits with 1 on a fault."""
+
+import sys
+
+import click
+
+from klondike import Rules
+from klondike.search.audit import audit
+
+FIRST_DEAL = 400_000_000
+# Each ladder's share of the positions.
+SHARES = {
+    Rules(draw=3): 0.35,
+    Rules(draw=1): 0.15,
+    Rules(draw=2): 0.05,
+    Rules(draw=4): 0.05,
+    Rules(draw=7): 0.1,
+    Rules(draw=3, worry_back=False): 0.1,
+    Rules(draw=1, worry_back=False): 0.05,
+    Rules(draw=3, passes=3): 0.05,
+    Rules(draw=1, passes=2): 0.05,
+    Rules(draw=1, passes=1): 0.05,
+}
+
+
+@click.command(help=__doc__)
+@click.option("--positions", default=5_000_000, show_default=True)
+def main(positions: int) -> None:
+    checked = faults = 0
+    for rules, share in SHARES.items():
+        found = audit(rules, round(positions * share), FIRST_DEAL)
+        click.echo(
+            f"{rules}: {found.checked:,} called lost, {found.confirmed:,} confirmed, {found.faults} won"
+        )
+        if found.faults:
+            click.echo(f"  faults in deals {found.faulty_deals[:10]}")
+        checked += found.checked
+        faults += found.faults
+    click.echo(f"{checked:,} positions, {faults} faults")
+    sys.exit(faults > 0)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,50 @@
+"""The position audit: does the plain search win any position that an easier game calls lost?"""
+
+import dataclasses
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from klondike.deals.solvitaire import decks
+from klondike.rules import Rules
+from klondike.search import memory
+from klondike.search.kernels.audit import audit_deck
+from klondike.search.limits import Limits
+from klondike.search.tuning import tuning_for
+from klondike.search.verdict import LOST, VERDICTS, WON
+
+_PLAIN_POSITIONS = 150
+_DEALS_A_BLOCK = 200
+
+
+@dataclass
+class Findings:
+    checked: int = 0
+    confirmed: int = 0  # the plain search proved these lost too; the rest outlasted its budget
+    faults: int = 0
+    faulty_deals: list[int] = field(default_factory=list)
+
+
+def audit(rules: Rules, positions: int, first_deal: int = 1, plain_rules: Rules | None = None) -> Findings:
+    """Check at least this many positions. Successive deals are put to successive heights of the ladder.
+
+    More generous ``plain_rules`` make the ladder wrong on purpose, to show that the audit notices.
+    """
+    tuning = tuning_for(rules, "ladder")
+    ladders = [
+        memory.new_workspace(rules, Limits(), dataclasses.replace(tuning, rungs=tuning.rungs[: top + 1]))
+        for top in range(len(tuning.rungs))
+    ]
+    plain = memory.new_workspace(plain_rules or rules, Limits(), tuning_for(rules, "plain"))
+    findings = Findings()
+    while findings.checked < positions:
+        numbers = range(first_deal, first_deal + _DEALS_A_BLOCK)
+        for number, deck in zip(numbers, decks(numbers), strict=True):
+            tally = np.zeros(len(VERDICTS), np.int64)
+            audit_deck(ladders[number % len(ladders)], plain, deck, _PLAIN_POSITIONS, tally)
+            findings.checked += int(tally.sum())
+            findings.confirmed += int(tally[LOST])
+            findings.faults += int(tally[WON])
+            findings.faulty_deals += [number] if tally[WON] else []
+        first_deal = numbers.stop
+    return findings
