@@ -1,4 +1,4 @@
-"""Verdicts that other solvers reached. ``KLONDIKE_REPLAY_ALL=1`` replays every win, not just a sample."""
+"""Verdicts that other solvers reached. ``KLONDIKE_THOROUGH=1`` replays every win, not just a sample."""
 
 import csv
 import os
@@ -14,7 +14,7 @@ from klondike.search.solver import Solver
 from klondike.search.verdict import VERDICTS
 
 REFERENCE = Path(__file__).parent.parent / "reference"
-REPLAYED = None if os.environ.get("KLONDIKE_REPLAY_ALL") else 40
+REPLAYED = None if os.environ.get("KLONDIKE_THOROUGH") else 40
 
 
 def reference_verdicts():

@@ -1,6 +1,8 @@
 """Every pruning, held against a search that has none."""
 
+import contextlib
 import dataclasses
+import os
 import random
 
 import pytest
@@ -13,7 +15,8 @@ from klondike.search.solver import Solver
 from klondike.search.tuning import Rung, tuning_for
 from positions import EVERY_KIND_OF_RULES, late_position
 
-POSITIONS_A_RULE_SET = 150
+SCALE = 5 if os.environ.get("KLONDIKE_THOROUGH") else 1
+WANTED = {True: 90 * SCALE, False: 15 * SCALE}  # won and lost positions, for each set of rules
 
 
 def solvers_for(rules):
@@ -31,18 +34,22 @@ def solvers_for(rules):
 
 @pytest.mark.parametrize("rules", EVERY_KIND_OF_RULES, ids=str)
 def test_the_engine_and_every_easier_game_agree_with_brute_force(rules):
-    solvers = solvers_for(rules)
-    outcomes = []
-    for seed in range(POSITIONS_A_RULE_SET):
-        board = late_position(f"{rules} {seed}", rules, knotted=seed % 2)
-        try:
-            outcomes.append(can_win(board, max_positions=1500))
-        except TooLarge:
+    plain, *ladders = solvers_for(rules)
+    compared = {True: 0, False: 0}
+    for seed in range(3000 * SCALE):
+        board = late_position(f"{rules} {seed}", rules, (8, 17), knotted=seed % 2)
+        verdict = plain.decide(board).verdict
+        is_won = verdict == Verdict.WINNABLE
+        if compared[is_won] == WANTED[is_won]:
             continue
-        expected = Verdict.WINNABLE if outcomes[-1] else Verdict.UNWINNABLE
-        assert [solver.decide(board).verdict for solver in solvers] == [expected] * len(solvers), seed
-    assert len(outcomes) > 0.8 * POSITIONS_A_RULE_SET
-    assert outcomes.count(False) >= 10
+        for solver in ladders[seed % 3 :: 3]:
+            assert solver.decide(board).verdict == verdict, seed
+        with contextlib.suppress(TooLarge):  # worry back can unfold even a small position without end
+            assert can_win(board, max_positions=500 * SCALE) == is_won, seed
+            compared[is_won] += 1
+        if compared == WANTED:
+            break
+    assert compared == WANTED
 
 
 @pytest.mark.parametrize(

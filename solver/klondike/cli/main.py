@@ -1,5 +1,6 @@
 """The ``klondike`` command: finds the subcommand, and turns every failure into one line and a status."""
 
+import gc
 import importlib
 import logging
 import os
@@ -34,7 +35,9 @@ def main() -> NoReturn:
     notices = logging.getLogger("klondike")
     notices.addHandler(logging.StreamHandler())
     notices.setLevel(logging.INFO)
-    sys.exit(run(sys.argv[1:]))
+    exit_status = run(sys.argv[1:])
+    gc.freeze()  # or the last collection spends a fifth of a second on numba's objects
+    sys.exit(exit_status)
 
 
 def run(arguments: list[str]) -> int:

@@ -6,6 +6,7 @@ Each has a Python body too, so that ``NUMBA_DISABLE_JIT=1`` works for debugging.
 from collections.abc import Callable
 from typing import Any
 
+import numpy as np
 from llvmlite import ir
 from numba import types
 from numba.extending import intrinsic, overload
@@ -52,6 +53,12 @@ def highest_index(word: int) -> int:
 def scatter(word: int) -> int:
     """Fibonacci hashing: 63 bits, of which the high ones depend on all of ``word``."""
     return (int(word) * 0x9E3779B97F4A7C15 & _ALL_64) >> 1
+
+
+@inlined
+def widen(number: Any) -> int:
+    """A narrower integer as ``int64``, which ``int()`` does not give in compiled code."""
+    return number + np.int64(0)
 
 
 @inlined

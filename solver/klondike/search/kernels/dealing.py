@@ -1,5 +1,7 @@
 """From a deck to the tables of one deal and its first position."""
 
+import numpy as np
+
 from klondike.search.kernels.bits import lowest_index, without_lowest
 from klondike.search.kernels.cardsets import ALL_CARDS, BIT_OF_CODE, KINGS, kinds_of, to_parents, whole_kinds
 from klondike.search.kernels.compiling import inlined
@@ -15,6 +17,7 @@ from klondike.search.kernels.position import (
 from klondike.search.kernels.records import CHUNK_BITS, NO_CARD, PILES, STOCK_CHUNKS, Array, Record, Workspace
 
 FIRST_STOCK_PLACE = 28
+_STOCK_KEYS = np.int64(1) << np.arange(STOCK_SHIFT, 64)  # the last is the sign bit
 
 
 @inlined
@@ -57,7 +60,7 @@ def _read_stock(deal: Record, deck: Array) -> int:
             if code != NO_CARD:
                 card = int(BIT_OF_CODE[code])
                 bit = 1 << card
-                deal.stock_key[card] = 1 << (STOCK_SHIFT + place)
+                deal.stock_key[card] = _STOCK_KEYS[place]
                 key |= deal.stock_key[card]
             for earlier in range(1 << offset):
                 deal.stock_cards[chunk, (1 << offset) + earlier] = deal.stock_cards[chunk, earlier] | bit

@@ -79,7 +79,7 @@ def _enter(work: Workspace, level: int, position: Position, is_foreign: bool) ->
             if work.entries[known].status == OPEN:
                 parent = work.frames[progress.depth - 1]
                 parent.lowest = min(parent.lowest, known)
-            return work.entries[known].status + 0
+            return work.entries[known].status
         number = table.add(work, game, position.key, slot)
         work.entries[number].link = game.component
         game.component = number

@@ -38,7 +38,7 @@ def take(work: Workspace) -> int:
     progress.last_bucket = bucket
     progress.dives += 1
     lane = _first_from(progress.used_lanes[bucket], _random_lane(progress.dives))
-    number = progress.lane_heads[bucket, lane] + 0
+    number = progress.lane_heads[bucket, lane]
     progress.lane_heads[bucket, lane] = work.entries[number].link
     if work.entries[number].link == NO_ENTRY:
         progress.used_lanes[bucket] ^= 1 << lane

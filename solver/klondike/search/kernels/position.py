@@ -14,7 +14,7 @@ The key fixes the cards at home, in the stock and in the piles. All others are f
 
 from typing import NamedTuple
 
-from klondike.search.kernels.bits import bits_below, count_bits, lowest_index, without_lowest
+from klondike.search.kernels.bits import bits_below, count_bits, lowest_index, widen, without_lowest
 from klondike.search.kernels.cardsets import (
     ALL_CARDS,
     KINGS,
@@ -118,7 +118,7 @@ def unpack(deal: Record, key: int) -> Position:
 @inlined
 def load(waiting: Record) -> Position:
     return Position(
-        waiting.home, waiting.face_up, waiting.pinned, waiting.talon, waiting.key, waiting.merit + 0
+        waiting.home, waiting.face_up, waiting.pinned, waiting.talon, waiting.key, widen(waiting.merit)
     )
 
 

@@ -1,0 +1,101 @@
+"""The bit tricks against their meaning in cards, and the kernel cache in real processes."""
+
+import os
+import random
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+import klondike
+from klondike.cards import DECK, SUITS
+from klondike.deals.solvitaire import decks
+from klondike.search.kernels import cardsets
+from klondike.search.kernels.deposit import deposit
+from klondike.search.solver import Solver
+
+PACKAGE = Path(klondike.__file__).parent
+
+
+def as_set(cards):
+    return sum(1 << cardsets.bit_index(card) for card in cards)
+
+
+def test_the_layout_puts_parents_and_successors_where_the_masks_expect():
+    for card in DECK:
+        bit = as_set([card])
+        assert cardsets.to_parents(cardsets.kinds_of(bit)) == as_set(filter(card.fits_on, DECK))
+        assert cardsets.successors(bit) == as_set(c for c in DECK if c == (card.rank + 1, card.suit))
+        suit = cardsets.SUIT_CARDS[cardsets.suit_of(cardsets.bit_index(card))]
+        assert suit == as_set(c for c in DECK if c.suit == card.suit)
+
+
+def test_safe_cards_are_those_of_the_theorem():
+    rng = random.Random(0)
+    for _ in range(300):
+        heights = {suit: rng.randint(0, 6) for suit in SUITS}
+        home = as_set(card for card in DECK if card.rank <= heights[card.suit])
+        for card in (card for card in DECK if card.rank == heights[card.suit] + 1):
+            other = min(heights[suit] for suit in ("CS" if card.is_red else "DH"))
+            same = min(heights[suit] for suit in ("DH" if card.is_red else "CS"))
+            strict = other >= card.rank - 2 and same >= card.rank - 3
+            assert bool(cardsets.safe_cards(home, True) & as_set([card])) == strict
+            assert bool(cardsets.safe_cards(home, False) & as_set([card])) == (strict or other >= card.rank - 1)
+
+
+def test_the_deposit_table_spreads_bits():
+    rng = random.Random(0)
+    for _ in range(500):
+        pattern, mask = rng.getrandbits(30), rng.getrandbits(24)
+        places = [place for place in range(24) if mask >> place & 1]
+        assert deposit(pattern, mask) == sum(1 << place for n, place in enumerate(places) if pattern >> n & 1)
+
+
+def python(code, **environment):
+    return subprocess.Popen(
+        [sys.executable, "-c", code], env=os.environ | environment, stdout=subprocess.PIPE, text=True
+    )
+
+
+def test_the_kernels_run_as_plain_python_with_the_same_positions():
+    code = "import klondike; from klondike.search.solver import Solver\n"
+    code += "print([Solver(klondike.Rules()).decide(klondike.deal(n)).nodes for n in (1, 2, 4, 22)])"
+    compiled = Solver(klondike.Rules()).decide_decks(decks([1, 2, 4, 22])).nodes.tolist()
+    assert python(code, NUMBA_DISABLE_JIT="1").communicate()[0].strip() == str(compiled)
+
+
+PROBE = """
+from klondike.search.kernels.cardsets import kinds_of
+from klondike.search.kernels.compiling import kernel
+
+@kernel
+def probe(cards):
+    return kinds_of(cards)
+"""
+RUN_PROBE = "from klondike.search.kernels.probe import probe; print(probe(1), sum(probe.stats.cache_hits.values()))"
+
+
+def test_the_cache_is_shared_follows_edits_and_is_optional(tmp_path):
+    shutil.copytree(PACKAGE, tmp_path / "klondike", ignore=shutil.ignore_patterns("__pycache__"))
+    kernels = tmp_path / "klondike" / "search" / "kernels"
+    (kernels / "probe.py").write_text(PROBE)
+
+    def start(cache="cache"):
+        return python(RUN_PROBE, PYTHONPATH=str(tmp_path), KLONDIKE_CACHE=str(tmp_path / cache))
+
+    def result_and_hits(process):
+        return process.communicate()[0].split()
+
+    assert [result_and_hits(cold)[0] for cold in [start(), start(), start()]] == ["3"] * 3
+    assert result_and_hits(start()) == ["3", "1"]
+
+    [old_folder] = (tmp_path / "cache" / "kernels").iterdir()
+    os.utime(old_folder, (0, 0))
+    callee = kernels / "cardsets.py"
+    callee.write_text(callee.read_text().replace("& FIRST_TWINS) * 3", "& FIRST_TWINS) * 7"))
+    assert result_and_hits(start()) == ["7", "0"]
+    assert not old_folder.exists()
+
+    (tmp_path / "a-file").touch()
+    assert result_and_hits(start("a-file")) == ["7", "0"]
+    assert not list(kernels.rglob("*.nbi"))
