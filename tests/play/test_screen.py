@@ -148,6 +148,17 @@ async def test_undo_redo_restart_and_new_deal(sit):
 
 
 @piloted
+async def test_the_key_bar_menu_and_questions_can_be_clicked(sit):
+    app = GameApp(sit(4))
+    async with app.run_test() as pilot:
+        for words in ("24", "Menu", "restart this deal", "Enter Restart"):
+            await shows(pilot, words)
+            y, line = next((y, line) for y, line in enumerate(text_of(app).split("\n")) if words in line)
+            await pilot.click(offset=(line.index(words), y))
+        await until(lambda: app.session.game.marks == {"restart"})
+
+
+@piloted
 async def test_hint_status_and_show_me(sit):
     app = GameApp(sit(4))
     game, assistant = app.session.game, app.assistant

@@ -81,8 +81,9 @@ class GameApp(App[KlondikeError]):
             self.session.say(wording.shelved_warning(shelved))
         elif self.session.stage is Stage.PLAYING:
             self.session.say(_WELCOME)
-        with suppress(NotImplementedError, RuntimeError):  # Windows, or not the main thread
-            asyncio.get_running_loop().add_signal_handler(signal.SIGTERM, self.action_interrupt)
+        if not self.is_headless:  # a kill must not leave the terminal in a mess
+            with suppress(NotImplementedError):  # Windows
+                asyncio.get_running_loop().add_signal_handler(signal.SIGTERM, self.action_interrupt)
         self.table.set_interval(_TICK_SECONDS, self._tick)
         self.table.set_timer(_WARM_UP_AFTER_SECONDS, self.assistant.warm_up)
 

@@ -71,7 +71,7 @@ class Dialog(ModalScreen[T | None]):
             self.dismiss(answer)
 
     def on_click(self, event: events.Click) -> None:
-        if event.widget is self and event.chain == 1:
+        if event.chain == 1 and not self.query_one(Vertical).region.contains_point(event.screen_offset):
             self.action_answer()
 
 
