@@ -40,7 +40,9 @@ def test_safe_cards_are_those_of_the_theorem():
             same = min(heights[suit] for suit in ("DH" if card.is_red else "CS"))
             strict = other >= card.rank - 2 and same >= card.rank - 3
             assert bool(cardsets.safe_cards(home, True) & as_set([card])) == strict
-            assert bool(cardsets.safe_cards(home, False) & as_set([card])) == (strict or other >= card.rank - 1)
+            assert bool(cardsets.safe_cards(home, False) & as_set([card])) == (
+                strict or other >= card.rank - 1
+            )
 
 
 def test_the_deposit_table_spreads_bits():
@@ -72,7 +74,9 @@ from klondike.search.kernels.compiling import kernel
 def probe(cards):
     return kinds_of(cards)
 """
-RUN_PROBE = "from klondike.search.kernels.probe import probe; print(probe(1), sum(probe.stats.cache_hits.values()))"
+RUN_PROBE = (
+    "from klondike.search.kernels.probe import probe; print(probe(1), sum(probe.stats.cache_hits.values()))"
+)
 
 
 def test_the_cache_is_shared_follows_edits_and_is_optional(tmp_path):

@@ -82,7 +82,9 @@ def test_a_solution_goes_on_from_every_point_of_itself():
     assert solver.decide(board)[::3] == (Verdict.WINNABLE, [])
 
 
-@pytest.mark.parametrize("bad", [np.zeros((1, 52)), np.arange(52), np.arange(51)[None], np.arange(1, 53)[None]])
+@pytest.mark.parametrize(
+    "bad", [np.zeros((1, 52)), np.arange(52), np.arange(51)[None], np.arange(1, 53)[None]]
+)
 def test_decks_are_checked_before_a_kernel_sees_them(bad):
     with pytest.raises(KlondikeError, match="each deck"):
         Solver(Rules()).decide_decks(bad)

@@ -55,10 +55,10 @@ def ask(work: Workspace, level: int, position: Position) -> int:
         # 3. The answer is about a child.
         if answer == WON:
             _close_as_won(work, game)
-        elif progress.top == frame.base + 1:
+        elif progress.top == frame.place + 1:
             answer = _close_without_win(work, game, frame)
         else:
-            raise_best(work.stack, frame.base + 1, progress.top)
+            raise_best(work.stack, frame.place + 1, progress.top)
             progress.top -= 1
             position, entering = load(work.stack[progress.top]), True
 
@@ -85,7 +85,7 @@ def _enter(work: Workspace, level: int, position: Position, is_foreign: bool) ->
         game.component = number
         frame = work.frames[progress.depth]
         frame.level, frame.entry, frame.lowest = level, number, number
-        frame.base, frame.expanded = progress.top, False
+        frame.place, frame.expanded = progress.top, False
         store(work.stack[progress.top], position)
         progress.top += 1
         progress.depth += 1
@@ -101,8 +101,8 @@ def _expand(work: Workspace, game: Record, frame: Record) -> int:
     progress.nodes += 1
     game.nodes += 1
     frame.expanded = True
-    kept = frame.base + 1
-    end = expand(work.deal[0], game, stack, frame.base, kept)
+    kept = frame.place + 1
+    end = expand(work.deal[0], game, stack, frame.place, kept)
     if end >= STACK_FULL or progress.depth + MAX_GAMES >= MAX_FRAMES:
         return OVERFLOWED
     for place in range(kept, end):
@@ -113,7 +113,7 @@ def _expand(work: Workspace, game: Record, frame: Record) -> int:
         if status != LOST:
             copy_waiting(stack[place], stack[kept])
             kept += 1
-    score_all(work.deal[0], game, stack, frame.base + 1, kept)
+    score_all(work.deal[0], game, stack, frame.place + 1, kept)
     progress.top = kept
     return LOST
 
@@ -125,7 +125,7 @@ def _close_as_won(work: Workspace, game: Record) -> None:
     _mark_component(work, game, 0, WON)
     while progress.depth and work.frames[progress.depth - 1].level == game.level:
         progress.depth -= 1
-    progress.top = work.frames[progress.depth].base
+    progress.top = work.frames[progress.depth].place
 
 
 @inlined
@@ -133,7 +133,7 @@ def _close_without_win(work: Workspace, game: Record, frame: Record) -> int:
     """The frame has no child left. It is lost, unless it can get back to a position that is still open."""
     progress = work.progress[0]
     progress.depth -= 1
-    progress.top = frame.base
+    progress.top = frame.place
     if frame.lowest == frame.entry:
         _mark_component(work, game, frame.entry, LOST)
         return LOST

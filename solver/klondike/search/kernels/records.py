@@ -85,9 +85,9 @@ WAITING = np.dtype(
     align=True,
 )
 
-# A position that a rung is searching below.
+# A position that a rung is searching below. It lies at ``place`` on the stack, under its children.
 FRAME = np.dtype(
-    [("level", "i8"), ("entry", "i8"), ("lowest", "i8"), ("base", "i8"), ("expanded", "?")], align=True
+    [("level", "i8"), ("entry", "i8"), ("lowest", "i8"), ("place", "i8"), ("expanded", "?")], align=True
 )
 
 # A position in the table.
