@@ -2,6 +2,7 @@
 
 import dataclasses
 from dataclasses import dataclass, field
+from typing import Any
 
 import numpy as np
 
@@ -31,10 +32,14 @@ def audit(rules: Rules, positions: int, first_deal: int = 1, plain_rules: Rules 
     More generous ``plain_rules`` make the ladder wrong on purpose, to show that the audit notices.
     """
     tuning = tuning_for(rules, "ladder")
-    ladders = [
-        memory.new_workspace(rules, Limits(), dataclasses.replace(tuning, rungs=tuning.rungs[: top + 1]))
+    unordered: dict[str, Any] = {"weights": {}, "rung_weights": {}}
+    tunings = [
+        # Unordered rungs stray into cycles, which well ordered ones seldom meet.
+        dataclasses.replace(tuning, rungs=tuning.rungs[: top + 1], **weights)
         for top in range(len(tuning.rungs))
+        for weights in ({}, unordered)
     ]
+    ladders = [memory.new_workspace(rules, Limits(), each) for each in tunings]
     plain = memory.new_workspace(plain_rules or rules, Limits(), tuning_for(rules, "plain"))
     findings = Findings()
     while findings.checked < positions:

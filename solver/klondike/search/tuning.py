@@ -64,7 +64,7 @@ def _ladder(rules: Rules) -> tuple[Rung, ...]:
     if draw == 1:
         return Rung(0, KING, 150), Rung(0, 0, 1000)
     if draw <= 3:
-        return Rung(0, KING, 300), Rung(draw, 0, 800), Rung(9, 0, 5000), Rung(15, 0, 20_000)
+        return Rung(0, KING, 300), Rung(draw, 0, 800), Rung(9, 0, 5000)
     if draw <= 5:
         return Rung(draw, KING, 500), Rung(draw, 0, 2000), Rung(2 * draw, 0, 8000)
     return Rung(draw, KING, 1500), Rung(2 * draw, KING, 6000), Rung(2 * draw, 0, 50_000)
