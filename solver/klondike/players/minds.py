@@ -11,7 +11,7 @@ from klondike.players.kernels.lookahead import MOST_CHILDREN, NODE_WORDS, Effort
 from klondike.players.kernels.network import ROW_COUNT, Network
 from klondike.players.kernels.row_sums import WIDTH, Floats
 from klondike.players.kernels.view import NO_CARD, Words
-from klondike.players.kernels.ways import TABLE_SIZE, MOST_WAYS, STEP_SHAPE, Walk
+from klondike.players.kernels.ways import MOST_WAYS, STEP_SHAPE, TABLE_SIZE, Walk
 
 WEIGHTS_FORMAT = 1
 _WEIGHTS_FOLDER = Path(__file__).parent / "weights"

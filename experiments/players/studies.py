@@ -1,0 +1,140 @@
+"""The studies of fair play. Each writes a summary and a figure to ``results/``, and prints its table."""
+
+import json
+import logging
+from pathlib import Path
+from typing import Any
+
+import click
+from matplotlib.figure import Figure
+
+import klondike
+from klondike.players import PLAYERS_VERSION
+from klondike.players.names import TIPS
+
+HERE = Path(__file__).parent
+DRAWS = (3, 1)
+LEVELS = {"random": "Random", "tips": "Tips", "expert": "Expert", None: "Every card known"}
+MOST_POSITIONS = 200_000_000  # for the solver, a deal
+
+
+def measure(player: str | None, draw: int, deals: int, jobs: int | None) -> klondike.Run:
+    """Deals are stored as they finish, so an interrupted study resumes."""
+    databases = HERE.parent / "databases"
+    databases.mkdir(exist_ok=True)
+    try:
+        return klondike.run_batch(
+            range(1, deals + 1),
+            klondike.Rules(draw=draw),
+            player=player,
+            max_nodes=None if player else MOST_POSITIONS,
+            jobs=jobs,
+            db=databases / "players.db",
+            progress=True,
+        )
+    except klondike.KlondikeError as error:
+        raise click.ClickException(str(error)) from error
+
+
+def summary_of(run: klondike.Run) -> dict[str, Any]:
+    return {
+        "deals": len(run.deals),
+        "won": run.won,
+        "unknown": run.unknown,
+        "rate": run.rate,
+        "interval": run.interval,
+        "nodes": int(run.nodes.sum()),
+        "seconds": round(float(run.seconds.sum()), 2),
+        "longest_seconds": round(float(run.seconds.max()), 3),
+    }
+
+
+def draw_bars(figure: Figure, labels: list[str], estimates: dict[int, list[tuple]], axis_label: str) -> None:
+    """A panel for each draw, with a bar for each share and its interval."""
+    panels = figure.subplots(1, len(DRAWS), sharex=True, sharey=True)
+    for panel, draw in zip(panels, DRAWS, strict=True):
+        shares = [100 * share for share, _ in estimates[draw]]
+        below = [100 * max(0, share - low) for share, (low, _) in estimates[draw]]
+        above = [100 * max(0, high - share) for share, (_, high) in estimates[draw]]
+        colours = ["tab:blue" if share >= 0 else "tab:red" for share in shares]
+        bars = panel.barh(labels, shares, xerr=[below, above], color=colours)
+        panel.bar_label(bars, fmt="%.2f", padding=4)
+        panel.axvline(0, color="black", linewidth=0.8)
+        panel.spines[["top", "right", "left"]].set_visible(False)
+        panel.tick_params(left=False)
+        panel.margins(x=0.2)
+        panel.set(title=f"Draw {draw}", xlabel=axis_label)
+    panels[0].invert_yaxis()
+
+
+def write(name: str, rows: list[dict[str, Any]], figure: Figure) -> None:
+    results = HERE / "results"
+    results.mkdir(exist_ok=True)
+    summary = {"version": klondike.__version__, "players_version": PLAYERS_VERSION, "rows": rows}
+    (results / f"{name}.json").write_text(json.dumps(summary, indent=1) + "\n", encoding="utf-8")
+    figure.savefig(results / f"{name}.png", dpi=120)
+
+
+def print_row(label: str, intervals: list[tuple[float, float]], sign: str = "") -> None:
+    cells = [f"{50 * (low + high):{sign}.2f} ± {50 * (high - low):.2f}" for low, high in intervals]
+    click.echo(f"| {' | '.join([label, *cells])} |")
+
+
+@click.group(help=__doc__)
+def studies() -> None:
+    logging.basicConfig(level=logging.INFO, format="%(message)s")
+
+
+jobs_option = click.option("--jobs", type=int, help="Workers; without it, one a core.")
+
+
+@studies.command()
+@click.option("--deals", default=10_000, show_default=True)
+@jobs_option
+def skill(deals: int, jobs: int | None) -> None:
+    """From random play, through the tips and the expert, to every card known, on the same deals."""
+    runs = {draw: {player: measure(player, draw, deals, jobs) for player in LEVELS} for draw in DRAWS}
+    for draw, by_player in runs.items():
+        unwinnable = by_player[None].verdicts == "unwinnable"
+        if any((unwinnable & (run.verdicts == "won")).any() for run in by_player.values()):
+            raise click.ClickException(f"at draw {draw}, a player won a deal that the solver calls unwinnable")
+    figure = Figure(figsize=(10, 3.2), layout="constrained")
+    figure.suptitle(f"Games won of deals 1 to {deals:,}, with 95% intervals")
+    estimates = {draw: [(run.rate, run.interval) for run in runs[draw].values()] for draw in DRAWS}
+    draw_bars(figure, list(LEVELS.values()), estimates, "Won, %")
+    rows = [
+        {"draw": draw, "player": player, **summary_of(run)}
+        for draw in DRAWS
+        for player, run in runs[draw].items()
+    ]
+    write("skill", rows, figure)
+    for player, label in LEVELS.items():
+        print_row(label, [runs[draw][player].interval for draw in DRAWS])
+
+
+@studies.command()
+@click.option("--deals", default=200_000, show_default=True)
+@jobs_option
+def tips(deals: int, jobs: int | None) -> None:
+    """What each tip is worth: the win rate with all nine, less that without it, on the same deals."""
+    rows, worths = [], {draw: [] for draw in DRAWS}
+    for draw in DRAWS:
+        with_all = measure("tips", draw, deals, jobs)
+        rows.append({"draw": draw, "player": "tips", **summary_of(with_all)})
+        for tip in TIPS:
+            without = measure(f"tips-{tip}", draw, deals, jobs)
+            worth, interval = with_all.difference(without)
+            worths[draw].append((worth, interval))
+            paired = {"worth": worth, "worth_interval": interval}
+            rows.append({"draw": draw, "player": f"tips-{tip}", **summary_of(without), **paired})
+    labels = [f"{tip}. {words}" for tip, words in TIPS.items()]
+    figure = Figure(figsize=(13, 4.2), layout="constrained")
+    figure.suptitle(f"What each tip is worth beside the other eight: {deals:,} deals, paired 95% intervals")
+    draw_bars(figure, labels, worths, "Points of win rate")
+    write("tips", rows, figure)
+    for place, label in enumerate(labels):
+        print_row(label, [worths[draw][place][1] for draw in DRAWS], "+")
+
+
+if __name__ == "__main__":
+    studies()
