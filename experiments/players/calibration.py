@@ -5,6 +5,7 @@ chance of the first choice there is set against whether the expert went on to wi
 """
 
 import bisect
+import itertools
 import math
 
 import click
@@ -44,7 +45,7 @@ def main(draws: tuple[int, ...], deals: int) -> None:
     click.echo("| Chance given | Positions | Mean chance, % | Won, % | Expected scatter (95%) |")
     limits = zip((0, *EDGES), (*EDGES, 1), strict=True)
     rows = [(f"{low:.0%} to {high:.0%}", band) for (low, high), band in zip(limits, bands, strict=True)]
-    for label, band in [*rows, ("All", [pair for band in bands for pair in band])]:
+    for label, band in [*rows, ("All", list(itertools.chain(*bands)))]:
         if band:
             chances, won = np.array(band).T
             scatter = 1.96 * math.sqrt((chances * (1 - chances)).sum()) / len(band)

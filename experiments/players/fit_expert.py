@@ -32,14 +32,14 @@ from klondike.players.packing import deals_of_decks
 
 GAMES_A_ROUND = 2_000
 MOST_DECISIONS = 21
-KEPT_POSITIONS = 600_000
+KEPT_POSITIONS = 1_000_000
 LESSONS_A_POSITION = 2
-BATCH = 1_024
+BATCH = 2_048
 TRACE = 0.6  # lambda
 TEMPERATURE = 0.01  # of the noise on each way's chance, which makes close rivals get played too
 WILD_CHOICES = 0.02
 WEIGHT_DECAY = 0.03
-SELF_PLAY = Effort(breadth=48, inner_breadth=0, inner_steps=1024, growths=0, least_urgency=0.0, doubt=0.0)
+MOST_STEPS = 1_024  # of a walk that has found no way, or that looks for the win
 
 # A position is a row: a view, the order of its stock, and the draw.
 DRAW = VIEW_WORDS + STOCK_SIZE
@@ -147,8 +147,11 @@ def adam_step(weights: Floats, gradients: Floats, means: Floats, squares: Floats
 class Learner:
     """The weights, the optimiser's state, and the positions of the last rounds."""
 
-    def __init__(self, weights: Floats, generator: np.random.Generator) -> None:
-        self.mind = new_mind(weights, SELF_PLAY)
+    def __init__(self, weights: Floats, breadth: int, generator: np.random.Generator) -> None:
+        effort = Effort(
+            breadth, inner_breadth=0, inner_steps=MOST_STEPS, growths=0, least_urgency=0.0, doubt=0.0
+        )
+        self.mind = new_mind(weights, effort)
         self.generator = generator
         self.gradients, self.means, self.squares = new_table(), new_table(), new_table()
         self.steps = self.seen = 0
@@ -202,12 +205,21 @@ def first_weights(generator: np.random.Generator) -> Floats:
     "--rate", default=1e-3, show_default=True, help="The learning rate, which falls evenly to zero."
 )
 @click.option("--start", type=click.Path(exists=True, path_type=Path), help="Weights to go on from.")
+@click.option(
+    "--breadth", type=click.IntRange(2, MOST_STEPS), default=48, help="Positions walked a decision."
+)
 def fit(
-    output: Path, draws: tuple[int, ...], games: int, first: int, rate: float, start: Path | None
+    output: Path,
+    draws: tuple[int, ...],
+    games: int,
+    first: int,
+    rate: float,
+    start: Path | None,
+    breadth: int,
 ) -> None:
     generator = np.random.default_rng(first)
     seed_choices(first)
-    learner = Learner(load_weights(start) if start else first_weights(generator), generator)
+    learner = Learner(load_weights(start) if start else first_weights(generator), breadth, generator)
     rounds = games // GAMES_A_ROUND
     wins, errors = [], []
     for number in range(rounds):

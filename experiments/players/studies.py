@@ -97,7 +97,7 @@ def skill(deals: int, jobs: int | None) -> None:
     for draw, by_player in runs.items():
         unwinnable = by_player[None].verdicts == "unwinnable"
         if any((unwinnable & (run.verdicts == "won")).any() for run in by_player.values()):
-            raise click.ClickException(f"at draw {draw}, a player won a deal that the solver calls unwinnable")
+            raise click.ClickException(f"at draw {draw}, a player won an unwinnable deal")
     figure = Figure(figsize=(10, 3.2), layout="constrained")
     figure.suptitle(f"Games won of deals 1 to {deals:,}, with 95% intervals")
     estimates = {draw: [(run.rate, run.interval) for run in runs[draw].values()] for draw in DRAWS}

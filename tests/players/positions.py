@@ -1,8 +1,5 @@
 """Boards for the players' tests."""
 
-from klondike import Board, Card
-from klondike.cards import DECK
-
 
 def after(board, moves):
     board = board.copy()
@@ -32,15 +29,3 @@ def shuffled_unseen(board, depths, shuffler):
     for (column, row), card in zip(places, cards, strict=True):
         column[row] = card
     return other
-
-
-def laid_out(tops, depths, waste="", stock="", rules=None):
-    """Seven face-up cards (or -) on face-down ones. ``stock`` is drawn first; the spare cards follow it."""
-    tops = [None if name == "-" else Card.parse(name) for name in tops.split()]
-    waste, stock = ([Card.parse(name) for name in pile.split()] for pile in (waste, stock))
-    spare = [card for card in DECK if card not in [*tops, *waste, *stock]]
-    columns = [
-        [*(spare.pop(0) for _ in range(depth)), top] if top else []
-        for top, depth in zip(tops, depths, strict=True)
-    ]
-    return Board(columns=columns, face_down=depths, waste=waste, stock=(stock + spare)[::-1], rules=rules)

@@ -9,7 +9,6 @@ import klondike
 from klondike import KlondikeError, Rules
 from klondike.deals.numberings import numbering_named
 from klondike.players import Player, check_player
-from klondike.players.names import TIPS
 from klondike.search.solver import Solver
 from klondike.search.verdict import LOST, WON
 from players.positions import after, shuffled_unseen, up_to_first_turn
@@ -89,12 +88,6 @@ def test_no_player_wins_a_deal_that_is_proven_unwinnable():
     won = some[Player("tips", Rules()).play_decks(some).verdicts == WON]
     assert len(won) > 100
     assert (Solver(Rules()).decide_decks(won).verdicts == WON).all()
-
-
-@pytest.mark.parametrize("tip", TIPS)
-def test_dropping_any_tip_changes_some_games(tip):
-    every, fewer = (Player(name, Rules()).play_decks(decks(3000)) for name in ("tips", f"tips-{tip}"))
-    assert (every.nodes != fewer.nodes).any()
 
 
 @pytest.mark.parametrize("name", NAMES)

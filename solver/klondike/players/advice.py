@@ -9,7 +9,7 @@ from klondike.board import Board
 from klondike.moves import Move
 from klondike.players.names import check_player
 
-_ROUNDS = 64  # of lookahead, a few milliseconds each
+_ROUNDS = 16  # of lookahead, a few milliseconds each
 
 
 class Advice(NamedTuple):

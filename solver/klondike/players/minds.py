@@ -18,11 +18,12 @@ _WEIGHTS_FOLDER = Path(__file__).parent / "weights"
 _LARGEST_STORED = 127
 _CACHE_LINE_BYTES = 64
 
+# Breadth after a turned card buys more than depth does, since most of the skill is in working the stock.
 _ORDERED_STOCK = Effort(
-    breadth=1024, inner_breadth=48, inner_steps=512, growths=60, least_urgency=2e-4, doubt=0.05
+    breadth=1024, inner_breadth=128, inner_steps=512, growths=16, least_urgency=4e-4, doubt=0.05
 )
-_FREE_STOCK = _ORDERED_STOCK._replace(breadth=256, inner_breadth=24)
-ADVISING = _ORDERED_STOCK._replace(growths=16, least_urgency=0.0, doubt=0.1)
+_FREE_STOCK = _ORDERED_STOCK._replace(breadth=256, inner_breadth=32, growths=6)
+ADVISING = _ORDERED_STOCK._replace(least_urgency=0.0, doubt=0.1)
 
 
 def playing_effort(draw: int) -> Effort:

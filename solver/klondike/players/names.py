@@ -5,7 +5,7 @@ import re
 from klondike.errors import KlondikeError
 from klondike.rules import Rules
 
-PLAYERS_VERSION = 1  # raised whenever a player's decisions change, so that stored runs are not mixed
+PLAYERS_VERSION = 2  # raised whenever a player's decisions change, so that stored runs are not mixed
 
 TIPS = {
     1: "Look for useful moves before drawing",

@@ -36,6 +36,7 @@ from klondike.players.kernels.view import (
 )
 from klondike.search.kernels.bits import count_bits, lowest_index, without_lowest
 from klondike.search.kernels.cardsets import (
+    FIRST_TWINS,
     KINGS,
     count_kinds,
     extend_up_suits,
@@ -49,10 +50,13 @@ _SHAPES = (
     (25, 7),  # stock cards; draw
     (4, 3, 3, 3, 3),  # empty columns; columns that can be emptied; kings: covering, unseen, in the stock
     (22, 4, 4),  # unseen cards; cards that can be turned at once; and soon
+    (9, 9, 4),  # stock cards that are stuck; that can be taken; that can be taken at once
     (13, 36, 3),  # a kind: rank; whereabouts of the twins; slots
+    (6, 10, 15),  # rank; which twins need a place; where their parents are
     (7, 13, 7),  # a pinned card: depth; rank; landing
     (7, 7, 3, 7),  # depth; landing; unseen parents; homing
     (4, 7, 8, 2),  # depth; landing; whereabouts of its twin; uncovered
+    (7, 11, 3, 4),  # depth; unseen cards; unseen parents; playability
     (13, 7, 3, 2),  # an unseen card: rank; landing; unseen parents; whether its twin needs a place too
     (13, 7, 4),  # rank; homing; landing
     (13, 7, 2),  # another tableau card: rank; homing; uncovered
@@ -67,10 +71,13 @@ _SHAPES = (
     _STOCK_SIZE,
     _KINGS,
     _PROSPECTS,
+    _STOCK_PROSPECTS,
     _KIND,
+    _SUPPLY,
     _PINNED_RANK,
     _PINNED_EXITS,
     _PINNED_TWIN,
+    _PINNED_ODDS,
     _UNSEEN_LANDING,
     _UNSEEN_HOMING,
     _MOVED,
@@ -81,7 +88,7 @@ _SHAPES = (
     _STOCK_NEIGHBOURS,
     FEATURE_COUNT,
 ) = itertools.accumulate(map(math.prod, _SHAPES), initial=0)
-MOST_FEATURES = 256
+MOST_FEATURES = 288
 _ROUNDS_OF_ACCESS = 4
 
 
@@ -112,6 +119,7 @@ def list_features(view: View, game: Game, rows: Words) -> int:
     whereabouts = _whereabouts(view, covers, outlook)
     count = _list_totals(view, game, covers, outlook, rows)
     count = _list_kinds(view, whereabouts, rows, count)
+    count = _list_supply(view, outlook, rows, count)
     count = _list_pinned(view, outlook, whereabouts, rows, count)
     count = _list_other_tableau(view, outlook, rows, count)
     return _list_stock(view, game, covers, outlook, rows, count)
@@ -131,6 +139,19 @@ def _graded(set0: int, set1: int, set2: int, set3: int, set4: int, set5: int) ->
 @inlined
 def _easiest(grades: _Grades) -> int:
     return ~(grades.ones | grades.twos | grades.fours)
+
+
+@inlined
+def _reached(access: _Grades) -> int:
+    return ~(access.twos | access.fours)
+
+
+@inlined
+def _twins_grade(grades: _Grades, first_twin: int) -> int:
+    """A number for the two twins' grades, whichever has which."""
+    first, second = _grade(grades, first_twin), _grade(grades, first_twin + 1)
+    higher = max(first, second)
+    return (higher * (higher + 1) >> 1) + min(first, second)
 
 
 @inlined
@@ -214,7 +235,7 @@ def _within_shift(view: View, game: Game, removable: int) -> int:
 def _whereabouts(view: View, covers: int, outlook: _Outlook) -> _Grades:
     """0 home, 1 unseen, 2 moved, 3 on nothing, 4 covering; stock: 5 reachable, 6 accessible, 7 stuck."""
     bare, moved = view.pinned & ~covers, view.face_up & ~view.pinned
-    reachable = view.stock & ~(outlook.access.twos | outlook.access.fours)
+    reachable = view.stock & _reached(outlook.access)
     stuck = view.stock & ~outlook.accessible
     return _Grades(
         unseen(view) | bare | reachable | stuck, moved | bare | view.stock & ~reachable, covers | view.stock
@@ -234,18 +255,33 @@ def _list_totals(view: View, game: Game, covers: int, outlook: _Outlook, rows: W
     rows[1] = _STOCK_SIZE + count_bits(view.stock) * 7 + game.draw - 1
     rows[2] = _KINGS + columns
     rows[3] = _PROSPECTS + count_bits(hidden) * 16 + prospects
-    return 4
+    stuck, removable = count_bits(view.stock & ~outlook.accessible), count_bits(outlook.removable)
+    ready = count_bits(view.stock & at_once & _reached(outlook.access))
+    rows[4] = _STOCK_PROSPECTS + (min(stuck, 8) * 9 + min(removable, 8)) * 4 + min(ready, 3)
+    return 5
 
 
 @inlined
 def _list_kinds(view: View, whereabouts: _Grades, rows: Words, count: int) -> int:
     slots = slot_counts(view)
     for card in range(0, 52, 2):
-        first, second = _grade(whereabouts, card), _grade(whereabouts, card + 1)
-        higher = max(first, second)
-        pair = (higher * (higher + 1) >> 1) + min(first, second)
-        rows[count] = _KIND + ((card >> 2) * 36 + pair) * 3 + (slots >> card & 3)
+        rows[count] = _KIND + ((card >> 2) * 36 + _twins_grade(whereabouts, card)) * 3 + (slots >> card & 3)
         count += 1
+    return count
+
+
+@inlined
+def _list_supply(view: View, outlook: _Outlook, rows: Words, count: int) -> int:
+    """The outlook lets two twins share one slot; these patterns show where they must compete."""
+    hidden, stuck = unseen(view), view.stock & ~outlook.accessible
+    one_of_two = slot_counts(view) & FIRST_TWINS & view.face_up >> 1
+    free = view.face_up & open_kinds(view) & ~one_of_two
+    demand = _Grades(hidden | view.stock, view.pinned | view.stock, 0)
+    supply = _Grades(free | view.stock & ~stuck, hidden | view.stock & ~stuck, stuck)
+    for card in range(4, 48, 2):
+        need = _twins_grade(demand, card)
+        rows[count] = _SUPPLY + ((card >> 3) * 10 + need) * 15 + _twins_grade(supply, card + 4)
+        count += need > 0
     return count
 
 
@@ -267,7 +303,9 @@ def _list_pinned(view: View, outlook: _Outlook, whereabouts: _Grades, rows: Word
             _PINNED_EXITS + ((depth * 7 + landing) * 3 + _unseen_parents(view, card)) * 7 + homing
         )
         rows[count + 2] = _PINNED_TWIN + ((depth + 1 >> 1) * 7 + landing) * 16 + twin
-        count += 3
+        odds = (depth * 11 + (count_bits(unseen(view)) >> 1)) * 3 + _unseen_parents(view, card)
+        rows[count + 3] = _PINNED_ODDS + odds * 4 + _grade(outlook.playability, card)
+        count += 4
     return count
 
 
