@@ -9,12 +9,14 @@ from klondike.cards import Card
 from klondike.deals import deal
 from klondike.errors import IllegalMoveError, InvalidPositionError, KlondikeError, UnreadableError
 from klondike.moves import Move
+from klondike.players import Advice, advise
 from klondike.rules import Rules
 from klondike.search.answers import Result, solve
 from klondike.search.verdict import Verdict
 from klondike.version import __version__
 
 __all__ = [
+    "Advice",
     "Board",
     "Card",
     "IllegalMoveError",
@@ -27,6 +29,7 @@ __all__ = [
     "UnreadableError",
     "Verdict",
     "__version__",
+    "advise",
     "deal",
     "decks",
     "run_batch",

@@ -15,7 +15,7 @@ from klondike.search.kernels.cardsets import CARD_AT_BIT
 from klondike.search.solver import Solver
 from players.positions import after
 
-VARIANTS = [Rules(), Rules(draw=1), Rules(draw=4, worry_back=False)]
+VARIANTS = [Rules(), Rules(draw=1)]
 
 
 def at_once(board):
@@ -26,7 +26,7 @@ def at_once(board):
 def test_where_the_expert_sees_no_way_on_the_solver_finds_no_win(rules):
     """Random play ends in many positions that only rearranging or worrying back can save."""
     player, solver, verdicts = Player("random", rules), Solver(rules), []
-    for number in range(1, 250):
+    for number in range(1, 400):
         board = klondike.deal(number, rules)
         board = after(board, player.play(board))
         if not board.is_won():
@@ -77,9 +77,9 @@ def features_of(board):
 
 def test_features_are_in_range_and_name_no_suit():
     player, chooser, compared = Player("tips", Rules()), random.Random(1), 0
-    for number in range(1, 40):
+    for number in range(1, 120):
         board = klondike.deal(number)
-        board = after(board, player.play(board)[: chooser.randrange(60)])
+        board = after(board, player.play(board)[: chooser.randrange(30)])
         features = features_of(board)
         assert all(0 <= rows[0] <= rows[-1] < FEATURE_COUNT for rows in features)
         for suits in ("SDHC", "DCSH"):

@@ -68,11 +68,17 @@ class Walk(NamedTuple):
 @subroutine
 def find_ways(view: View, game: Game, walk: Walk, breadth: int, most_steps: int) -> int:
     """Fill ``walk.ways``, shortest first, from about ``breadth`` positions, or more if those give none."""
+    dug = 0
     while True:
-        count, finished = _walk_breadth_first(view, game, walk, breadth)
-        if count or finished or breadth >= most_steps:
+        count, finished = _walk_breadth_first(view, game, walk, breadth, dug)
+        if count:
             return count
-        breadth = min(8 * breadth, most_steps)
+        if not finished and breadth < most_steps:
+            breadth = min(8 * breadth, most_steps)
+        elif game.worry_back and not dug and most_steps == MOST_STEPS:
+            dug = ALL_CARDS  # the last resort before giving up a game: dig into the foundations
+        else:
+            return 0
 
 
 @inlined
@@ -92,7 +98,7 @@ def find_win(view: View, game: Game, walk: Walk, most_steps: int) -> int:
         if walk.steps[step, 0] == ALL_CARDS:
             return step
         first = count
-        count = _branch(game, walk, step, count, 0, most_steps)
+        count = _branch(game, walk, step, count, 0, most_steps, 0)
         for child in range(count - 1, first - 1, -1):
             walk.pending[waiting] = child
             waiting += 1
@@ -126,7 +132,7 @@ def write_way(view: View, game: Game, walk: Walk, way: int, moves: Words, count:
 
 
 @subroutine
-def _walk_breadth_first(view: View, game: Game, walk: Walk, breadth: int) -> tuple[int, bool]:
+def _walk_breadth_first(view: View, game: Game, walk: Walk, breadth: int, dug: int) -> tuple[int, bool]:
     """Returns the number of ways, and whether a broader walk could find no more."""
     covers = covering(view)
     _start(view, game, walk, covers, breadth)
@@ -134,7 +140,7 @@ def _walk_breadth_first(view: View, game: Game, walk: Walk, breadth: int) -> tup
     if not _has_more_to_turn(load_view(walk.steps, 0), game, covers):
         left = 1
     while left < count < breadth:
-        count = _branch(game, walk, left, count, covers, breadth)
+        count = _branch(game, walk, left, count, covers, breadth, dug)
         left += 1
     found = 0
     for step in range(count):
@@ -183,13 +189,13 @@ def _start(view: View, game: Game, walk: Walk, covers: int, breadth: int) -> Non
 
 
 @subroutine
-def _branch(game: Game, walk: Walk, step: int, count: int, covers: int, breadth: int) -> int:
+def _branch(game: Game, walk: Walk, step: int, count: int, covers: int, breadth: int, dug: int) -> int:
     """Add the steps that follow ``step`` without turning a card. Returns the new count."""
     view = load_view(walk.steps, step)
     had_landing, had_home = _turning_moves(view, covers)
     if had_home & safe(view.home):
         return count
-    to_tableau, to_home = _useful_moves(view, game, covers)
+    to_tableau, to_home = _useful_moves(view, game, covers, dug)
     while to_home or to_tableau:
         if to_home:
             move = lowest_index(to_home) | HOME
@@ -203,17 +209,17 @@ def _branch(game: Game, walk: Walk, step: int, count: int, covers: int, breadth:
 
 
 @inlined
-def _useful_moves(view: View, game: Game, covers: int) -> tuple[int, int]:
+def _useful_moves(view: View, game: Game, covers: int, dug: int) -> tuple[int, int]:
     """The cards worth moving to the tableau, and home, before the next card is turned up.
 
     Every move out of an ordered stock is, since it changes which cards come round. Any other must
-    lead to one of those or to a turned card.
+    lead to one of those or to a turned card, but the cards ``dug`` may leave a foundation to bare another.
     """
     lands, uncovered, homing = landing(view), open_kinds(view), next_home(view)
     tops = view.home & ~predecessors(view.home)
     returning = tops & ~safe(view.home) if game.worry_back else 0
     at_hand = view.stock | returning
-    goals = covers | (view.stock if game.draw > 1 else 0)
+    goals = covers | returning & dug | (view.stock if game.draw > 1 else 0)
 
     # Kinds on which a slot is wanted: to take a card, or to take over the run that lies on a twin.
     wanted = parents(goals & ~lands) | kinds_of(view.face_up & homing & ~uncovered)
@@ -228,7 +234,7 @@ def _useful_moves(view: View, game: Game, covers: int) -> tuple[int, int]:
     reachable = reachable_among(view, game, lands | homing)
     to_home = (reachable & homing | tableau_to_home(view) & ~covers) & worth_sending
     from_stock = reachable & (wanted | goals) & ~(homing & safe(view.home))
-    return (from_stock | returning & wanted | leaving & view.pinned) & lands, to_home
+    return (from_stock | returning & (wanted | dug) | leaving & view.pinned) & lands, to_home
 
 
 @inlined
