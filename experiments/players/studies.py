@@ -75,8 +75,8 @@ def write(name: str, rows: list[dict[str, Any]], figure: Figure) -> None:
     figure.savefig(results / f"{name}.png", dpi=120)
 
 
-def print_row(label: str, intervals: list[tuple[float, float]], sign: str = "") -> None:
-    cells = [f"{50 * (low + high):{sign}.2f} ± {50 * (high - low):.2f}" for low, high in intervals]
+def print_row(label: str, estimates: list[tuple], sign: str = "") -> None:
+    cells = [f"{100 * share:{sign}.2f} ± {50 * (high - low):.2f}" for share, (low, high) in estimates]
     click.echo(f"| {' | '.join([label, *cells])} |")
 
 
@@ -108,8 +108,8 @@ def skill(deals: int, jobs: int | None) -> None:
         for player, run in runs[draw].items()
     ]
     write("skill", rows, figure)
-    for player, label in LEVELS.items():
-        print_row(label, [runs[draw][player].interval for draw in DRAWS])
+    for place, label in enumerate(LEVELS.values()):
+        print_row(label, [estimates[draw][place] for draw in DRAWS])
 
 
 @studies.command()
@@ -133,7 +133,7 @@ def tips(deals: int, jobs: int | None) -> None:
     draw_bars(figure, labels, worths, "Points of win rate")
     write("tips", rows, figure)
     for place, label in enumerate(labels):
-        print_row(label, [worths[draw][place][1] for draw in DRAWS], "+")
+        print_row(label, [worths[draw][place] for draw in DRAWS], "+")
 
 
 if __name__ == "__main__":
