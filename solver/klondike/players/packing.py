@@ -89,7 +89,7 @@ def real_moves(board: Board, line: Iterable[int]) -> list[Move]:
     for move in line:
         card = CARD_AT_BIT[move & ~HOME]
         if move & HOME:
-            translation._send_home(game, [card])
+            translation.send_home(game, [card])
         else:
-            translation._put_on_tableau(game, card)
+            translation.put_on_tableau(game, card)
     return game.history[len(board.history) :]

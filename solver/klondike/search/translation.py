@@ -42,16 +42,16 @@ def replay(board: Board, line: Iterable[tuple[int, int]]) -> list[Move]:
         if move:
             supplied = move & ALL_CARDS
             for card in reversed(_cards_in(supplied)):
-                _put_on_tableau(game, card)
+                put_on_tableau(game, card)
             home &= ~supplied
             card = CARD_AT_BIT[card_of(move)]
             if move & GOES_HOME:
-                _send_home(game, [Card(rank, card.suit) for rank in range(1, card.rank + 1)])
+                send_home(game, [Card(rank, card.suit) for rank in range(1, card.rank + 1)])
             else:
-                _put_on_tableau(game, card)
-        _send_home(game, _cards_in(home_after & ~home))
+                put_on_tableau(game, card)
+        send_home(game, _cards_in(home_after & ~home))
         home = home_after
-    _send_home(game, DECK)
+    send_home(game, DECK)
     return game.history[len(board.history) :]
 
 
@@ -81,7 +81,7 @@ def _column_taking(game: Board, card: Card) -> str | None:
     return None
 
 
-def _put_on_tableau(game: Board, card: Card) -> None:
+def put_on_tableau(game: Board, card: Card) -> None:
     target = _column_taking(game, card)
     if target is None:
         raise RuntimeError(f"the search's line places {card}, which no column takes")
@@ -89,7 +89,7 @@ def _put_on_tableau(game: Board, card: Card) -> None:
     game.push(game.move_of(card, target))
 
 
-def _send_home(game: Board, cards: Iterable[Card]) -> None:
+def send_home(game: Board, cards: Iterable[Card]) -> None:
     """Send home those of ``cards`` that are not there yet, in an order that works."""
     waiting = [card for card in cards if card.rank > game.foundations[card.suit]]
     while waiting:
@@ -111,7 +111,7 @@ def _try_home(game: Board, card: Card) -> bool:
         if card != column[-1]:  # the run on it must move across to its twin
             if _column_taking(game, column[depth + 1]) is None:
                 return False
-            _put_on_tableau(game, column[depth + 1])
+            put_on_tableau(game, column[depth + 1])
         break
     _draw_to(game, card)
     game.push(game.move_of(card, FOUNDATION))
