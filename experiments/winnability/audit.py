@@ -13,7 +13,7 @@ def main() -> None:
     parser.add_argument("--draw", type=int, choices=(1, 3), default=3, help="which study")
     parser.add_argument("--wins", type=int, default=100_000, help="how many to replay")
     parser.add_argument("--losses", type=int, default=10_000, help="how many to solve again")
-    parser.add_argument("--plain-nodes", type=int, default=200_000, help="the plain search's position limit")
+    parser.add_argument("--plain-nodes", type=int, default=100_000, help="the plain search's position limit")
     options = parser.parse_args()
     rules, name = klondike.Rules(draw=options.draw), f"audit-draw-{options.draw}"
 
