@@ -25,10 +25,10 @@ from tqdm import tqdm
 
 import klondike
 from klondike.cli.options import RuleFlags, rule_options
-from klondike.deals.formats import write_deal
-from klondike.search.limits import Limits
+from klondike.limits import Limits
+from klondike.notation.formats import write_deal
 from klondike.search.solver import Solver
-from klondike.search.verdict import VERDICTS
+from klondike.verdict import VERDICTS
 
 DEALS_A_BLOCK = 100
 

@@ -9,10 +9,10 @@ import numpy as np
 
 import klondike
 from klondike.cli.options import RuleFlags, rule_options
-from klondike.search.limits import Limits
+from klondike.limits import Limits
 from klondike.search.solver import Solver
 from klondike.search.tuning import NEVER, Tuning, tuning_for
-from klondike.search.verdict import UNDECIDED
+from klondike.verdict import UNDECIDED
 
 DEALS_A_BLOCK = 250
 

@@ -17,7 +17,7 @@ import klondike
 from klondike.batch.job import make_job
 from klondike.batch.records import BLOCK_SIZE
 from klondike.batch.store import Store
-from klondike.search.limits import Limits
+from klondike.limits import Limits
 
 STORED_DEALS = 10_000_000
 SOLVED_DEALS = 3 * BLOCK_SIZE

@@ -17,11 +17,11 @@ from tqdm import tqdm
 
 from klondike import Rules
 from klondike.deals.solvitaire import decks
+from klondike.limits import Limits
 from klondike.search.kernels.ordering import FEATURES
-from klondike.search.limits import Limits
 from klondike.search.solver import Solver
 from klondike.search.tuning import WEIGHTS_FILE, tuning_for
-from klondike.search.verdict import WON
+from klondike.verdict import WON
 
 FIRST_DEAL = 300_000_000
 POOL_SIZE = 30_000

@@ -15,10 +15,10 @@ from rich.style import Style
 from rich.terminal_theme import TerminalTheme
 
 import klondike
-from klondike.play.keeper import Keeper
-from klondike.play.screen.app import GameApp
-from klondike.play.screen.palette import Depth
-from klondike.play.session import Session, Setup
+from klondike.game.keeper import Keeper
+from klondike.game.screen.app import GameApp
+from klondike.game.screen.palette import Depth
+from klondike.game.session import Session, Setup
 
 DEAL = 4
 MOVES = 44

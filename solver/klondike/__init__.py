@@ -3,6 +3,7 @@
 The names in ``__all__`` are the public API. Everything in the submodules may change.
 """
 
+from klondike.analysis import Result, solve
 from klondike.batch.api import Run, decks, run_batch
 from klondike.board import Board
 from klondike.cards import Card
@@ -11,8 +12,7 @@ from klondike.errors import IllegalMoveError, InvalidPositionError, KlondikeErro
 from klondike.moves import Move
 from klondike.players import Advice, advise
 from klondike.rules import Rules
-from klondike.search.answers import Result, solve
-from klondike.search.verdict import Verdict
+from klondike.verdict import Verdict
 from klondike.version import __version__
 
 __all__ = [

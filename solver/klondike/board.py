@@ -93,6 +93,17 @@ class Board:
         twin.rules = rules or self.rules
         return twin
 
+    def after(self, moves: int) -> "Board":
+        """A copy as it stood after the first ``moves`` of its history."""
+        earlier = self.copy()
+        for _ in self._played[moves:]:
+            earlier.pop()
+        return earlier
+
+    def root(self) -> "Board":
+        """A copy as it stood before any move was pushed."""
+        return self.after(0)
+
     @property
     def history(self) -> list[Move]:
         """The moves pushed so far."""
@@ -114,6 +125,25 @@ class Board:
     def face_up(self, index: int) -> list[Card]:
         """The face-up cards of the column at ``index`` (from 0), deepest first."""
         return self.columns[index][self.face_down[index] :]
+
+    def pile(self, index: int) -> list[Card]:
+        """The cards of a column that have yet to leave it: the face-down ones, and the one on them.
+
+        A king with nothing under it need never move but to go home, so it is no pile.
+        """
+        cards = self.columns[index][: self.face_down[index] + 1]
+        return [] if len(cards) == 1 and cards[0].rank == KING else cards
+
+    def face_up_cards(self) -> list[Card]:
+        return [card for index in range(len(COLUMNS)) for card in self.face_up(index)]
+
+    def home_cards(self) -> list[Card]:
+        """The cards on the foundations."""
+        return [card for card in DECK if card.rank <= self.foundations[card.suit]]
+
+    def stock_order(self) -> list[Card]:
+        """The waste from its bottom, then the stock: the order in which a fresh pass turns them."""
+        return self.waste + self.stock[::-1]
 
     def legal_moves(self) -> list[Move]:
         """Every move that ``push`` accepts."""
@@ -287,7 +317,7 @@ class Board:
         if set(self.foundations) != set(SUITS) or not all(0 <= n <= KING for n in self.foundations.values()):
             raise InvalidPositionError("foundations map the suits C, D, H and S to 0 to 13 cards")
         seen = Counter(card for pile in (*self.columns, self.stock, self.waste) for card in pile)
-        seen.update(card for card in DECK if card.rank <= self.foundations[card.suit])
+        seen.update(self.home_cards())
         faults = {
             "missing": [str(card) for card in DECK if card not in seen],
             "doubled": [str(card) for card in DECK if seen[card] > 1],

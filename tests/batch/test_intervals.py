@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 from klondike.batch.intervals import cross_table, deals_for_precision, paired_difference, rate_interval
-from klondike.search.verdict import LOST, UNDECIDED, WON
+from klondike.verdict import LOST, UNDECIDED, WON
 
 
 @pytest.mark.parametrize(

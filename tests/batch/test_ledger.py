@@ -10,7 +10,7 @@ from klondike.batch.records import BLOCK_SIZE, RECORD, deal_numbers
 from klondike.batch.selection import Selection
 from klondike.batch.store import Store
 from klondike.batch.worker import Reply
-from klondike.search.limits import Limits
+from klondike.limits import Limits
 
 
 @pytest.mark.parametrize("with_store", [False, True])

@@ -12,7 +12,7 @@ from klondike.batch.records import BLOCK_SIZE
 from klondike.batch.store import FORMAT_VERSION, Store
 from klondike.deals.numberings import NUMBERINGS
 from klondike.search import solver
-from klondike.search.verdict import WON
+from klondike.verdict import WON
 
 BATCH = "batch --db a.db --jobs 1 --json"
 

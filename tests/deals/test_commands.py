@@ -10,8 +10,8 @@ from klondike import Rules, UnreadableError
 from klondike.cli.deal_argument import load_board, load_masked_board
 from klondike.cli.main import run
 from klondike.cli.options import RuleFlags
-from klondike.deals.formats import write_deal
-from klondike.deals.move_text import numbered_moves
+from klondike.notation.formats import write_deal
+from klondike.notation.move_text import numbered_moves
 from sample_positions import SAMPLES, easy_deal, greedy_win
 
 EASY = easy_deal(Rules(draw=1))

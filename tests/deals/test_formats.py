@@ -6,9 +6,9 @@ import pytest
 import klondike
 from klondike import Board, KlondikeError, Rules
 from klondike.cards import DECK
-from klondike.deals.formats import FORMATS, read_deal, reading_of, write_deal
-from klondike.deals.move_files import load_moves
 from klondike.moves import DRAW, RECYCLE
+from klondike.notation.formats import FORMATS, read_deal, reading_of, write_deal
+from klondike.notation.move_files import load_moves
 from sample_positions import SAMPLES, cards, endgame, random_game, won_board
 
 DEAL = klondike.deal(22)

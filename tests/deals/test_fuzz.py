@@ -7,10 +7,10 @@ from hypothesis import strategies as st
 
 import klondike
 from klondike import KlondikeError
-from klondike.deals.formats import FORMATS, read_deal, reading_of, write_deal
-from klondike.deals.move_files import read_moves
-from klondike.deals.move_text import numbered_moves
-from klondike.deals.text_files import decode
+from klondike.notation.formats import FORMATS, read_deal, reading_of, write_deal
+from klondike.notation.move_files import read_moves
+from klondike.notation.move_text import numbered_moves
+from klondike.notation.text_files import decode
 from sample_positions import endgame, random_game, start_of
 
 GAME = random_game(4, length=15)

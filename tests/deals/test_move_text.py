@@ -4,10 +4,10 @@ import pytest
 
 import klondike
 from klondike import IllegalMoveError, Rules, UnreadableError
-from klondike.deals.formats import write_deal
-from klondike.deals.move_files import read_moves
-from klondike.deals.move_text import numbered_moves, parse_move
 from klondike.moves import DRAW, RECYCLE
+from klondike.notation.formats import write_deal
+from klondike.notation.move_files import read_moves
+from klondike.notation.move_text import numbered_moves, parse_move
 from sample_positions import card_move, endgame, random_game, start_of
 
 

@@ -7,8 +7,8 @@ import pytest
 
 import klondike
 from klondike import Card, KlondikeError, Rules
-from klondike.deals.formats import write_deal
 from klondike.deals.numberings import NUMBERINGS
+from klondike.notation.formats import write_deal
 from sample_positions import REFERENCE, SAMPLES
 
 KNOWN_DEALS = list(csv.reader((REFERENCE / "deals.csv").read_text().splitlines()))[1:]

@@ -6,7 +6,7 @@ import pytest
 import klondike
 from klondike import KlondikeError, Rules
 from klondike.cli.main import run
-from klondike.deals.formats import write_deal
+from klondike.notation.formats import write_deal
 from klondike.players import Player, advise
 from players.positions import after, shuffled_unseen, up_to_first_turn
 

@@ -7,11 +7,11 @@ import pytest
 
 import klondike
 from klondike import KlondikeError, Rules, Verdict
+from klondike.compiled.card_sets import CARD_AT_BIT
 from klondike.players import Player, advise, minds, packing
 from klondike.players.kernels.features import FEATURE_COUNT, MOST_FEATURES, list_features
 from klondike.players.kernels.network import estimate
 from klondike.players.kernels.view import View, after_move, new_game
-from klondike.search.kernels.cardsets import CARD_AT_BIT
 from klondike.search.solver import Solver
 from players.positions import after
 

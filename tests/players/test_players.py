@@ -10,7 +10,7 @@ from klondike import KlondikeError, Rules
 from klondike.deals.numberings import numbering_named
 from klondike.players import Player, check_player
 from klondike.search.solver import Solver
-from klondike.search.verdict import LOST, WON
+from klondike.verdict import LOST, WON
 from players.positions import after, shuffled_unseen, up_to_first_turn
 
 NAMES = ["random", "tips", "expert"]

@@ -9,24 +9,25 @@ from pathlib import Path
 
 import klondike
 from klondike.cards import DECK, SUITS
+from klondike.compiled import card_sets
+from klondike.compiled.deposit import deposit
+from klondike.compiled.safe_cards import safe_cards
 from klondike.deals.solvitaire import decks
-from klondike.search.kernels import cardsets
-from klondike.search.kernels.deposit import deposit
 from klondike.search.solver import Solver
 
 PACKAGE = Path(klondike.__file__).parent
 
 
 def as_set(cards):
-    return sum(1 << cardsets.bit_index(card) for card in cards)
+    return sum(1 << card_sets.bit_index(card) for card in cards)
 
 
 def test_the_layout_puts_parents_and_successors_where_the_masks_expect():
     for card in DECK:
         bit = as_set([card])
-        assert cardsets.to_parents(cardsets.kinds_of(bit)) == as_set(filter(card.fits_on, DECK))
-        assert cardsets.successors(bit) == as_set(c for c in DECK if c == (card.rank + 1, card.suit))
-        suit = cardsets.SUIT_CARDS[cardsets.suit_of(cardsets.bit_index(card))]
+        assert card_sets.to_parents(card_sets.kinds_of(bit)) == as_set(filter(card.fits_on, DECK))
+        assert card_sets.successors(bit) == as_set(c for c in DECK if c == (card.rank + 1, card.suit))
+        suit = card_sets.SUIT_CARDS[card_sets.suit_of(card_sets.bit_index(card))]
         assert suit == as_set(c for c in DECK if c.suit == card.suit)
 
 
@@ -39,10 +40,8 @@ def test_safe_cards_are_those_of_the_theorem():
             other = min(heights[suit] for suit in ("CS" if card.is_red else "DH"))
             same = min(heights[suit] for suit in ("DH" if card.is_red else "CS"))
             strict = other >= card.rank - 2 and same >= card.rank - 3
-            assert bool(cardsets.safe_cards(home, True) & as_set([card])) == strict
-            assert bool(cardsets.safe_cards(home, False) & as_set([card])) == (
-                strict or other >= card.rank - 1
-            )
+            assert bool(safe_cards(home, True) & as_set([card])) == strict
+            assert bool(safe_cards(home, False) & as_set([card])) == (strict or other >= card.rank - 1)
 
 
 def test_the_deposit_table_spreads_bits():
@@ -67,8 +66,8 @@ def test_the_kernels_run_as_plain_python_with_the_same_positions():
 
 
 PROBE = """
-from klondike.search.kernels.cardsets import kinds_of
-from klondike.search.kernels.compiling import kernel
+from klondike.compiled.card_sets import kinds_of
+from klondike.compiled.decorators import kernel
 
 @kernel
 def probe(cards):
@@ -95,7 +94,7 @@ def test_the_cache_is_shared_follows_edits_and_is_optional(tmp_path):
 
     [old_folder] = (tmp_path / "cache" / "kernels").iterdir()
     os.utime(old_folder, (0, 0))
-    callee = kernels / "cardsets.py"
+    callee = tmp_path / "klondike" / "compiled" / "card_sets.py"
     callee.write_text(callee.read_text().replace("& FIRST_TWINS) * 3", "& FIRST_TWINS) * 7"))
     assert result_and_hits(start()) == ["7", "0"]
     assert not old_folder.exists()

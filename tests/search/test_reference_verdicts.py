@@ -11,7 +11,7 @@ import klondike
 from klondike import Rules, Verdict
 from klondike.deals.solvitaire import decks
 from klondike.search.solver import Solver
-from klondike.search.verdict import VERDICTS
+from klondike.verdict import VERDICTS
 
 REFERENCE = Path(__file__).parent.parent / "reference"
 REPLAYED = None if os.environ.get("KLONDIKE_THOROUGH") else 40

@@ -8,10 +8,10 @@ import pytest
 import klondike
 from klondike import KlondikeError, Rules, Verdict
 from klondike.deals.solvitaire import decks
+from klondike.limits import Limits
 from klondike.search import solver as solver_module
-from klondike.search.limits import Limits
 from klondike.search.solver import Solver
-from klondike.search.verdict import UNDECIDED
+from klondike.verdict import UNDECIDED
 
 HARD = klondike.deal(22)  # millions of positions for the plain search
 

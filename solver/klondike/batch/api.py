@@ -15,8 +15,8 @@ from klondike.batch.text import estimate
 from klondike.cards import DECK
 from klondike.deals.numberings import DEFAULT_NUMBERING, numbering_named
 from klondike.errors import KlondikeError
+from klondike.limits import DEFAULT_MEMORY_MB, Limits
 from klondike.rules import Rules
-from klondike.search.limits import DEFAULT_MEMORY_MB, Limits
 
 
 class Run:

@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from klondike.errors import KlondikeError
-from klondike.search.verdict import LOST, UNDECIDED, WON
+from klondike.verdict import LOST, UNDECIDED, WON
 
 Interval = tuple[float, float]
 

@@ -5,9 +5,9 @@ from dataclasses import dataclass
 from typing import Any
 
 from klondike.errors import KlondikeError
+from klondike.limits import SEARCHES, Limits
 from klondike.rules import Rules
-from klondike.search.limits import SEARCHES, Limits
-from klondike.search.verdict import VERDICTS
+from klondike.verdict import VERDICTS
 from klondike.version import __version__
 
 

@@ -26,7 +26,7 @@ from klondike.batch.records import (
 from klondike.batch.selection import Selection
 from klondike.batch.store import Store
 from klondike.batch.worker import Chunk, Reply
-from klondike.search.verdict import UNDECIDED, WON
+from klondike.verdict import UNDECIDED, WON
 
 
 class Change(NamedTuple):

@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from klondike.batch.intervals import Interval, rate_interval
-from klondike.search.verdict import LOST, UNDECIDED, WON
+from klondike.verdict import LOST, UNDECIDED, WON
 
 # These three are part of the file format.
 BLOCK_SIZE = 8192

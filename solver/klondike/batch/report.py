@@ -12,7 +12,7 @@ from klondike.batch.intervals import cross_table
 from klondike.batch.job import Method, Subject
 from klondike.batch.records import BLOCK_SIZE, MISSING, Offsets, Records, Tally, count_leading, deal_numbers
 from klondike.batch.store import Store
-from klondike.search.verdict import UNDECIDED
+from klondike.verdict import UNDECIDED
 
 HARDEST_KEPT = 10
 EFFORT_STEPS = np.unique(np.logspace(0, 15, 151).astype(np.int64))  # in positions

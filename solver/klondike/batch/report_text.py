@@ -5,7 +5,7 @@ from typing import Any
 from klondike.batch.intervals import paired_difference
 from klondike.batch.report import Pair, Report, RunSummary
 from klondike.batch.text import counted, decimals_for, labelled, method_text, tally_json, tally_lines
-from klondike.search.verdict import LOST, WON
+from klondike.verdict import LOST, WON
 from klondike.version import __version__
 
 _LISTED = 10

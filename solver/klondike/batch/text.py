@@ -5,7 +5,7 @@ from typing import Any
 from klondike.batch.intervals import Interval
 from klondike.batch.job import Method, Subject
 from klondike.batch.records import Tally
-from klondike.search.verdict import LOST, WON
+from klondike.verdict import LOST, WON
 
 
 def decimals_for(interval: Interval) -> int:

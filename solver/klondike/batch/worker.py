@@ -15,7 +15,7 @@ from klondike.cards import DECK
 from klondike.deals.numberings import numbering_named
 from klondike.errors import IllegalMoveError, KlondikeError
 from klondike.moves import Move
-from klondike.search.verdict import VERDICTS, WON
+from klondike.verdict import VERDICTS, WON
 
 # A chunk is cut short after this long, so that a slow deal holds up no other deal's result. The deal
 # that was in hand starts again as a chunk of its own, which is never cut.

@@ -11,7 +11,7 @@ import numpy as np
 from klondike.deals.solvitaire import decks
 from klondike.rules import Rules
 from klondike.search.solver import Solver
-from klondike.search.verdict import LOST, WON
+from klondike.verdict import LOST, WON
 
 RULES = Rules(draw=3)
 

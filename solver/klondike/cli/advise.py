@@ -8,7 +8,7 @@ import click
 from klondike.board import Board
 from klondike.cli.deal_argument import DEAL_HELP, after_option, deal_argument, load_masked_board
 from klondike.cli.options import RuleFlags, json_option, rule_options
-from klondike.deals.move_text import numbered_moves
+from klondike.notation.move_text import numbered_moves
 from klondike.players import Advice, advise
 from klondike.version import __version__
 

@@ -18,7 +18,7 @@ from klondike.cli import status
 from klondike.cli.options import RuleFlags, json_option, rule_options, search_options
 from klondike.deals.numberings import DEFAULT_NUMBERING
 from klondike.errors import KlondikeError, require_whole_number
-from klondike.search.limits import Limits
+from klondike.limits import Limits
 
 if TYPE_CHECKING:
     from klondike.batch.runner import Batch

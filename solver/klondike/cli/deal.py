@@ -6,7 +6,7 @@ import click
 
 from klondike.cli.deal_argument import DEAL_HELP, after_option, deal_argument, load_board
 from klondike.cli.options import RuleFlags, rule_options
-from klondike.deals.formats import FORMATS, read_deal, write_deal
+from klondike.notation.formats import FORMATS, read_deal, write_deal
 
 
 @click.command("deal", epilog=DEAL_HELP)

@@ -6,10 +6,10 @@ import click
 
 from klondike.board import Board
 from klondike.cli.options import Command, RuleFlags
-from klondike.deals.move_files import MoveFile, load_moves
 from klondike.deals.sources import read_source
-from klondike.deals.text_files import STANDARD_INPUT, name_of, naming_errors
 from klondike.errors import KlondikeError
+from klondike.notation.move_files import MoveFile, load_moves
+from klondike.notation.text_files import STANDARD_INPUT, name_of, naming_errors
 
 DEAL_HELP = (
     "DEAL is a number (22), a number of another program (pysol:24, greenfelt:1, microsoft:0), "

@@ -7,8 +7,8 @@ from typing import Any
 
 import click
 
+from klondike.limits import DEFAULT_MEMORY_MB, SEARCHES, Limits
 from klondike.rules import MAX_DRAW, MAX_PASSES, Rules
-from klondike.search.limits import DEFAULT_MEMORY_MB, SEARCHES, Limits
 
 Command = Callable[..., int | None]
 

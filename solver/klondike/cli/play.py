@@ -13,12 +13,12 @@ from klondike.cli import status
 from klondike.cli.deal_argument import DEAL_HELP, load_board, optional_deal_argument
 from klondike.cli.options import RuleFlags, rule_options
 from klondike.errors import KlondikeError
-from klondike.play.scoring import Scoring
+from klondike.game.scoring import Scoring
 
 if TYPE_CHECKING:
-    from klondike.play.keeper import Keeper
-    from klondike.play.screen.looks import Looks
-    from klondike.play.session import Session, Setup
+    from klondike.game.keeper import Keeper
+    from klondike.game.screen.looks import Looks
+    from klondike.game.session import Session, Setup
 
 _DESIGN = "a name, or your own 'COLOUR [COLOUR [PATTERN]]'. It is remembered."
 
@@ -52,9 +52,9 @@ def command(
 
     With no DEAL, a random one is dealt. In the game, ? shows the keys, the rules and some tips.
     """
-    from klondike.play.keeper import Keeper
-    from klondike.play.session import Session
-    from klondike.play.storage import home_folder
+    from klondike.game.keeper import Keeper
+    from klondike.game.session import Session
+    from klondike.game.storage import home_folder
 
     if resume and deal_text is not None:
         raise KlondikeError("--resume carries on with the saved game, so it takes no DEAL")
@@ -77,7 +77,7 @@ def command(
 def _setup(
     deal_text: str | None, flags: RuleFlags, scoring: Scoring, winnable: bool, resume: bool
 ) -> "Setup":
-    from klondike.play.session import Setup
+    from klondike.game.session import Setup
 
     board = None if deal_text is None else load_board(deal_text, flags)
     rules = scoring.adjust(board.rules if board else flags.over())
@@ -99,7 +99,7 @@ def _choose_looks(keeper: "Keeper", **designs: str | None) -> "Looks | None":
     typed = {part: design for part, design in designs.items() if design is not None}
     if not typed:
         return None
-    from klondike.play.screen.looks import Settings
+    from klondike.game.screen.looks import Settings
 
     settings = Settings(keeper.folder, keeper.notify)
     looks = dataclasses.replace(settings.load(), **typed)
@@ -113,7 +113,7 @@ def _has_terminal() -> bool:
 
 
 def _play_plain(session: "Session") -> int:
-    from klondike.play.plain import LineMode
+    from klondike.game.plain import LineMode
 
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="replace")  # a refusal quotes what was typed
@@ -122,7 +122,7 @@ def _play_plain(session: "Session") -> int:
 
 
 def _play_on_screen(session: "Session", ascii_only: bool, looks: "Looks | None") -> int:
-    from klondike.play.screen.app import GameApp
+    from klondike.game.screen.app import GameApp
 
     if os.environ.get("NO_COLOR") == "":  # which means unset, but not to Textual
         del os.environ["NO_COLOR"]

@@ -6,17 +6,17 @@ from collections.abc import Iterator
 
 import click
 
+from klondike.analysis.result import Result
+from klondike.analysis.solving import Interrupted, solve
 from klondike.board import Board
 from klondike.cli import status
 from klondike.cli.deal_argument import DEAL_HELP, after_option, deal_argument, load_board
 from klondike.cli.options import RuleFlags, json_option, rule_options, search_options
-from klondike.deals.formats import write_deal
-from klondike.deals.move_text import numbered_moves
+from klondike.limits import Limits
 from klondike.moves import Move
-from klondike.search.answers.result import Result
-from klondike.search.answers.solving import Interrupted, solve
-from klondike.search.limits import Limits
-from klondike.search.verdict import Verdict
+from klondike.notation.formats import write_deal
+from klondike.notation.move_text import numbered_moves
+from klondike.verdict import Verdict
 
 _WIDTH = 80
 _LIMIT_FLAGS = {

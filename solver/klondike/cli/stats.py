@@ -12,9 +12,9 @@ from klondike.cli.options import json_option
 @json_option
 def command(as_json: bool) -> None:
     """Show your statistics and high scores."""
-    from klondike.play.statistics import Ledger, Tally
-    from klondike.play.storage import home_folder
-    from klondike.play.wording import statistics_lines
+    from klondike.game.statistics import Ledger, Tally
+    from klondike.game.storage import home_folder
+    from klondike.game.wording import statistics_lines
 
     notices = logging.getLogger("klondike")
     tally = Tally(Ledger(home_folder(), lambda notice: notices.warning("klondike: %s", notice)).records())

@@ -6,9 +6,9 @@ from klondike.cli import status
 from klondike.cli.deal_argument import DEAL_HELP, after_option, deal_argument, load_move_files
 from klondike.cli.options import RuleFlags, rule_options
 from klondike.deals import deal
-from klondike.deals.text_files import naming_errors
 from klondike.errors import IllegalMoveError
 from klondike.moves import solution_length
+from klondike.notation.text_files import naming_errors
 
 
 @click.command("verify", epilog=DEAL_HELP)

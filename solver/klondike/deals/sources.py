@@ -7,11 +7,11 @@ from decimal import Decimal
 from typing import SupportsIndex
 
 from klondike.board import Board
-from klondike.deals.formats import reading_of
-from klondike.deals.formats.layout import Reading
 from klondike.deals.numberings import DEFAULT_NUMBERING, NUMBERINGS, numbering_named
-from klondike.deals.text_files import STANDARD_INPUT, Source, name_of, naming_errors, quoted, read_text
 from klondike.errors import KlondikeError, UnreadableError
+from klondike.notation.formats import reading_of
+from klondike.notation.formats.layout import Reading
+from klondike.notation.text_files import STANDARD_INPUT, Source, name_of, naming_errors, quoted, read_text
 from klondike.rules import Rules
 
 _NUMBERED = re.compile(r"(?:([A-Za-z]+) *: *)?#?([-+]?[0-9]+)")

@@ -5,8 +5,15 @@ from collections.abc import Iterable
 import numpy as np
 from numpy.typing import NDArray
 
+from klondike import replay
 from klondike.board import TABLEAU_SIZE, Board
 from klondike.cards import DECK, KING, Card
+from klondike.compiled.card_sets import (
+    BIT_OF_CODE,
+    CARD_AT_BIT,
+    KINGS,
+    bit_index,
+)
 from klondike.moves import Move
 from klondike.players.kernels.games import Deals
 from klondike.players.kernels.view import (
@@ -19,13 +26,6 @@ from klondike.players.kernels.view import (
     VIEW_WORDS,
     View,
     Words,
-)
-from klondike.search import translation
-from klondike.search.kernels.cardsets import (
-    BIT_OF_CODE,
-    CARD_AT_BIT,
-    KINGS,
-    bit_index,
 )
 
 _DEALT = [(row, column) for row in range(COLUMN_COUNT) for column in range(row, COLUMN_COUNT)]
@@ -89,7 +89,7 @@ def real_moves(board: Board, line: Iterable[int]) -> list[Move]:
     for move in line:
         card = CARD_AT_BIT[move & ~HOME]
         if move & HOME:
-            translation.send_home(game, [card])
+            replay.send_home(game, [card])
         else:
-            translation.put_on_tableau(game, card)
+            replay.put_on_tableau(game, card)
     return game.history[len(board.history) :]

@@ -12,7 +12,7 @@ from klondike.errors import KlondikeError
 from klondike.moves import Move
 from klondike.players.names import check_player, tips_followed
 from klondike.rules import Rules
-from klondike.search.solver import Outcomes
+from klondike.verdict import Outcomes
 
 if TYPE_CHECKING:
     from klondike.players.kernels.games import Deals

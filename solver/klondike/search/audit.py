@@ -7,12 +7,12 @@ from typing import Any
 import numpy as np
 
 from klondike.deals.solvitaire import decks
+from klondike.limits import Limits
 from klondike.rules import Rules
 from klondike.search import memory
 from klondike.search.kernels.audit import audit_deck
-from klondike.search.limits import Limits
 from klondike.search.tuning import tuning_for
-from klondike.search.verdict import LOST, VERDICTS, WON
+from klondike.verdict import LOST, VERDICTS, WON
 
 _PLAIN_POSITIONS = 150
 _DEALS_A_BLOCK = 200

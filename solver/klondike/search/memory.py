@@ -6,12 +6,12 @@ from itertools import pairwise
 import numpy as np
 
 from klondike.board import STOCK_SIZE
+from klondike.compiled.card_sets import ALL_CARDS, up_to_rank
+from klondike.limits import Limits
 from klondike.rules import Rules
 from klondike.search.kernels import records, table
-from klondike.search.kernels.cardsets import ALL_CARDS, up_to_rank
 from klondike.search.kernels.ordering import FEATURES
 from klondike.search.kernels.records import Array, Record, Workspace
-from klondike.search.limits import Limits
 from klondike.search.tuning import NEVER, Rung, Tuning
 
 _SLOT = np.dtype(np.int32)

@@ -1,7 +1,6 @@
 """The Python face of the compiled search. numba is imported when a ``Solver`` is made, not before."""
 
 import time
-from collections.abc import Callable
 from typing import NamedTuple
 
 import numpy as np
@@ -10,16 +9,14 @@ from numpy.typing import NDArray
 from klondike.board import Board
 from klondike.cards import DECK
 from klondike.errors import KlondikeError
+from klondike.limits import SEARCHES, Limits, Stop
 from klondike.moves import Move
 from klondike.rules import Rules
-from klondike.search.limits import SEARCHES, Limits
 from klondike.search.tuning import Tuning, tuning_for
-from klondike.search.verdict import UNDECIDED, VERDICTS, WON, Verdict
+from klondike.verdict import UNDECIDED, VERDICTS, WON, Outcomes, Verdict
 
 # Stored with every result. Raise it with any change to the positions that a search expands.
 SEARCH_VERSION = 1
-
-Stop = Callable[[], bool]
 
 _POSITIONS_A_SLICE = 20_000  # a few milliseconds
 
@@ -32,14 +29,6 @@ class Decision(NamedTuple):
     seconds: float
     moves: list[Move]
     limit: str | None
-
-
-class Outcomes(NamedTuple):
-    """One element a deal. ``verdicts`` holds verdict codes."""
-
-    verdicts: NDArray[np.int8]
-    nodes: NDArray[np.int64]
-    seconds: NDArray[np.float64]
 
 
 class Solver:

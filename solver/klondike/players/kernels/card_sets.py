@@ -1,13 +1,13 @@
 """What follows from a set of cards along a run or a suit, beyond what the search's ``cardsets`` has."""
 
-from klondike.search.kernels.cardsets import (
+from klondike.compiled.card_sets import (
     extend_down_chains,
     kinds_of,
     other_chain,
     to_children,
     to_parents,
 )
-from klondike.search.kernels.compiling import inlined
+from klondike.compiled.decorators import inlined
 
 
 @inlined

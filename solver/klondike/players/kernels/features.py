@@ -9,6 +9,15 @@ import itertools
 import math
 from typing import NamedTuple
 
+from klondike.compiled.bits import count_bits, lowest_index, without_lowest
+from klondike.compiled.card_sets import (
+    FIRST_TWINS,
+    KINGS,
+    count_kinds,
+    extend_up_suits,
+    successors,
+)
+from klondike.compiled.decorators import inlined, subroutine
 from klondike.players.kernels.card_sets import (
     children,
     down_the_runs,
@@ -34,15 +43,6 @@ from klondike.players.kernels.view import (
     turning_column,
     unseen,
 )
-from klondike.search.kernels.bits import count_bits, lowest_index, without_lowest
-from klondike.search.kernels.cardsets import (
-    FIRST_TWINS,
-    KINGS,
-    count_kinds,
-    extend_up_suits,
-    successors,
-)
-from klondike.search.kernels.compiling import inlined, subroutine
 
 # The patterns, each with the number of values that its parts take.
 _SHAPES = (

@@ -5,6 +5,11 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from klondike.compiled.bits import scatter
+from klondike.compiled.card_sets import (
+    ALL_CARDS,
+)
+from klondike.compiled.decorators import inlined, kernel
 from klondike.players.kernels.habits import random_move, tips_move
 from klondike.players.kernels.lookahead import Mind, choose_way
 from klondike.players.kernels.view import (
@@ -21,11 +26,6 @@ from klondike.players.kernels.view import (
     unseen,
 )
 from klondike.players.kernels.ways import MOST_STEPS, STEPS_TAKEN, find_win, write_line, write_way
-from klondike.search.kernels.bits import scatter
-from klondike.search.kernels.cardsets import (
-    ALL_CARDS,
-)
-from klondike.search.kernels.compiling import inlined, kernel
 
 RANDOM = -1  # in place of a set of tips
 # A line has at most a move for each step of its walk, and a safe move for each of those and for each card.

@@ -1,5 +1,8 @@
 """The players that look no further than one move: ``random`` and ``tips``. Neither worries back."""
 
+from klondike.compiled.bits import count_bits, lowest_index, scatter, without_lowest
+from klondike.compiled.card_sets import KINGS, kinds_of
+from klondike.compiled.decorators import inlined, subroutine
 from klondike.players.kernels.card_sets import children, holds
 from klondike.players.kernels.view import (
     HOME,
@@ -15,9 +18,6 @@ from klondike.players.kernels.view import (
     reachable_among,
     tableau_to_home,
 )
-from klondike.search.kernels.bits import count_bits, lowest_index, scatter, without_lowest
-from klondike.search.kernels.cardsets import KINGS, kinds_of
-from klondike.search.kernels.compiling import inlined, subroutine
 
 _ACES_AND_TWOS = 0xFF
 _GRADE_BITS = 3  # each preference grades a move from 0 to 7

@@ -11,6 +11,8 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from klondike.compiled.bits import count_bits, lowest_index, without_lowest
+from klondike.compiled.decorators import inlined, subroutine
 from klondike.players.kernels.network import Network, estimate, exponential
 from klondike.players.kernels.view import (
     VIEW_WORDS,
@@ -24,8 +26,6 @@ from klondike.players.kernels.view import (
     unseen,
 )
 from klondike.players.kernels.ways import MOST_STEPS, Walk, find_ways, find_win, view_after_way
-from klondike.search.kernels.bits import count_bits, lowest_index, without_lowest
-from klondike.search.kernels.compiling import inlined, subroutine
 
 KEPT = 3  # ways kept after each turned card
 MOST_CHILDREN = 21 * KEPT

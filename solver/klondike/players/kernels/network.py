@@ -8,10 +8,10 @@ from typing import NamedTuple
 
 import numpy as np
 
+from klondike.compiled.decorators import inlined, subroutine
 from klondike.players.kernels.features import FEATURE_COUNT, list_features
 from klondike.players.kernels.row_sums import WIDTH, Floats, sum_rows
 from klondike.players.kernels.view import Game, View, Words
-from klondike.search.kernels.compiling import inlined, subroutine
 
 SECOND_LAYER = FEATURE_COUNT
 BIAS = SECOND_LAYER + WIDTH

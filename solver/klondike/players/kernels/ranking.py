@@ -1,9 +1,9 @@
 """The expert's thinking about one view, in pieces that Python can stop between."""
 
+from klondike.compiled.decorators import kernel
 from klondike.players.kernels.lookahead import Mind, grow, plant
 from klondike.players.kernels.view import Game, View, Words
 from klondike.players.kernels.ways import MOST_STEPS, find_ways, find_win, write_line, write_way
-from klondike.search.kernels.compiling import kernel
 
 
 @kernel

@@ -12,19 +12,13 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from klondike.compiled.bits import bits_below, count_bits, lowest_index, without_lowest
+from klondike.compiled.card_sets import ALL_CARDS, KINGS, count_kinds, kinds_of, next_for_home
+from klondike.compiled.decorators import inlined
+from klondike.compiled.safe_cards import safe_cards
 from klondike.players.kernels.card_sets import (
     holds,
 )
-from klondike.search.kernels.bits import bits_below, count_bits, lowest_index, without_lowest
-from klondike.search.kernels.cardsets import (
-    ALL_CARDS,
-    KINGS,
-    count_kinds,
-    kinds_of,
-    next_for_home,
-    safe_cards,
-)
-from klondike.search.kernels.compiling import inlined
 
 Words = NDArray[np.int64]
 

@@ -6,6 +6,14 @@ A move that can wait until more is known is left out of the line: making it late
 
 from typing import NamedTuple
 
+from klondike.compiled.bits import count_bits, highest_index, lowest_index, scatter, without_lowest
+from klondike.compiled.card_sets import (
+    ALL_CARDS,
+    KINGS,
+    extend_up_suits,
+    kinds_of,
+)
+from klondike.compiled.decorators import inlined, subroutine
 from klondike.players.kernels.card_sets import (
     children,
     down_the_runs,
@@ -34,14 +42,6 @@ from klondike.players.kernels.view import (
     tableau_to_home,
     unseen,
 )
-from klondike.search.kernels.bits import count_bits, highest_index, lowest_index, scatter, without_lowest
-from klondike.search.kernels.cardsets import (
-    ALL_CARDS,
-    KINGS,
-    extend_up_suits,
-    kinds_of,
-)
-from klondike.search.kernels.compiling import inlined, subroutine
 
 MOST_STEPS = 1 << 14
 MOST_WAYS = 64

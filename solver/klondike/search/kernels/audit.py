@@ -4,16 +4,16 @@ Walk random lines of real moves, keeping the rungs' memory as the search would. 
 closure calls a child lost, let the plain search try it. A win there is a fault.
 """
 
+from klondike.compiled.bits import scatter
+from klondike.compiled.decorators import inlined, kernel
 from klondike.search.kernels import dives, ladder, table
-from klondike.search.kernels.bits import scatter
 from klondike.search.kernels.closure import has_stuck_card
-from klondike.search.kernels.compiling import inlined, kernel
 from klondike.search.kernels.dealing import read_deck
 from klondike.search.kernels.moves import STACK_FULL, expand
 from klondike.search.kernels.play import is_won
 from klondike.search.kernels.position import Position, load, store, unpack
 from klondike.search.kernels.records import CROWDED, Array, Workspace
-from klondike.search.verdict import LOST, UNDECIDED, WON
+from klondike.verdict import LOST, UNDECIDED, WON
 
 _WALKS_A_DEAL = 12
 _LONGEST_WALK = 100

@@ -1,7 +1,7 @@
 """The cheapest proof of loss: play all that could ever move if slots were never used up."""
 
-from klondike.search.kernels.bits import lowest_bit, lowest_index, without_lowest
-from klondike.search.kernels.cardsets import (
+from klondike.compiled.bits import lowest_bit, lowest_index, without_lowest
+from klondike.compiled.card_sets import (
     KINGS,
     extend_down_chains,
     extend_up_suits,
@@ -9,7 +9,7 @@ from klondike.search.kernels.cardsets import (
     next_for_home,
     to_children,
 )
-from klondike.search.kernels.compiling import inlined
+from klondike.compiled.decorators import inlined
 from klondike.search.kernels.position import Position, cards_of_stock, stock_bits
 from klondike.search.kernels.records import Record
 from klondike.search.kernels.stock import can_recycle, reachable_cards

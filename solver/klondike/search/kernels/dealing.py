@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from klondike.search.kernels.bits import lowest_index, without_lowest
-from klondike.search.kernels.cardsets import ALL_CARDS, BIT_OF_CODE, KINGS, kinds_of, to_parents, whole_kinds
-from klondike.search.kernels.compiling import inlined
+from klondike.compiled.bits import lowest_index, without_lowest
+from klondike.compiled.card_sets import ALL_CARDS, BIT_OF_CODE, KINGS, kinds_of, to_parents, whole_kinds
+from klondike.compiled.decorators import inlined
 from klondike.search.kernels.ordering import burden
 from klondike.search.kernels.position import (
     ONE_RECYCLE,

@@ -4,15 +4,15 @@ A position enters the table when it is generated and waits, on the stack or park
 So none is expanded twice, and when none is waiting the deal is lost.
 """
 
+from klondike.compiled.decorators import inlined, subroutine
 from klondike.search.kernels import ladder, parking, table
 from klondike.search.kernels.closure import has_stuck_card
-from klondike.search.kernels.compiling import inlined, subroutine
 from klondike.search.kernels.moves import STACK_FULL, copy_waiting, expand, raise_best, score_all
 from klondike.search.kernels.play import carry_over, is_won
 from klondike.search.kernels.position import load, store, unpack
 from klondike.search.kernels.records import CROWDED, OVERFLOWED, PAUSED, Record, Workspace
 from klondike.search.kernels.table import NO_ENTRY, SUPERSEDED
-from klondike.search.verdict import LOST, UNDECIDED, WON
+from klondike.verdict import LOST, UNDECIDED, WON
 
 ROOT = 0
 

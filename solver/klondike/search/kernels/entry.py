@@ -1,13 +1,13 @@
 """The kernels that Python calls: the loop over deals, and the winning line."""
 
+from klondike.compiled.clock import nanoseconds
+from klondike.compiled.decorators import kernel
 from klondike.search.kernels import dives, table
-from klondike.search.kernels.clock import nanoseconds
-from klondike.search.kernels.compiling import kernel
 from klondike.search.kernels.dealing import read_deck
 from klondike.search.kernels.moves import expand
 from klondike.search.kernels.position import store, unpack
 from klondike.search.kernels.records import CROWDED, PAUSED, Array, Workspace
-from klondike.search.verdict import LOST, UNDECIDED, WON
+from klondike.verdict import LOST, UNDECIDED, WON
 
 FINISHED = -1
 _SET_UP_COST = 10  # in positions

@@ -5,8 +5,8 @@ All rungs share one loop and one stack of frames. Moves can form cycles, so posi
 strongly connected component at a time (Tarjan), with entry numbers as the order of discovery.
 """
 
+from klondike.compiled.decorators import inlined
 from klondike.search.kernels import table
-from klondike.search.kernels.compiling import inlined
 from klondike.search.kernels.moves import STACK_FULL, copy_waiting, expand, raise_best, score_all
 from klondike.search.kernels.play import carry_over, is_won
 from klondike.search.kernels.position import Position, load, store
@@ -20,7 +20,7 @@ from klondike.search.kernels.records import (
     Workspace,
 )
 from klondike.search.kernels.table import NO_ENTRY, OPEN
-from klondike.search.verdict import LOST, WON
+from klondike.verdict import LOST, WON
 
 
 @inlined

@@ -1,7 +1,7 @@
 """Move generation, by masks, for the real game and every easier one."""
 
-from klondike.search.kernels.bits import bits_below, count_bits, lowest_bit, lowest_index, without_lowest
-from klondike.search.kernels.cardsets import (
+from klondike.compiled.bits import bits_below, count_bits, lowest_bit, lowest_index, without_lowest
+from klondike.compiled.card_sets import (
     FIRST_TWINS,
     KINGS,
     SUIT_CARDS,
@@ -10,12 +10,12 @@ from klondike.search.kernels.cardsets import (
     kinds_of,
     kinds_short,
     next_for_home,
-    safe_cards,
     suit_of,
     to_parents,
     whole_kinds,
 )
-from klondike.search.kernels.compiling import inlined, subroutine
+from klondike.compiled.decorators import inlined, subroutine
+from klondike.compiled.safe_cards import safe_cards
 from klondike.search.kernels.ordering import score
 from klondike.search.kernels.play import CARD_SHIFT, GOES_HOME, homeward_cards, play, settle, undecided_twins
 from klondike.search.kernels.position import (

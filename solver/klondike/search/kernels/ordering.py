@@ -1,7 +1,7 @@
 """Which move to try first: a weighted sum over the position that it leads to. No verdict depends on it."""
 
-from klondike.search.kernels.bits import count_bits
-from klondike.search.kernels.cardsets import (
+from klondike.compiled.bits import count_bits
+from klondike.compiled.card_sets import (
     KINGS,
     SUIT_CARDS,
     kinds_of,
@@ -12,7 +12,7 @@ from klondike.search.kernels.cardsets import (
     twins_of,
     up_to_rank,
 )
-from klondike.search.kernels.compiling import inlined
+from klondike.compiled.decorators import inlined
 from klondike.search.kernels.position import (
     CURSOR,
     ONE_RECYCLE,

@@ -3,8 +3,8 @@
 A bucket is a set of linked lists, its lanes. Picking a lane at random stands in for picking a member.
 """
 
-from klondike.search.kernels.bits import bits_below, count_bits, lowest_index, scatter
-from klondike.search.kernels.compiling import inlined
+from klondike.compiled.bits import bits_below, count_bits, lowest_index, scatter
+from klondike.compiled.decorators import inlined
 from klondike.search.kernels.position import face_down, load
 from klondike.search.kernels.records import BUCKETS, LANES, Record, Workspace
 from klondike.search.kernels.table import NO_ENTRY

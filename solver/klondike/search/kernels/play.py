@@ -7,8 +7,8 @@ foundations, to make the slot that it needs. It fits one word::
     | goes home | card   | supplied |
 """
 
-from klondike.search.kernels.bits import bits_below, count_bits, lowest_index, without_lowest
-from klondike.search.kernels.cardsets import (
+from klondike.compiled.bits import bits_below, count_bits, lowest_index, without_lowest
+from klondike.compiled.card_sets import (
     ALL_CARDS,
     FIRST_TWINS,
     SUIT_CARDS,
@@ -16,11 +16,11 @@ from klondike.search.kernels.cardsets import (
     kinds_of,
     next_for_home,
     one_of_each_kind,
-    safe_cards,
     suit_of,
     twins_of,
 )
-from klondike.search.kernels.compiling import inlined
+from klondike.compiled.decorators import inlined
+from klondike.compiled.safe_cards import safe_cards
 from klondike.search.kernels.position import (
     CURSOR,
     Position,

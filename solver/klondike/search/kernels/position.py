@@ -14,8 +14,8 @@ The key fixes the cards at home, in the stock and in the piles. All others are f
 
 from typing import NamedTuple
 
-from klondike.search.kernels.bits import bits_below, count_bits, lowest_index, widen, without_lowest
-from klondike.search.kernels.cardsets import (
+from klondike.compiled.bits import bits_below, count_bits, lowest_index, widen, without_lowest
+from klondike.compiled.card_sets import (
     ALL_CARDS,
     KINGS,
     SUIT_CARDS,
@@ -25,7 +25,7 @@ from klondike.search.kernels.cardsets import (
     to_children,
     to_parents,
 )
-from klondike.search.kernels.compiling import inlined
+from klondike.compiled.decorators import inlined
 from klondike.search.kernels.records import CHUNK_BITS, PILES, STOCK_CHUNKS, Record
 
 CURSOR = 0x1F

@@ -1,8 +1,8 @@
 """The ordered stock. Drawing is not a move: a move takes any card that drawing can reach."""
 
-from klondike.search.kernels.bits import count_bits, highest_index
-from klondike.search.kernels.compiling import inlined
-from klondike.search.kernels.deposit import deposit
+from klondike.compiled.bits import count_bits, highest_index
+from klondike.compiled.decorators import inlined
+from klondike.compiled.deposit import deposit
 from klondike.search.kernels.position import CURSOR, ONE_RECYCLE, RECYCLES, cards_of_stock, stock_bits
 from klondike.search.kernels.records import Record
 

@@ -5,8 +5,8 @@ index to them. A deal starts on a small part of it, which is quick to clear and 
 Whole keys are compared: a false hit would be a false "unwinnable".
 """
 
-from klondike.search.kernels.bits import bits_below, count_bits, scatter
-from klondike.search.kernels.compiling import inlined
+from klondike.compiled.bits import bits_below, count_bits, scatter
+from klondike.compiled.decorators import inlined
 from klondike.search.kernels.position import CURSOR, RECYCLES, stock_bits
 from klondike.search.kernels.records import Record, Workspace
 from klondike.search.kernels.stock import turned_up_from

@@ -1,7 +1,7 @@
 """A lower bound on the moves that are left. Its terms count different moves, so they add up."""
 
-from klondike.search.kernels.bits import count_bits, lowest_index, without_lowest
-from klondike.search.kernels.compiling import inlined, kernel, subroutine
+from klondike.compiled.bits import count_bits, lowest_index, without_lowest
+from klondike.compiled.decorators import inlined, kernel, subroutine
 from klondike.search.shortest.kernels.position import (
     ALL_CARDS,
     PILES,

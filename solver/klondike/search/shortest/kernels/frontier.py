@@ -6,8 +6,8 @@ the moves made plus the lower bound on those left.
 
 import numpy as np
 
-from klondike.search.kernels.bits import bits_below, count_bits, highest_index, scatter
-from klondike.search.kernels.compiling import inlined, kernel, subroutine
+from klondike.compiled.bits import bits_below, count_bits, highest_index, scatter
+from klondike.compiled.decorators import inlined, kernel, subroutine
 from klondike.search.shortest.kernels.bound import least_moves_left
 from klondike.search.shortest.kernels.position import ALL_CARDS, Record, pack
 

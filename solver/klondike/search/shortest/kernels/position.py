@@ -14,8 +14,8 @@ from typing import Any
 
 import numpy as np
 
-from klondike.search.kernels.bits import bits_below, count_bits, lowest_index, without_lowest
-from klondike.search.kernels.compiling import inlined, subroutine
+from klondike.compiled.bits import bits_below, count_bits, lowest_index, without_lowest
+from klondike.compiled.decorators import inlined, subroutine
 
 Record = Any  # one element of an array of the types below
 

@@ -3,8 +3,8 @@
 ``positions`` is room for two positions: the one being expanded, and its child.
 """
 
-from klondike.search.kernels.bits import lowest_index, without_lowest
-from klondike.search.kernels.compiling import inlined, kernel, subroutine
+from klondike.compiled.bits import lowest_index, without_lowest
+from klondike.compiled.decorators import inlined, kernel, subroutine
 from klondike.search.shortest.kernels.bound import HOPELESS
 from klondike.search.shortest.kernels.frontier import NO_NODE, Array, next_node, reach
 from klondike.search.shortest.kernels.position import ALL_CARDS, NO_CARD, Record, holds, unpack

@@ -3,8 +3,8 @@
 A *shift* moves a run from one twin to the other, so that the first can go home.
 """
 
-from klondike.search.kernels.bits import bits_below, count_bits, lowest_index, without_lowest
-from klondike.search.kernels.compiling import inlined, subroutine
+from klondike.compiled.bits import bits_below, count_bits, lowest_index, without_lowest
+from klondike.compiled.decorators import inlined, subroutine
 from klondike.search.shortest.kernels.position import (
     ACES,
     FIRST_KING,

@@ -1,0 +1,75 @@
+"""What ``solve`` returns."""
+
+from dataclasses import dataclass, field
+from typing import Any
+
+from klondike.analysis.blunder import Blunder
+from klondike.analysis.reasons import Reason
+from klondike.moves import Move, solution_length
+from klondike.rules import Rules
+from klondike.verdict import Verdict
+from klondike.version import __version__
+
+
+@dataclass(frozen=True, kw_only=True)
+class Result:
+    """A verdict, with the ``moves`` that win or the ``reason`` why none do.
+
+    ``nodes`` and ``seconds`` are what the verdict cost; ``extra_nodes`` and ``extra_seconds`` went into the
+    rest of the answer. No solution is shorter than ``lower_bound``. ``limit`` names the limit that left the
+    verdict unknown, or a search for the shortest solution unfinished.
+
+    With ``review``, a game that is lost after some moves has ``verdict_at_start``, and if that is winnable,
+    the ``blunder`` that lost it: its ``number``, the ``move``, and a ``better`` one.
+    """
+
+    deal: str
+    rules: Rules
+    verdict: Verdict
+    nodes: int
+    seconds: float
+    moves: list[Move] = field(default_factory=list)
+    lower_bound: int | None = None
+    limit: str | None = None
+    extra_nodes: int = 0
+    extra_seconds: float = 0.0
+    verdict_at_start: Verdict | None = None
+    blunder: Blunder | None = None
+    _reason: Reason | None = field(default=None, repr=False)
+
+    @property
+    def length(self) -> int | None:
+        """Of the solution, in draws and card moves."""
+        return solution_length(self.moves) if self.verdict == Verdict.WINNABLE else None
+
+    @property
+    def shortest(self) -> bool:
+        """Whether the solution is proven to be as short as any."""
+        return self.length is not None and self.length == self.lower_bound
+
+    @property
+    def reason(self) -> str | None:
+        """Why the game cannot be won, a paragraph a line."""
+        return self._reason.text if self._reason else None
+
+    def to_json(self) -> dict[str, Any]:
+        """What ``klondike solve --json`` prints."""
+        fields: dict[str, Any] = {
+            "version": __version__,
+            "deal": self.deal,
+            "rules": self.rules.to_json(),
+            "verdict": self.verdict.value,
+            "nodes": self.nodes,
+            "seconds": round(self.seconds, 6),
+            "extra_nodes": self.extra_nodes,
+            "extra_seconds": round(self.extra_seconds, 6),
+            "limit": self.limit,
+        }
+        if self.verdict == Verdict.WINNABLE:
+            fields |= {"length": self.length, "lower_bound": self.lower_bound, "shortest": self.shortest}
+        if self._reason:
+            fields |= self._reason.to_json()
+        if self.verdict_at_start:
+            fields["verdict_at_start"] = self.verdict_at_start.value
+            fields["blunder"] = self.blunder.to_json() if self.blunder else None
+        return fields | {"moves": [move.to_json() for move in self.moves]}

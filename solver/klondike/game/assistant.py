@@ -1,0 +1,223 @@
+"""The solver at the player's side: hints, the status, going back, and games that play themselves."""
+
+import time
+from collections.abc import Callable, Iterator
+from contextlib import suppress
+from enum import Enum, auto
+
+from klondike.errors import KlondikeError
+from klondike.game.advisers import FairAdviser
+from klondike.game.background import Waiting
+from klondike.game.game import Mark
+from klondike.game.session import Session, Stage, Tone
+from klondike.game.wording import PEEKS, counted
+from klondike.moves import Move
+from klondike.verdict import Verdict
+
+_SLOW_SECONDS = 4.0
+_FINISH_SPEED_UP = 6
+
+
+class Playback(Enum):
+    OFF = auto()
+    SHOWING = auto()
+    PAUSED = auto()
+    FINISHING = auto()
+
+
+class Assistant:
+    """``spell`` writes a move as the face likes it. ``pace`` is the seconds between moves that it shows."""
+
+    def __init__(self, session: Session, spell: Callable[[Move], str], pace: float) -> None:
+        self.session = session
+        self.pace = pace
+        self.playback = Playback.OFF
+        self.status_on = False
+        self._spell = spell
+        self._fair = FairAdviser()
+        self._watch: Iterator[None] | None = None  # the search behind the status
+        self._seen_changes = session.changes
+        self._hinted: Move | None = None
+        self._next_move_at = 0.0
+
+    @property
+    def hinted(self) -> Move | None:
+        return self._hinted if self._seen_changes == self.session.changes else None
+
+    @property
+    def busy(self) -> bool:
+        """Whether ``poll`` has work to do."""
+        moving = self.playback in (Playback.SHOWING, Playback.FINISHING)
+        return self.session.busy or moving or self._status_pending()
+
+    @property
+    def verdict(self) -> Verdict:
+        return self.session.oracle.known(self.session.game.board) or Verdict.UNKNOWN
+
+    @property
+    def status(self) -> str:
+        if self.verdict is Verdict.UNWINNABLE:
+            never = self.session.oracle.known(self.session.game.start) is Verdict.UNWINNABLE
+            return "not winnable" if never else "no longer winnable"
+        return "winnable" if self.verdict is Verdict.WINNABLE else "not known yet"
+
+    def warm_up(self) -> None:
+        """Have the solver loaded before it is wanted. If that fails, the first request will say so."""
+        with suppress(KlondikeError):
+            if not self.busy:
+                self.session.oracle.warm_up(self.session.game.board)
+
+    def hint(self) -> None:
+        self._start(self._hint())
+
+    def fair_hint(self) -> None:
+        self._start(self._fair_hint())
+
+    def go_back(self) -> None:
+        self._start(self._go_back())
+
+    def show(self) -> None:
+        """Start the solution playing, or carry on after a pause."""
+        self._start(self._show_one_move())
+        self.playback = Playback.SHOWING
+
+    def step(self) -> None:
+        self._start(self._show_one_move())
+        self.playback = Playback.PAUSED
+
+    def pause(self) -> None:
+        if self.playback is Playback.SHOWING:
+            self.playback, self.session.errand = Playback.PAUSED, None
+
+    def stop(self) -> None:
+        """Call off the playback, the hint on show and whatever was being waited for."""
+        self.playback, self.session.errand, self._hinted = Playback.OFF, None, None
+
+    def finish(self) -> None:
+        self._require_game()
+        if not self.session.finishing_moves:
+            raise KlondikeError("it is too early to finish: there are still choices to make")
+        self.stop()
+        self._seen_changes = self.session.changes
+        self.playback = Playback.FINISHING
+
+    def poll(self) -> None:
+        session = self.session
+        if self._seen_changes != session.changes:  # the player has moved
+            self._watch = self._hinted = None
+            self.pause()
+            if self.playback is Playback.FINISHING:
+                self.playback = Playback.OFF
+        if not session.errand and time.monotonic() >= self._next_move_at:
+            if self.playback is Playback.FINISHING:
+                self._play(session.finishing_moves[0], self.pace / _FINISH_SPEED_UP)
+            elif self.playback is Playback.SHOWING:
+                session.errand = self._show_one_move()
+        changes = session.changes
+        session.poll()
+        if session.changes != changes:
+            self._watch = self._hinted = None
+        self._seen_changes = session.changes
+        if session.stage is Stage.WON:
+            self.playback = Playback.OFF
+        if self.status_on and session.stage is not Stage.DEALING:
+            self._keep_status()
+
+    def close(self) -> None:
+        self._fair.close()
+
+    def _require_game(self) -> None:
+        self.session.require_cards()
+        if self.session.stage is Stage.WON:
+            raise KlondikeError("the game is won: every card is home")
+
+    def _start(self, errand: Waiting[None]) -> None:
+        self._require_game()
+        self.stop()
+        self._seen_changes, self._watch = self.session.changes, None
+        self.session.errand = self._with_patience(errand)
+
+    def _with_patience(self, errand: Waiting[None]) -> Waiting[None]:
+        slow_at: float | None = time.monotonic() + _SLOW_SECONDS
+        for _ in errand:
+            if slow_at and time.monotonic() > slow_at:
+                self.session.say("still thinking. The first search after installing also has to compile")
+                slow_at = None
+            yield
+
+    def _status_pending(self) -> bool:
+        return self.status_on and self.session.oracle.known(self.session.game.board) is None
+
+    def _keep_status(self) -> None:
+        if self._status_pending() and not self.session.errand:
+            self._watch = self._watch or self._wait_for_verdict()
+            try:
+                next(self._watch)
+            except StopIteration:
+                self._watch = None
+            except KlondikeError as error:
+                self._watch, self.status_on = None, False
+                self.session.say(str(error), Tone.REFUSAL)
+        if self.verdict is not Verdict.UNKNOWN:
+            self._mark()
+
+    def _wait_for_verdict(self) -> Waiting[None]:
+        yield from self.session.oracle.verdict(self.session.game.board)
+
+    def _winning_move(self) -> Waiting[Move]:
+        oracle, board = self.session.oracle, self.session.game.board
+        verdict = yield from oracle.verdict(board)
+        if verdict is Verdict.UNKNOWN:
+            raise KlondikeError("the solver could not decide this position within its limits")
+        self._mark()
+        move = oracle.plan.next_move(board)
+        if move is None:
+            raise KlondikeError(f"there is no way to win from here, says the solver ({PEEKS})")
+        return move
+
+    def _hint(self) -> Waiting[None]:
+        self._hinted = yield from self._winning_move()
+        self.session.say(f"Hint ({PEEKS}): {self._spell(self._hinted)}")
+
+    def _fair_hint(self) -> Waiting[None]:
+        move, chance = yield from self._fair.advice(self.session.game.board)
+        self._mark()
+        if move is None:
+            raise KlondikeError("the fair player sees no move that leads anywhere")
+        self._hinted = move
+        self.session.say(f"Fair hint (no peeking, about {chance:.0%} to win): {self._spell(move)}")
+
+    def _go_back(self) -> Waiting[None]:
+        count, proven = yield from self.session.oracle.last_winnable(self.session.game.board)
+        self._mark()
+        if count is None:
+            finding = "this deal could never be won" if proven else "no winnable position was found in time"
+            raise KlondikeError(f"{finding}, says the solver ({PEEKS})")
+        if count == 0:
+            self.session.say(f"this position can still be won, says the solver ({PEEKS})", Tone.GOOD)
+            return
+        slip = self._spell(self.session.undo(count))
+        where = (
+            f"to before the losing move, {slip}" if proven else "to the last position known to be winnable"
+        )
+        self.session.say(f"back {counted(count, 'move')}, {where} ({PEEKS})", Tone.GOOD)
+
+    def _show_one_move(self) -> Waiting[None]:
+        try:
+            move = yield from self._winning_move()
+        except KlondikeError:
+            self.playback = Playback.OFF
+            raise
+        self._play(move, self.pace)
+
+    def _play(self, move: Move, pause: float) -> None:
+        self.session.play(move)
+        who = "Finishing" if self.playback is Playback.FINISHING else f"Solver ({PEEKS})"
+        self.session.say(f"{who}: {self._spell(move)}")
+        self._next_move_at = time.monotonic() + pause
+
+    def _mark(self) -> None:
+        game = self.session.game
+        if Mark.SOLVER not in game.marks and not game.board.is_won():
+            game.marks.add(Mark.SOLVER)
+            self.session.keeper.save(game)

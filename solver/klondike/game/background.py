@@ -1,0 +1,93 @@
+"""Asks questions of another process. A thread would not do: importing numba and compiling hold the GIL."""
+
+import pickle
+import queue
+import subprocess
+import sys
+import threading
+from collections.abc import Callable, Generator, Hashable
+from contextlib import suppress
+from typing import IO, Any, Generic, TypeVar
+
+from klondike.board import Board
+from klondike.errors import KlondikeError
+from klondike.game.game import without_history
+from klondike.game.worker import Stop
+
+T = TypeVar("T")
+Waiting = Generator[None, None, T]  # work that yields whenever it would have to wait, and returns a T
+
+_SERVE = "import sys; sys.path[:] = sys.argv[1:]; from klondike.game.worker import serve; serve()"
+
+
+class Background(Generic[T]):
+    """Runs ``job`` on one board at a time, in a process that starts with the first question."""
+
+    def __init__(self, job: Callable[[Board, Stop], T]) -> None:
+        self._job = job
+        self._process: subprocess.Popen[bytes] | None = None
+        self._outbox: queue.SimpleQueue[bytes | None] = queue.SimpleQueue()
+        self._inbox: queue.SimpleQueue[tuple[int | None, Any]] = queue.SimpleQueue()
+        self._asked: Hashable = None
+        self._number = 0
+
+    def ask(self, board: Board) -> None:
+        """Start on ``board``, and drop any other question."""
+        if self._process is None:
+            self._start()
+        if self._asked != (asked := (board.rules, board.key())):
+            self._asked = asked
+            self._number += 1
+            self._outbox.put(pickle.dumps((self._number, self._job, without_history(board))))
+
+    def answer(self, board: Board) -> Waiting[T]:
+        """Raises ``KlondikeError`` if the job refuses, or its process ends."""
+        while True:
+            self.ask(board)
+            while not self._inbox.empty():
+                number, answer = self._inbox.get()
+                if number is None:
+                    self.close()
+                    raise KlondikeError("the solver's process ended unexpectedly; ask again to restart it")
+                if number == self._number:
+                    self._asked = None
+                    if isinstance(answer, KlondikeError):
+                        raise answer
+                    return answer
+            yield
+
+    def close(self) -> None:
+        if self._process:
+            self._outbox.put(None)
+            self._process.kill()
+            self._process.wait()
+        self._process = self._asked = None
+
+    def _start(self) -> None:
+        try:
+            self._process = subprocess.Popen(
+                [sys.executable, "-c", _SERVE, *sys.path],
+                stdin=subprocess.PIPE,
+                stdout=subprocess.PIPE,
+                stderr=subprocess.DEVNULL,
+                start_new_session=True,  # Ctrl-C is for the game to handle
+            )
+        except OSError as error:
+            raise KlondikeError(f"the solver's process could not start: {error}") from None
+        self._outbox, self._inbox = queue.SimpleQueue(), queue.SimpleQueue()
+        threading.Thread(target=_send, args=[self._outbox, self._process.stdin], daemon=True).start()
+        threading.Thread(target=_receive, args=[self._inbox, self._process.stdout], daemon=True).start()
+
+
+def _send(outbox: "queue.SimpleQueue[bytes | None]", pipe: IO[bytes]) -> None:
+    with suppress(OSError), pipe:
+        while question := outbox.get():
+            pipe.write(question)
+            pipe.flush()
+
+
+def _receive(inbox: "queue.SimpleQueue[tuple[int | None, Any]]", pipe: IO[bytes]) -> None:
+    with suppress(EOFError, OSError, pickle.UnpicklingError), pipe:
+        while True:
+            inbox.put(pickle.load(pipe))
+    inbox.put((None, None))

@@ -1,0 +1,270 @@
+"""The line mode: typed moves in, plain lines out. It suits a pipe, or a screen reader."""
+
+import codecs
+import io
+import sys
+import threading
+import time
+from collections.abc import Callable, Iterator
+from contextlib import suppress
+
+from klondike.board import Board
+from klondike.cards import Card
+from klondike.deals import deal
+from klondike.errors import KlondikeError, UnreadableError
+from klondike.game import wording
+from klondike.game.assistant import Assistant, Playback
+from klondike.game.scoring import Scoring
+from klondike.game.session import Session, Stage, Tone
+from klondike.game.shortcuts import proper_move, stock_move
+from klondike.game.storage import explain
+from klondike.moves import COLUMNS
+from klondike.notation.move_text import parse_instruction
+from klondike.notation.text_files import lines_of, plain
+
+_POLL_SECONDS = 0.02
+_PACE_SECONDS = 1.5
+_MAX_LINE = 1000
+
+_HELP = f"""\
+Moves
+  draw, recycle   draw from the stock; turn the waste over (d does whichever is due)
+  7H t3           a card, with any cards on it, to a column from t1 to t7
+  AS foundation   a card to its foundation
+  7H              a card to its proper place: its foundation, or else a column
+Game
+  board, moves    show the table; list the legal moves
+  undo, redo      as far as you like
+  finish          send the rest home, once nothing is left to decide
+  restart         the same deal from the top
+  new, new 22     give this game up for a random deal, or a chosen one
+  stats           statistics and high scores
+  quit            the game is saved: klondike play --resume
+Help from the solver, which {wording.PEEKS}
+  hint            a move on a winning line
+  status          switch on or off: is the game still winnable?
+  back            go back to the last winnable position
+  show, step      play the solution (Enter pauses), or one move of it
+Help that does not look
+  fair            the move that a strong fair player would make"""
+
+
+class LineMode:
+    """For a person, answers are printed as they arrive. In a pipe, each comes before the next line."""
+
+    def __init__(self, session: Session, interactive: bool) -> None:
+        self._session = session
+        self._interactive = interactive
+        self._assistant = assistant = Assistant(session, str, _PACE_SECONDS if interactive else 0)
+        self._shown_changes = -1
+        self._shown_stage: Stage | None = None
+        self._shown_status: str | None = None
+        self._turn = threading.Lock()  # the reader of lines and the poller take turns with the session
+        self._done = threading.Event()
+        self._commands: dict[str, Callable[[], object]] = {
+            "d": lambda: session.play(stock_move(session.game.board)),
+            "undo": lambda: session.say(f"Undid {session.undo()}"),
+            "redo": lambda: session.say(f"Redid {session.redo()}"),
+            "restart": session.restart,
+            "new": session.new_deal,
+            "finish": assistant.finish,
+            "hint": assistant.hint,
+            "fair": assistant.fair_hint,
+            "back": assistant.go_back,
+            "show": assistant.show,
+            "step": assistant.step,
+            "pause": assistant.pause,
+            "status": lambda: self._switch_status(not assistant.status_on),
+            "status on": lambda: self._switch_status(True),
+            "status off": lambda: self._switch_status(False),
+            "board": self._print_board,
+            "moves": self._print_moves,
+            "stats": self._print_statistics,
+            "help": self._print_help,
+            "quit": self._done.set,
+        }
+        aliases = {"?": "help", "u": "undo", "h": "hint", "q": "quit", "exit": "quit", "show me": "show"}
+        aliases |= {
+            "fair hint": "fair",
+            "new deal": "new",
+            "new game": "new",
+            "rules": "help",
+            "tips": "help",
+        }
+        self._commands |= {alias: self._commands[name] for alias, name in aliases.items()}
+
+    def run(self) -> None:
+        try:
+            self._greet()
+            self._settle()
+            if self._interactive:
+                threading.Thread(target=self._keep_polling, daemon=True).start()
+            for line in _lines():
+                with self._turn:
+                    self._obey(line)
+                    self._settle()
+                if self._done.is_set():
+                    break
+        finally:
+            self._done.set()
+            with self._turn:
+                self._assistant.close()
+
+    def _greet(self) -> None:
+        game = self._session.game
+        print(f"Klondike: {game.start.rules}; scoring: {game.scoring}.")
+        print("Type a move, such as draw, 7H t3 or AS foundation; or help; or quit.")
+        if shelved := self._session.keeper.shelved:
+            print(wording.shelved_warning(shelved))
+
+    def _obey(self, line: str) -> None:
+        text = " ".join(part.text for part in lines_of(plain(line)))
+        if self._assistant.playback is Playback.SHOWING:
+            self._assistant.pause()
+            self._session.say("Paused: show carries on, step plays one move")
+        try:
+            if len(line) > _MAX_LINE:
+                raise UnreadableError(f"that line is over {_MAX_LINE} characters long")
+            if command := self._commands.get(text.lower()):
+                command()
+            elif text.lower().startswith("new "):
+                self._new_deal(text[len("new ") :])
+            elif text:
+                self._move(text)
+        except UnreadableError as error:
+            self._session.say(f"{wording.sentence(str(error))} Type help for the commands", Tone.REFUSAL)
+        except (KlondikeError, OSError) as error:
+            self._session.say(explain(error), Tone.REFUSAL)
+
+    def _move(self, text: str) -> None:
+        self._session.require_cards()
+        board = self._session.game.board
+        try:
+            card = Card.parse(text)
+        except UnreadableError:
+            instruction = parse_instruction(text)
+            for _ in range(instruction.times):
+                self._session.play(instruction.move_on(board))
+        else:
+            move = proper_move(board, [card])
+            self._session.play(move)
+            self._session.say(f"Played {move}")
+
+    def _new_deal(self, source: str) -> None:
+        if source == "-":
+            raise UnreadableError("a new deal is a number or a file")
+        self._session.new_deal(deal(source, self._session.game.start.rules))
+
+    def _switch_status(self, on: bool) -> None:
+        self._assistant.status_on, self._shown_status = on, None
+        if not on:
+            self._session.say("The status is off")
+
+    def _settle(self) -> None:
+        """Report what there is to report. Wait for more in a pipe, or if there are no cards yet."""
+        while True:
+            changes = self._session.changes
+            self._poll()
+            waits = not self._interactive or self._session.stage is Stage.DEALING
+            if not (waits and self._assistant.busy):
+                return
+            if changes == self._session.changes:
+                time.sleep(_POLL_SECONDS / 4)
+
+    def _keep_polling(self) -> None:
+        while not self._done.wait(_POLL_SECONDS):
+            with self._turn, suppress(BrokenPipeError):  # which the next line typed will meet too
+                if not self._done.is_set():
+                    self._poll()
+
+    def _poll(self) -> None:
+        session, assistant = self._session, self._assistant
+        assistant.poll()
+        for notice in session.keeper.take_notices():
+            print(f"klondike: {notice}", file=sys.stderr)
+        for message in session.take_messages():
+            print(message.text)
+        if assistant.playback not in (Playback.SHOWING, Playback.FINISHING):
+            self._report_position()
+        sys.stdout.flush()
+
+    def _report_position(self) -> None:
+        session, assistant = self._session, self._assistant
+        stage = session.stage
+        if stage is not Stage.DEALING and self._shown_changes != session.changes:
+            self._print_board()
+            self._shown_changes, self._shown_stage, self._shown_status = session.changes, None, None
+        if stage is not self._shown_stage:
+            self._shown_stage = stage
+            if announcement := self._announcement(stage):
+                print(announcement)
+        if stage in (Stage.DEALING, Stage.WON) or not assistant.status_on:
+            return
+        if assistant.status != self._shown_status and (self._interactive or not assistant.busy):
+            self._shown_status = assistant.status
+            print(f"Status ({wording.PEEKS}): {assistant.status}.")
+
+    def _announcement(self, stage: Stage) -> str | None:
+        return {
+            Stage.DEALING: wording.LOOKING,
+            Stage.DECIDED: "Nothing is left to decide: type finish to send the rest home.",
+            Stage.OVER: f"{wording.GAME_OVER} Try undo, back, restart or new.",
+            Stage.WON: f"{wording.victory(self._session.game)} Type new or quit.",
+        }.get(stage)
+
+    def _print_board(self) -> None:
+        game = self._session.game
+        facts = [f"Deal {game.title}", f"moves {game.move_count}", f"time {wording.clock_time(game.seconds)}"]
+        if game.score is not None:
+            facts.append(f"score {game.scoring.show(game.score)}")
+        if game.scoring is Scoring.VEGAS:
+            facts.append(f"total {game.scoring.show(self._session.vegas_total)}")
+        print("", ", ".join(facts), *table_lines(game.board), sep="\n")
+
+    def _print_moves(self) -> None:
+        print(f"Legal moves: {', '.join(map(str, self._session.game.board.legal_moves())) or 'none'}.")
+
+    def _print_statistics(self) -> None:
+        session = self._session
+        print(*wording.statistics_lines(session.keeper.tally(), session.game.start.rules), sep="\n")
+
+    def _print_help(self) -> None:
+        game = self._session.game
+        print(_HELP)
+        print("Rules", *wording.rules_paragraphs(game.start.rules, game.scoring), sep="\n  ")
+        print("Tips", *wording.TIPS, sep="\n  ")
+
+
+def table_lines(board: Board) -> list[str]:
+    """What a player can see, a line a pile."""
+    stock = wording.counted(len(board.stock), "card") if board.stock else "empty"
+    if board.recycles_left is not None:
+        stock += f", {wording.counted(board.recycles_left, 'recycle')} left"
+    waste = [str(card) for card in reversed(board.waste[-min(board.rules.draw, 3) :])]
+    beneath = f", on top of {' '.join(waste[1:])}" if waste[1:] else ""
+    tops = [str(Card(height, suit)) for suit, height in board.foundations.items() if height]
+    lines = [
+        f"Stock: {stock}",
+        f"Waste: {waste[0] + beneath if waste else 'empty'}",
+        f"Foundations: {' '.join(tops) or 'empty'}",
+    ]
+    for index, name in enumerate(COLUMNS):
+        hidden = f"{board.face_down[index]} face down, " if board.face_down[index] else ""
+        lines.append(f"{name}: {hidden}{' '.join(map(str, board.face_up(index))) or 'empty'}")
+    return lines
+
+
+def _lines() -> Iterator[str]:
+    """Standard input, in UTF-8 or, after a byte order mark, UTF-16. Bytes that are neither cannot stop it."""
+    stream = sys.stdin
+    if stream is None:
+        return
+    if isinstance(stream, io.TextIOWrapper) and isinstance(stream.buffer, io.BufferedReader):
+        wide = stream.buffer.peek(2)[:2] in (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)
+        with suppress(io.UnsupportedOperation):  # the deal was read from it
+            stream.reconfigure(encoding="utf-16" if wide else "utf-8-sig", errors="replace", newline=None)
+    while line := stream.readline(_MAX_LINE + 1):
+        rest = line
+        while len(rest) > _MAX_LINE and not rest.endswith("\n"):
+            rest = stream.readline(_MAX_LINE + 1)
+        yield line

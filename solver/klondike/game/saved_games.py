@@ -1,0 +1,148 @@
+"""Games on disk. Each running game holds a slot of its own, so two at once never overwrite each other."""
+
+import itertools
+from contextlib import suppress
+from pathlib import Path
+from typing import Any
+
+from filelock import Timeout
+
+from klondike.board import Board
+from klondike.cards import Card
+from klondike.errors import KlondikeError
+from klondike.game.game import Clock, Game, Mark
+from klondike.game.scoring import Scoring
+from klondike.game.storage import Document, amount_field, field, list_field
+from klondike.moves import DRAW, RECYCLE, Move
+from klondike.rules import Rules
+
+VERSION = 1
+
+
+class Slot:
+    """A file for one saved game, held until ``release``. Raises ``Timeout`` if another game holds it."""
+
+    def __init__(self, path: Path) -> None:
+        self._document = Document(path, "saved game", VERSION, _game_from_json)
+        self._lock = self._document.lock()
+        self._lock.acquire(blocking=False)
+
+    def load(self) -> Game | None:
+        return self._document.read()
+
+    def save(self, game: Game) -> None:
+        self._document.write(_game_to_json(game))
+
+    def clear(self) -> None:
+        self._document.path.unlink(missing_ok=True)
+
+    def release(self) -> None:
+        self._lock.release()
+
+
+def free_slot(folder: Path) -> Slot:
+    """The first slot that no running game holds."""
+    for number in itertools.count(1):
+        with suppress(Timeout):
+            return Slot(folder / f"game-{number}.json")
+    raise AssertionError("unreachable")
+
+
+def latest_game(folder: Path) -> tuple[Slot, Game]:
+    """The game saved last, of those that are not being played."""
+    saved = {}
+    for path in folder.glob("game-*.json"):
+        with suppress(FileNotFoundError):  # it has just been won
+            saved[path] = path.stat().st_mtime_ns
+    for path in sorted(saved, key=saved.__getitem__, reverse=True):
+        try:
+            slot = Slot(path)
+        except Timeout:
+            continue
+        game = None
+        try:
+            game = slot.load()
+        finally:
+            if game is None:
+                slot.release()
+        if game is not None:
+            return slot, game
+    raise KlondikeError("the saved game is open elsewhere" if saved else "there is no saved game to resume")
+
+
+def rules_from_json(content: Any) -> Rules:
+    return Rules(
+        draw=field(content, "draw", int),
+        passes=field(content, "passes", int, type(None)),
+        worry_back=field(content, "worry_back", bool),
+    )
+
+
+def _game_to_json(game: Game) -> dict[str, Any]:
+    start = game.start
+    return {
+        "id": game.id,
+        "deal": start.name,
+        "rules": start.rules.to_json(),
+        "scoring": game.scoring,
+        "start": {
+            "columns": [_names(column) for column in start.columns],
+            "face_down": start.face_down,
+            "stock": _names(start.stock),
+            "waste": _names(start.waste),
+            "foundations": start.foundations,
+            "recycles": start.recycles,
+        },
+        "moves": [str(move) for move in game.board.history],
+        "undone": [str(move) for move in reversed(game.undone)],
+        "seconds": round(game.clock.seconds, 3),
+        "marks": sorted(game.marks),
+        "started": game.started,
+        "settled": game.settled,
+    }
+
+
+def _game_from_json(content: dict[str, Any]) -> Game:
+    game = Game(_start_from_json(content), Scoring(field(content, "scoring", str)))
+    undone = list_field(content, "undone", str)
+    for text in list_field(content, "moves", str) + undone:
+        game.play(_move(text, game.board))
+    for _ in undone:
+        game.undo()
+    game.id = field(content, "id", str)
+    game.clock = Clock(amount_field(content, "seconds", int, float))
+    game.marks = set(map(Mark, list_field(content, "marks", str)))
+    game.started = field(content, "started", bool)
+    game.settled = field(content, "settled", bool)
+    return game
+
+
+def _start_from_json(content: dict[str, Any]) -> Board:
+    start = field(content, "start", dict)
+    foundations = field(start, "foundations", dict)
+    return Board(
+        columns=map(_cards, list_field(start, "columns", str)),
+        face_down=list_field(start, "face_down", int),
+        stock=_cards(field(start, "stock", str)),
+        waste=_cards(field(start, "waste", str)),
+        foundations={suit: field(foundations, suit, int) for suit in foundations},
+        recycles=amount_field(start, "recycles", int),
+        rules=rules_from_json(field(content, "rules", dict)),
+        name=field(content, "deal", str),
+    )
+
+
+def _names(cards: list[Card]) -> str:
+    return " ".join(map(str, cards))
+
+
+def _cards(names: str) -> list[Card]:
+    return [Card.parse(name) for name in names.split()]
+
+
+def _move(text: str, board: Board) -> Move:
+    for move in (DRAW, RECYCLE):
+        if text == str(move):
+            return move
+    card, _, target = text.partition(" ")
+    return board.move_of(Card.parse(card), target)

@@ -1,0 +1,106 @@
+"""Card backs and table backgrounds, and the settings file that remembers the choice."""
+
+from collections.abc import Callable
+from dataclasses import asdict, dataclass
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from rich.cells import cell_len
+from textual.color import Color, ColorParseError
+
+from klondike.errors import KlondikeError
+from klondike.game.storage import Document, explain, field
+
+VERSION = 1
+_MAX_PATTERN = 16
+
+# A design is a colour, then perhaps the pattern's colour, then perhaps the pattern, in which _ is a blank.
+BACKS = {
+    "blue": "#005faf #87afff ╳",
+    "red": "#af0000 #ffafaf ◆◇",
+    "plum": "#5f0087 #d7afff ╱╲",
+    "teal": "#008787 #afffff ≈",
+    "gold": "#af8700 #ffffaf ░▒",
+    "night": "#00005f #ffd75f *_·_",
+}
+TABLES = {
+    "green": "#005f00",
+    "baize": "#005f00 #008700 ·___",
+    "ocean": "#005f87 #0087af ~_______",
+    "wine": "#5f0000 #870000 ◇_____",
+    "slate": "#303030",
+    "stars": "#121212 #585858 ·______*______",
+}
+
+
+class Design(NamedTuple):
+    colour: Color
+    ink: Color
+    pattern: str
+
+    @classmethod
+    def parse(cls, text: str, presets: dict[str, str]) -> "Design":
+        """Read the name of a preset, or ``COLOUR [INK [PATTERN]]``."""
+        words = presets.get(text.strip().lower(), text).split(maxsplit=2)
+        if not words:
+            raise KlondikeError(f"name a colour, or one of {', '.join(presets)}")
+        colour = _colour(words[0])
+        ink = _colour(words[1]) if words[1:] else colour.blend(colour.get_contrast_text(1), 0.5)
+        pattern = words[2].strip().replace("_", " ") if words[2:] else " "
+        if len(pattern) > _MAX_PATTERN:
+            raise KlondikeError(f"a pattern has at most {_MAX_PATTERN} characters")
+        if not all(letter.isprintable() and cell_len(letter) == 1 for letter in pattern):
+            raise KlondikeError("each character of a pattern must be one cell wide")
+        return cls(colour, ink, pattern)
+
+
+@dataclass(frozen=True)
+class Looks:
+    """The two designs, as they were typed."""
+
+    back: str = "blue"
+    table: str = "green"
+
+    def __post_init__(self) -> None:
+        self.designs()
+
+    def designs(self) -> tuple[Design, Design]:
+        return Design.parse(self.back, BACKS), Design.parse(self.table, TABLES)
+
+
+class Settings:
+    def __init__(self, folder: Path, notify: Callable[[str], None]) -> None:
+        self._document = Document(folder / "settings.json", "settings", VERSION, _looks_from_json)
+        self._notify = notify
+
+    def load(self) -> Looks:
+        try:
+            if self._document.path.exists():
+                with self._document.locked():
+                    return self._document.read() or Looks()
+        except (KlondikeError, OSError) as error:
+            self._notify(explain(error))
+        return Looks()
+
+    def save(self, looks: Looks) -> None:
+        self.load()  # sets a damaged file aside
+        try:
+            with self._document.locked():
+                self._document.read()  # refuses a later version
+                self._document.write(asdict(looks))
+        except (KlondikeError, OSError) as error:
+            self._notify(f"your choice of looks is not remembered: {explain(error)}")
+
+
+def _looks_from_json(content: dict[str, Any]) -> Looks:
+    return Looks(field(content, "back", str), field(content, "table", str))
+
+
+def _colour(name: str) -> Color:
+    try:
+        colour = Color.parse(name.lower())
+    except (ColorParseError, ValueError):
+        colour = None
+    if colour is None or colour.a < 1 or colour.ansi is not None:
+        raise KlondikeError(f"{name[:20]!r} is not a colour; try a name such as navy, or #rrggbb")
+    return colour.clamped

@@ -1,0 +1,216 @@
+"""A sitting at the table: the game, its deals, saving, and what the player is told.
+
+Nothing here waits. What needs a search is an errand, which ``poll`` carries on and any move calls off.
+A request that cannot be met raises ``KlondikeError`` with the reason.
+"""
+
+import random
+from collections.abc import Iterator
+from dataclasses import dataclass
+from enum import Enum, auto
+from typing import NamedTuple
+
+from klondike.board import Board
+from klondike.deals.numberings import DEFAULT_NUMBERING, numbering_named
+from klondike.errors import KlondikeError
+from klondike.game import wording
+from klondike.game.advisers import Oracle
+from klondike.game.background import Waiting
+from klondike.game.dead_end import DeadEndSearch
+from klondike.game.game import Game
+from klondike.game.keeper import Keeper
+from klondike.game.scoring import Scoring
+from klondike.game.shortcuts import finishing_moves
+from klondike.moves import Move
+from klondike.rules import Rules
+from klondike.verdict import Verdict
+
+LAST_RANDOM_DEAL = 9_999_999
+_DEAD_END_SLICE = 100  # positions: a few milliseconds
+
+
+class Tone(Enum):
+    PLAIN = auto()
+    REFUSAL = auto()
+    GOOD = auto()
+
+
+class Message(NamedTuple):
+    text: str
+    tone: Tone = Tone.PLAIN
+
+
+class Stage(Enum):
+    DEALING = auto()  # looking for a winnable deal; the cards must not be shown
+    PLAYING = auto()
+    DECIDED = auto()  # nothing is left to decide
+    OVER = auto()
+    WON = auto()
+
+
+@dataclass(frozen=True, kw_only=True)
+class Setup:
+    """What the command line asked for."""
+
+    rules: Rules
+    board: Board | None = None
+    scoring: Scoring = Scoring.STANDARD
+    winnable: bool = False
+    resume: bool = False
+
+
+class DealRefusedError(KlondikeError):
+    """A winnable deal was asked for and cannot be had, so there is no game."""
+
+
+class Session:
+    """``changes`` counts the changes to the position, so that others can tell when theirs is stale."""
+
+    def __init__(self, setup: Setup, keeper: Keeper) -> None:
+        self.keeper = keeper
+        self.oracle = Oracle()
+        self.changes = 0
+        self.errand: Iterator[None] | None = None
+        self._winnable = setup.winnable
+        self._dealing: Iterator[None] | None = None
+        self._messages: list[Message] = []
+        if setup.resume:
+            self._sit_down(keeper.resume())
+            if self.game.started:
+                self.game.clock.start()
+        else:
+            keeper.make_room()
+            self._deal(setup.board, setup.rules, setup.scoring, setup.winnable)
+
+    @property
+    def stage(self) -> Stage:
+        if self._dealing:
+            return Stage.DEALING
+        if self.game.board.is_won():
+            return Stage.WON
+        if self._dead_end.over:
+            return Stage.OVER
+        return Stage.DECIDED if self.finishing_moves else Stage.PLAYING
+
+    @property
+    def busy(self) -> bool:
+        """Whether ``poll`` has work to do."""
+        return bool(self._dealing or self.errand) or self._dead_end.over is None
+
+    @property
+    def vegas_total(self) -> int:
+        """The running total under these rules, with this game as it stands."""
+        return self._banked + (0 if self.game.settled else self.game.score or 0)
+
+    def say(self, text: str, tone: Tone = Tone.PLAIN) -> None:
+        self._messages.append(Message(wording.sentence(text), tone))
+
+    def take_messages(self) -> list[Message]:
+        messages, self._messages = self._messages, []
+        return messages
+
+    def play(self, move: Move) -> None:
+        self.require_cards()
+        before, was_settled = self.game.board.key(), self.game.settled
+        self.game.play(move)
+        self.oracle.note_move(before, self.game.board)
+        self._changed()
+        if self.game.settled and not was_settled:
+            self._banked += self.game.score or 0
+
+    def undo(self, count: int = 1) -> Move:
+        """Take back ``count`` moves, and return the earliest."""
+        self.require_cards()
+        for _ in range(count):
+            move = self.game.undo()
+        self._changed()
+        return move
+
+    def redo(self) -> Move:
+        move = self.game.next_redo()
+        self.play(move)
+        return move
+
+    def restart(self) -> None:
+        self.require_cards()
+        self._sit_down(self.game.restarted())
+        self.keeper.save(self.game)
+
+    def new_deal(self, board: Board | None = None) -> None:
+        """Give this game up, for ``board``, winnable or not, or for a random deal."""
+        self.keeper.give_up(self.game)
+        self._deal(board, self.game.start.rules, self.game.scoring, self._winnable and board is None)
+        if self._dealing:
+            self.keeper.discard()
+        else:
+            self.keeper.save(self.game)
+
+    def require_cards(self) -> None:
+        if self._dealing:
+            raise KlondikeError("still looking for a winnable deal")
+
+    def poll(self) -> None:
+        """Carry on whatever is waiting for a search. Call it often."""
+        if self._dealing:
+            next(self._dealing, None)
+            return
+        self._dead_end.advance(_DEAD_END_SLICE)
+        if errand := self.errand:
+            try:
+                next(errand)
+            except (StopIteration, KlondikeError) as end:
+                self.errand = None
+                if isinstance(end, KlondikeError):
+                    self.say(str(end), Tone.REFUSAL)
+
+    def close(self) -> None:
+        self.oracle.close()
+        self.game.clock.stop()
+        self.keeper.close(None if self._dealing else self.game)
+
+    def _deal(self, board: Board | None, rules: Rules, scoring: Scoring, winnable: bool) -> None:
+        self.oracle.forget()
+        self._sit_down(Game(board or _random_deal(rules), scoring))
+        self._dealing = self._find_winnable(chosen=board is not None) if winnable else None
+
+    def _find_winnable(self, chosen: bool) -> Waiting[None]:
+        try:
+            while (verdict := (yield from self.oracle.verdict(self.game.board))) is not Verdict.WINNABLE:
+                if chosen:
+                    finding = "cannot be won" if verdict is Verdict.UNWINNABLE else "is too hard to decide"
+                    raise KlondikeError(
+                        f"deal {self.game.title} {finding} ({self.game.start.rules}); "
+                        "leave out --winnable to play it anyway"
+                    )
+                self._sit_down(Game(_random_deal(self.game.start.rules), self.game.scoring))
+        except KlondikeError as error:
+            raise DealRefusedError(str(error)) from None
+        self._dealing = None
+        self.changes += 1
+
+    def _sit_down(self, game: Game) -> None:
+        self.game = game
+        self._banked = 0
+        if game.scoring is Scoring.VEGAS:
+            self._banked = sum(
+                record.score or 0
+                for record in self.keeper.tally().records
+                if (record.rules, record.scoring) == (game.start.rules, game.scoring)
+                and (record.id != game.id or game.settled)
+            )
+        self._take_stock()
+
+    def _changed(self) -> None:
+        self._take_stock()
+        self.keeper.save(self.game)
+
+    def _take_stock(self) -> None:
+        self.changes += 1
+        self.errand = None
+        self.finishing_moves = finishing_moves(self.game.board)
+        self._dead_end = DeadEndSearch(self.game.board)
+        self._dead_end.advance(_DEAD_END_SLICE)
+
+
+def _random_deal(rules: Rules) -> Board:
+    return numbering_named(DEFAULT_NUMBERING).board(random.randint(1, LAST_RANDOM_DEAL), rules)

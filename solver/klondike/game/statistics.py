@@ -1,0 +1,161 @@
+"""A record of each game played, and the statistics and high scores that follow from the records."""
+
+import datetime
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+from enum import StrEnum
+from itertools import groupby
+from pathlib import Path
+from typing import Any
+
+from klondike.game.game import Game, Mark
+from klondike.game.saved_games import rules_from_json
+from klondike.game.scoring import Scoring
+from klondike.game.storage import DamagedFileError, Document, amount_field, field, list_field
+from klondike.rules import Rules
+
+VERSION = 1
+HIGH_SCORES = 10
+
+
+class Outcome(StrEnum):
+    UNFINISHED = "unfinished"
+    WON = "won"
+    LOST = "lost"
+
+
+@dataclass(frozen=True)
+class Record:
+    id: str
+    date: datetime.date
+    deal: str
+    rules: Rules
+    scoring: Scoring
+    outcome: Outcome
+    score: int | None
+    seconds: int
+    moves: int
+    marks: tuple[Mark, ...]
+
+    @classmethod
+    def of(cls, game: Game, outcome: Outcome) -> "Record":
+        return cls(
+            id=game.id,
+            date=datetime.date.today(),
+            deal=game.start.name,
+            rules=game.start.rules,
+            scoring=game.scoring,
+            outcome=outcome,
+            score=game.score,
+            seconds=game.seconds,
+            moves=game.move_count,
+            marks=tuple(sorted(game.marks)),
+        )
+
+    @classmethod
+    def from_json(cls, content: Any) -> "Record":
+        return cls(
+            id=field(content, "id", str),
+            date=datetime.date.fromisoformat(field(content, "date", str)),
+            deal=field(content, "deal", str),
+            rules=rules_from_json(field(content, "rules", dict)),
+            scoring=Scoring(field(content, "scoring", str)),
+            outcome=Outcome(field(content, "outcome", str)),
+            score=field(content, "score", int, type(None)),
+            seconds=amount_field(content, "seconds", int),
+            moves=amount_field(content, "moves", int),
+            marks=tuple(map(Mark, list_field(content, "marks", str))),
+        )
+
+    def to_json(self) -> dict[str, Any]:
+        return vars(self) | {"date": self.date.isoformat(), "rules": self.rules.to_json()}
+
+
+class Tally:
+    """The statistics of some games, given in the order in which they ended."""
+
+    def __init__(self, records: Iterable[Record]) -> None:
+        self.records = list(records)
+        self.wins = [record for record in self.records if record.outcome is Outcome.WON]
+        self._ended = [record for record in self.records if record.outcome is not Outcome.UNFINISHED]
+        runs = groupby(record.outcome is Outcome.WON for record in self._ended)
+        streaks = [len(list(run)) if won else 0 for won, run in runs] or [0]
+        self.played = len(self.records)
+        self.won = len(self.wins)
+        self.lost = len(self._ended) - self.won
+        self.unfinished = self.played - len(self._ended)
+        self.won_unaided = sum(not win.marks for win in self.wins)
+        self.streak = streaks[-1]
+        self.best_streak = max(streaks)
+        self.fastest = min(self.wins, key=lambda win: (win.seconds, len(win.marks)), default=None)
+        self.shortest = min(self.wins, key=lambda win: (win.moves, len(win.marks)), default=None)
+        self.vegas_scores = [record.score or 0 for record in self.records if record.scoring is Scoring.VEGAS]
+
+    def by_rules(self) -> dict[Rules, "Tally"]:
+        """The most played rules first."""
+        groups: dict[Rules, list[Record]] = {}
+        for record in self.records:
+            groups.setdefault(record.rules, []).append(record)
+        return {rules: Tally(groups[rules]) for rules in sorted(groups, key=lambda r: -len(groups[r]))}
+
+    def high_scores(self) -> dict[Scoring, list[Record]]:
+        """The best of the games that ended above zero or were won, for each way of scoring that has any."""
+        worthy = [r for r in self._ended if r.score is not None and (r.score > 0 or r.outcome is Outcome.WON)]
+        worthy.sort(key=lambda record: (-(record.score or 0), len(record.marks), record.seconds))
+        tables = {scoring: [r for r in worthy if r.scoring is scoring][:HIGH_SCORES] for scoring in Scoring}
+        return {scoring: table for scoring, table in tables.items() if table}
+
+    def to_json(self) -> dict[str, Any]:
+        by_rules = [
+            {"rules": rules.to_json()} | tally._counts() | tally._bests()
+            for rules, tally in self.by_rules().items()
+        ]
+        return self._counts() | {"by_rules": by_rules}
+
+    def _counts(self) -> dict[str, Any]:
+        names = ("played", "won", "lost", "unfinished", "won_unaided", "streak", "best_streak")
+        return {name: getattr(self, name) for name in names}
+
+    def _bests(self) -> dict[str, Any]:
+        return {
+            "best_time": self.fastest and self.fastest.to_json(),
+            "fewest_moves": self.shortest and self.shortest.to_json(),
+            "vegas_total": sum(self.vegas_scores),
+            "high_scores": {
+                scoring: [record.to_json() for record in table]
+                for scoring, table in self.high_scores().items()
+            },
+        }
+
+
+class Ledger:
+    """The records on disk. Each change is read, made and written under a lock, so none is lost."""
+
+    def __init__(self, folder: Path, notify: Callable[[str], None]) -> None:
+        self._document = Document(folder / "statistics.json", "statistics", VERSION, _records_from_json)
+        self._notify = notify
+
+    def records(self) -> list[Record]:
+        if not self._document.path.exists():
+            return []
+        with self._document.locked():
+            return self._read()
+
+    def enter(self, record: Record) -> None:
+        """Add ``record``, in place of any earlier one of the same game. A win stands."""
+        with self._document.locked():
+            records = self._read()
+            if not any(old.id == record.id and old.outcome is Outcome.WON for old in records):
+                kept = [old for old in records if old.id != record.id]
+                self._document.write({"games": [each.to_json() for each in (*kept, record)]})
+
+    def _read(self) -> list[Record]:
+        try:
+            return self._document.read() or []
+        except DamagedFileError as error:
+            self._notify(str(error))
+            return []
+
+
+def _records_from_json(content: dict[str, Any]) -> list[Record]:
+    return [Record.from_json(record) for record in field(content, "games", list)]

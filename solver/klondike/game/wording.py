@@ -1,0 +1,135 @@
+"""Text that both faces of the game show."""
+
+from collections.abc import Iterable
+
+from klondike.game.game import Game, Mark, deal_title
+from klondike.game.scoring import Scoring
+from klondike.game.statistics import Outcome, Record, Tally
+from klondike.moves import COLUMNS, DRAW, FOUNDATION, RECYCLE, Move
+from klondike.rules import Rules
+
+PEEKS = "sees face-down cards"
+GAME_OVER = "Game over: no move can turn up a card or add to the foundations."
+LOOKING = "Looking for a winnable deal..."
+
+TIPS = (
+    "Look for useful moves before you draw.",
+    "Send aces and twos up from the columns at once. Think before taking them from the waste, "
+    "as that changes which cards come round.",
+    "Send a card up when both cards of the other colour, one rank lower, are home. Otherwise be slow to.",
+    "Prefer moves between columns to moves from the waste.",
+    "Prefer moves that turn a card up, in the column with the most face down.",
+    "Choose a king's colour by the queens and jacks that are waiting.",
+    "Empty a column only when a king is ready for it.",
+)
+
+_SCORING = {
+    Scoring.STANDARD: "Scoring: 10 for a card to a foundation, 5 from the waste to a column, 5 for a card "
+    "turned up, -15 back from a foundation. Turning the waste over costs 100 at draw 1, and otherwise 20 "
+    "after the third time. A win of over 30 seconds earns 700,000 / seconds.",
+    Scoring.VEGAS: "Vegas scoring: a deal costs $52, and each card on a foundation pays $5.",
+    Scoring.NONE: "This game is not scored.",
+}
+
+
+def rules_paragraphs(rules: Rules, scoring: Scoring) -> list[str]:
+    passes = {None: "as often as you like", 1: "only once"}.get(rules.passes, f"{rules.passes} times")
+    return [
+        "Build the four foundations up by suit, from ace to king.",
+        "Build the columns down in alternating colours. Any part of a face-up run may move. "
+        "Only a king, or a run that starts with one, enters an empty column.",
+        f"Draw {counted(rules.draw, 'card')} at a time from the stock, and play the top card of the waste. "
+        f"You may go through the stock {passes}.",
+        f"A card {'may' if rules.worry_back else 'may not'} come back from a foundation.",
+        _SCORING[scoring],
+    ]
+
+
+def sentence(text: str) -> str:
+    """
+    >>> sentence("there is no move to undo")
+    'There is no move to undo.'
+    """
+    return text[:1].upper() + text[1:] + ("" if text.endswith((".", "!", "?")) else ".")
+
+
+def counted(number: int, noun: str) -> str:
+    return f"{number} {noun}{'' if number == 1 else 's'}"
+
+
+def clock_time(seconds: int) -> str:
+    """
+    >>> clock_time(75), clock_time(3675)
+    ('1:15', '1:01:15')
+    """
+    hours, rest = divmod(seconds, 3600)
+    return f"{hours}:{rest // 60:02}:{rest % 60:02}" if hours else f"{rest // 60}:{rest % 60:02}"
+
+
+def spoken_move(move: Move) -> str:
+    if move == DRAW:
+        return "draw"
+    if move == RECYCLE:
+        return "turn the waste over"
+    if move.target == FOUNDATION:
+        return f"{move.card} to its foundation"
+    return f"{move.card} to column {COLUMNS.index(str(move.target)) + 1}"
+
+
+def victory(game: Game) -> str:
+    score = "" if game.score is None else f", score {game.scoring.show(game.score)}"
+    marks = f" (with {help_taken(game.marks)})" if game.marks else ""
+    return f"You won in {clock_time(game.seconds)}: {counted(game.move_count, 'move')}{score}{marks}."
+
+
+def shelved_warning(game: Game) -> str:
+    return f"A move here gives up your saved game (deal {game.title}); --resume keeps it."
+
+
+def help_taken(marks: Iterable[Mark]) -> str:
+    return ", ".join(sorted(marks))
+
+
+def statistics_lines(tally: Tally, first: Rules | None = None) -> list[str]:
+    """The statistics and high scores for each of the rules played, starting with ``first``."""
+    if not tally.played:
+        return ["No games played yet."]
+    groups = tally.by_rules()
+    lines = [f"All games: {_counts(tally)}"] if len(groups) > 1 else []
+    for rules in sorted(groups, key=lambda rules: rules != first):
+        lines += [""] * bool(lines) + [str(rules).capitalize(), *_section(groups[rules])]
+    return lines
+
+
+def _counts(tally: Tally) -> str:
+    counts = f"{tally.played} played, {tally.won} won ({tally.won / tally.played:.0%}), {tally.lost} lost"
+    return counts + (f", {tally.unfinished} unfinished" if tally.unfinished else "")
+
+
+def _section(tally: Tally) -> list[str]:
+    rows = {"Games": _counts(tally), "Streak": f"{tally.streak} (best {tally.best_streak})"}
+    if tally.fastest and tally.shortest:
+        rows["Won unaided"] = str(tally.won_unaided)
+        rows["Best time"] = clock_time(tally.fastest.seconds) + _aside(tally.fastest)
+        rows["Fewest moves"] = str(tally.shortest.moves) + _aside(tally.shortest)
+    if tally.vegas_scores:
+        rows["Vegas total"] = Scoring.VEGAS.show(sum(tally.vegas_scores))
+    lines = [f"  {name:<14}{value}" for name, value in rows.items()]
+    for scoring, table in tally.high_scores().items():
+        lines += ["", f"  High scores, {scoring.title()}"]
+        lines.append(_score_row("", "Score", "Time", "Moves", "Deal", "Date", "Marks"))
+        for place, record in enumerate(table, 1):
+            marks = ["lost"] * (record.outcome is Outcome.LOST) + list(record.marks)
+            score, time = scoring.show(record.score or 0), clock_time(record.seconds)
+            deal = deal_title(record.deal)
+            deal = deal if len(deal) <= 14 else f"...{deal[-11:]}"
+            lines.append(_score_row(place, score, time, record.moves, deal, record.date, ", ".join(marks)))
+    return lines
+
+
+def _aside(record: Record) -> str:
+    return f" (with {help_taken(record.marks)})" if record.marks else ""
+
+
+def _score_row(*cells: object) -> str:
+    return "  {:>2} {:>6} {:>7} {:>5}  {:<14} {:<10}  {}".format(*map(str, cells)).rstrip()

@@ -1,0 +1,34 @@
+"""How much one search may spend."""
+
+import math
+from collections.abc import Callable
+from dataclasses import asdict, dataclass
+from typing import Any
+
+from klondike.errors import KlondikeError, require_whole_number
+
+DEFAULT_MEMORY_MB = 1024
+SEARCHES = ("ladder", "plain")
+
+# Polled every few milliseconds. Once it returns true, the engine gives what it has.
+Stop = Callable[[], bool]
+
+
+@dataclass(frozen=True, kw_only=True)
+class Limits:
+    """Seconds, positions expanded and megabytes of tables, each for one deal. ``None`` is no limit."""
+
+    timeout: float | None = None
+    max_nodes: int | None = None
+    memory: int = DEFAULT_MEMORY_MB
+
+    def __post_init__(self) -> None:
+        timeout = self.timeout
+        if timeout is not None and not (isinstance(timeout, int | float) and 0 < timeout < math.inf):
+            raise KlondikeError(f"timeout must be a number of seconds above 0, not {timeout!r}")
+        if self.max_nodes is not None:
+            require_whole_number("max_nodes", self.max_nodes, 1, 10**18)
+        require_whole_number("memory", self.memory, 1, 10**9)
+
+    def to_json(self) -> dict[str, Any]:
+        return asdict(self)

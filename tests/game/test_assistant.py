@@ -1,0 +1,175 @@
+import os
+import random
+import signal
+import subprocess
+import sys
+import time
+
+import pytest
+
+import klondike
+from klondike import Rules, Verdict
+from klondike.game.advisers import Plan
+from klondike.game.assistant import Assistant, Playback
+from klondike.game.game import Mark
+from klondike.game.session import DealRefusedError, Stage
+from klondike.moves import DRAW, RECYCLE
+
+
+@pytest.fixture
+def assist(sit):
+    assistants = []
+
+    def make(board=None, **setup):
+        assistants.append(Assistant(sit(board, **setup), str, pace=0))
+        return assistants[-1]
+
+    yield make
+    for assistant in assistants:
+        assistant.close()
+
+
+def settle(assistant):
+    deadline = time.monotonic() + 900
+    assistant.poll()
+    while assistant.busy:
+        assert time.monotonic() < deadline
+        time.sleep(0.002)
+        assistant.poll()
+    return " ".join(message.text for message in assistant.session.take_messages())
+
+
+def test_a_plan_has_no_cycles_whatever_lines_it_is_given(winning_line):
+    board, plan = klondike.deal(4), Plan()
+    round_trip = [DRAW] * 8 + [RECYCLE]
+    plan.add(board, round_trip + winning_line)
+    board.push(DRAW)
+    plan.add(board, round_trip[1:] + round_trip + winning_line)
+    seen = set()
+    while not board.is_won():
+        assert board.key() not in seen
+        seen.add(board.key())
+        board.push(plan.next_move(board))
+
+
+@pytest.mark.parametrize("rules", [Rules(), Rules(draw=1)])
+def test_hints_lead_to_the_win_after_any_detour(assist, rules):
+    assistant, chance = assist(klondike.deal(4, rules)), random.Random(2)
+    session = assistant.session
+    for _ in range(6):
+        for _ in range(8):
+            session.play(chance.choice(session.game.board.legal_moves()))
+        assistant.go_back()
+        settle(assistant)
+    seen = set()
+    while session.stage is not Stage.WON:
+        assert session.game.board.key() not in seen
+        seen.add(session.game.board.key())
+        assistant.hint()
+        assert "sees face-down cards" in settle(assistant)
+        session.play(assistant.hinted)
+    assert Mark.SOLVER in session.keeper.tally().wins[0].marks
+
+
+def test_status_and_the_way_back_to_the_last_winnable_position(assist):
+    rules = Rules(draw=3, passes=3)
+    number = next(
+        n for n in range(4, 99) if klondike.solve(klondike.deal(n, rules)).verdict is Verdict.WINNABLE
+    )
+    assistant = assist(klondike.deal(number, rules))
+    session = assistant.session
+    assistant.status_on = True
+    statuses = [assistant.status]
+    for move in [None, *([DRAW] * 8 + [RECYCLE]) * 2, *[DRAW] * 8]:
+        if move:
+            session.play(move)
+        settle(assistant)
+        statuses.append(assistant.status)
+    good = statuses.count("winnable")
+    assert statuses == ["not known yet"] + ["winnable"] * good + ["no longer winnable"] * (27 - good)
+    assert 0 < good < 27
+    session.oracle.forget()
+    assistant.go_back()
+    assert "losing move" in settle(assistant)
+    assert len(session.game.board.history) == good - 1
+
+
+def test_a_lost_deal_has_no_hint_and_no_way_back(assist):
+    assistant = assist(21)
+    assistant.show()
+    assert "no way to win" in settle(assistant)
+    assert assistant.playback is Playback.OFF
+    assistant.session.play(DRAW)
+    assistant.go_back()
+    assert "could never be won" in settle(assistant)
+    assert assistant.session.game.move_count == 1
+
+
+def test_a_move_calls_off_a_hint_that_has_not_come(assist):
+    assistant = assist(4)
+    assistant.hint()
+    assistant.poll()
+    assistant.session.play(DRAW)
+    assert (settle(assistant), assistant.hinted, assistant.session.game.marks) == ("", None, set())
+
+
+def test_winnable_passes_over_lost_deals(assist, monkeypatch):
+    numbers = iter([21, 29, 4, 19, 5])
+    monkeypatch.setattr(random, "randint", lambda *_: next(numbers))
+    assistant = assist(winnable=True)
+    assert assistant.session.stage is Stage.DEALING
+    settle(assistant)
+    assert (assistant.session.game.title, assistant.session.game.marks) == ("4", set())
+    assistant.session.new_deal()
+    settle(assistant)
+    assert assistant.session.game.title == "5"
+    with pytest.raises(DealRefusedError, match="deal 21 cannot be won"):
+        settle(assist(21, winnable=True))
+
+
+def test_the_fair_hint_does_not_depend_on_the_face_down_cards(assist):
+    board, shuffled = klondike.deal(4), klondike.deal(4)
+    shuffled.columns[6][:5], shuffled.columns[5][:5] = board.columns[5][:5], board.columns[6][:5]
+    said = []
+    for each in (board, shuffled):
+        assistant = assist(each)
+        assistant.fair_hint()
+        said.append(settle(assistant).partition("Fair hint")[2])
+        assert assistant.hinted in each.legal_moves()
+    assert said[0] == said[1]
+    assert "to win" in said[0]
+
+
+def test_the_fair_players_refusal_is_shown(assist):
+    assistant = assist(klondike.deal(4, Rules(passes=3)))
+    assistant.fair_hint()
+    assert "pass" in settle(assistant)
+    assert (assistant.hinted, assistant.session.game.marks) == (None, set())
+
+
+def test_a_solver_that_dies_is_reported_and_restarted(assist):
+    assistant = assist(4)
+    assistant.hint()
+    assistant.poll()
+    assistant.session.oracle._background._process.kill()
+    assert "ended unexpectedly" in settle(assistant)
+    assistant.hint()
+    assert "Hint" in settle(assistant)
+
+
+@pytest.mark.skipif(os.name != "posix", reason="needs signals")
+def test_the_solver_ends_with_a_game_that_is_killed():
+    # The solver inherits a pipe, which therefore closes only when the solver has gone.
+    script = """
+import functools, os, signal, subprocess, sys
+import klondike
+from klondike.game.advisers import Oracle
+subprocess.Popen = functools.partial(subprocess.Popen, pass_fds=[os.dup(1)])
+oracle = Oracle()
+for _ in oracle.verdict(klondike.deal(4)):
+    __import__("time").sleep(0.01)
+print("numba" in sys.modules, flush=True)
+os.kill(os.getpid(), signal.SIGKILL)
+"""
+    done = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, timeout=900)
+    assert (done.returncode, done.stdout) == (-signal.SIGKILL, "False\n")

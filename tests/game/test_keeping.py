@@ -1,0 +1,201 @@
+"""Saved games, statistics and settings."""
+
+import json
+import os
+from concurrent.futures import ThreadPoolExecutor
+
+import pytest
+
+import klondike
+from game.tables import nearly_won
+from klondike import KlondikeError, Rules
+from klondike.game.game import Clock, Game, Mark
+from klondike.game.keeper import Keeper
+from klondike.game.scoring import Scoring
+from klondike.game.screen.looks import Looks, Settings
+from klondike.game.statistics import Ledger, Outcome, Record
+from klondike.game.wording import statistics_lines
+from klondike.moves import DRAW
+from klondike.notation.move_text import parse_move
+
+
+def win(session):
+    for text in ("QH f", "KH f", "KS f", "KD f", "KC f"):
+        session.play(parse_move(text, session.game.board))
+
+
+def counts(home):
+    tally = Keeper(home).tally()
+    return tally.played, tally.won, tally.lost
+
+
+def test_resume_brings_back_history_clock_and_marks(sit):
+    first = sit(4)
+    first.game.clock = Clock(75, now=lambda: 0.0)
+    for text in ("draw", "draw", "4S t2", "draw"):
+        first.play(parse_move(text, first.game.board))
+    first.undo()
+    first.close()
+    session = sit(resume=True)
+    game = session.game
+    assert (game.board, game.score, game.marks, game.title) == (first.game.board, 5, {Mark.UNDO}, "4")
+    assert 75 <= game.seconds < 175
+    assert session.redo() == DRAW
+    session.undo(4)
+    assert game.board == klondike.deal(4)
+
+
+def test_a_game_counts_from_its_first_move_and_quitting_is_no_loss(sit, home):
+    session = sit(4)
+    session.new_deal()
+    assert counts(home) == (0, 0, 0)
+    session.play(DRAW)
+    session.close()
+    assert counts(home) == (1, 0, 0)
+    sit(resume=True).new_deal()
+    assert counts(home) == (1, 0, 1)
+
+
+def test_only_a_move_in_a_new_game_gives_up_the_saved_one(sit, home):
+    first = sit(4)
+    first.play(DRAW)
+    first.close()
+    glance = sit(5)
+    glance.new_deal()
+    glance.close()
+    resumed = sit(resume=True)
+    assert resumed.game.title == "4"
+    resumed.close()
+    sit(5).play(DRAW)
+    assert counts(home) == (2, 0, 1)
+
+
+def test_a_win_counts_once_and_leaves_nothing_to_resume(sit, home):
+    session = sit(nearly_won())
+    win(session)
+    session.undo()
+    session.redo()
+    session.close()
+    assert counts(home) == (1, 1, 0)
+    assert Keeper(home).tally().won_unaided == 1
+    with pytest.raises(KlondikeError, match="no saved game"):
+        sit(resume=True)
+
+
+def test_streaks_marks_and_high_scores_by_rules(sit, home):
+    session = sit(nearly_won())
+    for story in ("win", "restart", "lose", "win"):
+        if story != "win":
+            session.play(parse_move("KS f", session.game.board))
+        if story == "restart":
+            session.restart()
+        if story != "lose":
+            win(session)
+        session.new_deal(nearly_won())
+    win(sit(nearly_won(Rules(draw=1))))
+    tally = Keeper(home).tally()
+    three = tally.by_rules()[Rules()]
+    assert (three.played, three.won, three.won_unaided, three.streak, three.best_streak) == (4, 3, 2, 1, 2)
+    assert three.shortest.moves == 5
+    table = three.high_scores()[Scoring.STANDARD]
+    assert [(r.score, r.marks) for r in table] == [(55, ()), (55, ()), (55, (Mark.RESTART,)), (10, ())]
+    assert tally.by_rules()[Rules(draw=1)].played == 1
+    assert "All games: 5 played, 4 won (80%), 1 lost" in statistics_lines(tally)
+
+
+def test_the_vegas_total_runs_from_game_to_game(sit):
+    session = sit(22, scoring=Scoring.VEGAS)
+    session.play(parse_move("AH f", session.game.board))
+    session.new_deal(nearly_won())
+    win(session)
+    assert session.vegas_total == -47 + 208
+    session.close()
+    assert sit(4, scoring=Scoring.VEGAS).vegas_total == -47 + 208 - 52
+
+
+def test_two_games_at_once_keep_their_own_saves(sit, home):
+    one, two = sit(4), sit(5)
+    for session in (one, two, one):
+        session.play(DRAW)
+    with pytest.raises(KlondikeError, match="open elsewhere"):
+        sit(resume=True)
+    one.close()
+    two.close()
+    assert counts(home) == (2, 0, 0)
+    assert {sit(resume=True).game.title, sit(resume=True).game.title} == {"4", "5"}
+
+
+def test_records_entered_at_once_are_all_kept(home):
+    def enter(_):
+        Ledger(home, print).enter(Record.of(Game(nearly_won()), Outcome.LOST))
+
+    with ThreadPoolExecutor(4) as pool:
+        list(pool.map(enter, range(40)))
+    assert counts(home) == (40, 0, 40)
+
+
+def test_a_failed_write_leaves_the_last_save_and_the_game_goes_on(sit, monkeypatch):
+    def disk_full(_):
+        raise OSError(28, "No space left on device")
+
+    session = sit(4)
+    session.play(DRAW)
+    with monkeypatch.context() as patch:
+        patch.setattr(os, "fsync", disk_full)
+        session.play(DRAW)
+        session.play(DRAW)
+        assert len(session.keeper.take_notices()) == 1
+        session.close()
+    assert sit(resume=True).game.move_count == 1
+
+
+def use_every_file(sit, home):
+    session = sit(4)
+    session.play(DRAW)
+    Settings(home, session.keeper.notify).save(Looks(back="red"))
+    session.close()
+    return " ".join(session.keeper.take_notices())
+
+
+FILES = ["game-1.json", "statistics.json", "settings.json"]
+
+
+@pytest.mark.parametrize("name", FILES)
+@pytest.mark.parametrize(
+    "damage", [b"", b'{"version": 1', b"[1]", b'{"version": 1}', b"\xff\x00\xfe", b"[" * 9999], ids=range(6)
+)
+def test_a_damaged_file_is_set_aside(sit, home, name, damage):
+    home.mkdir()
+    for time in (1, 2):
+        (home / name).write_bytes(damage)
+        assert f"{name}.damaged-{time}" in use_every_file(sit, home)
+        assert (home / f"{name}.damaged-{time}").read_bytes() == damage
+        assert json.loads((home / name).read_text())["version"] == 1
+
+
+@pytest.mark.parametrize("name", FILES)
+def test_a_later_version_is_left_untouched(sit, home, name):
+    home.mkdir()
+    (home / name).write_text('{"version": 2}')
+    assert "from a later klondike" in use_every_file(sit, home)
+    assert (home / name).read_text() == '{"version": 2}'
+
+
+def test_any_wrong_value_in_a_saved_game_is_damage(sit, home):
+    use_every_file(sit, home)
+    good = json.loads((home / FILES[0]).read_text())
+    for wrong in ([[]], {"a": 1}, None, float("nan"), -1.5):
+        broken = [good | {key: wrong} for key in good]
+        broken += [good | {"start": good["start"] | {key: wrong}} for key in good["start"]]
+        for content in [*broken, good | {"moves": ["KS t1"]}]:
+            (home / FILES[0]).write_text(json.dumps(content))
+            with pytest.raises(KlondikeError, match="damaged"):
+                sit(resume=True)
+
+
+@pytest.mark.parametrize(
+    "design", ["", "bluish", "navy gold 🂡🂡漢", "navy gold " + "x" * 17, "transparent", "#12"]
+)
+def test_a_bad_design_is_refused(design):
+    with pytest.raises(KlondikeError):
+        Looks(back=design)

@@ -1,0 +1,92 @@
+"""The line mode and ``stats``, through real pipes."""
+
+import json
+
+import pytest
+
+import klondike
+from game.tables import dead, nearly_won
+from klondike.notation.formats import write_deal
+
+
+def test_a_whole_game_in_two_sittings(shell, winning_line):
+    lines = [f"{move}\n" for move in winning_line]
+    assert shell("play", 4, typed="".join(lines[:20]))[0] == 0
+    code, out, err = shell("play", "--plain", "--resume", typed="".join(lines[20:]))
+    assert (code, err, out.count("You won")) == (0, "", 1)
+    stats = json.loads(shell("stats", "--json")[1])
+    assert (stats["played"], stats["won"], stats["won_unaided"]) == (1, 1, 1)
+    assert "1 played, 1 won (100%)" in shell("stats")[1]
+
+
+def test_the_solver_answers_in_order_and_plays_the_game_out(shell):
+    _, out, _ = shell("play", 4, typed="status\nhint\nstep\nback\nshow\nstats\n")
+    expected = [
+        "Status (sees face-down cards): winnable",
+        "Hint (",
+        "Solver (",
+        "can still be won",
+        "You won",
+    ]
+    places = [out.index(text) for text in [*expected, "(with solver)"]]
+    assert places == sorted(places)
+
+
+def test_no_hidden_card_is_printed(shell):
+    board = klondike.deal(4)
+    _, out, _ = shell("play", 4, typed="board\nmoves\n")
+    table = out.partition("Deal 4")[2]
+    assert {card for column in [*board.columns, board.stock] for card in column if str(card) in table} == {
+        column[-1] for column in board.columns
+    }
+
+
+def test_bad_lines_say_why_and_the_game_goes_on(shell):
+    typed = (
+        b"4H t2\nfrobnicate\n\xff\x00\n" + b"x" * 100_000 + b"\nundo\nfinish\nnew nowhere\ndraw\nquit\ndraw\n"
+    )
+    code, out, _ = shell("play", 4, typed=typed)
+    for reason in ("cannot go on 5D", "not a move", "over 1000 characters", "no move to undo", "too early"):
+        assert reason in out
+    assert (code, "moves 1," in out, "moves 2," in out) == (0, True, False)
+
+
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
+def test_moves_as_windows_saves_them(shell, encoding):
+    _, out, _ = shell("play", 4, typed="Draw 2 times # twice\r\n\r\n4♠ T2\r\n".encode(encoding))
+    assert "t2: 1 face down, 5D 4S" in out
+
+
+def test_finishing_and_game_over_are_announced(shell, tmp_path):
+    (tmp_path / "near").write_text(write_deal(nearly_won()))
+    (tmp_path / "dead").write_text(write_deal(dead()))
+    _, out, _ = shell("play", tmp_path / "near", typed="QH\nfinish\n")
+    assert out.index("Nothing is left to decide") < out.index("You won in 0:")
+    assert "Game over" in shell("play", tmp_path / "dead")[1]
+
+
+def test_vegas_limits_the_passes(shell):
+    _, out, _ = shell("play", 4, "--scoring", "vegas", "--draw", 1, typed="draw 24 times\nrecycle\n")
+    assert "score -$52, total -$52" in out
+    assert "No pass through the stock is left" in out
+
+
+@pytest.mark.parametrize(
+    ("arguments", "cause"),
+    [
+        (["--resume"], "no saved game"),
+        (["4", "--resume"], "takes no DEAL"),
+        (["--back", "bluish"], "not a colour"),
+        (["-1"], "negative"),
+    ],
+)
+def test_bad_usage(shell, arguments, cause):
+    code, out, err = shell("play", *arguments)
+    assert (code, out, err.count("\n")) == (2, "", 1)
+    assert cause in err
+
+
+def test_a_folder_that_cannot_be_written_does_not_stop_the_game(shell, home):
+    home.write_text("a file")
+    code, out, err = shell("play", 4, typed="draw\n")
+    assert (code, "moves 1," in out, "not being saved" in err) == (0, True, True)
