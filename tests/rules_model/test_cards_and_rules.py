@@ -1,3 +1,5 @@
+import dataclasses
+
 import pytest
 
 from klondike import Card, KlondikeError, Rules, UnreadableError
@@ -68,3 +70,27 @@ def test_moves_in_json_and_their_length():
         {"move": "card", "card": "TS", "from": "t3", "to": "t7"},
     ]
     assert solution_length(moves) == 2
+
+
+@pytest.mark.parametrize("rules", [Rules(), Rules(draw=1, passes=1), Rules(passes=3, worry_back=False)])
+def test_rules_read_back_from_each_of_their_forms(rules):
+    assert Rules.parse(str(rules)) == rules
+    assert Rules.from_json(rules.to_json()) == Rules.from_json(rules.to_stored_json()) == rules
+
+
+def test_a_missing_rule_has_its_default_and_an_unknown_one_is_named():
+    assert Rules.from_json({"draw": 1}) == Rules(draw=1)
+    with pytest.raises(UnreadableError, match="'jokers'"):
+        Rules.from_json({"draw": 1, "jokers": 2})
+    with pytest.raises(UnreadableError, match="draw twice"):
+        Rules.parse("draw 1, draw 3")
+
+
+def test_a_new_field_is_stored_only_when_it_is_set():
+    @dataclasses.dataclass(frozen=True, kw_only=True)
+    class LaterRules(Rules):
+        jokers: int = 0
+
+    released = [("draw", 3), ("passes", None), ("worry_back", True)]
+    assert list(LaterRules().to_stored_json().items()) == released
+    assert list(LaterRules(jokers=2).to_stored_json().items()) == [*released, ("jokers", 2)]

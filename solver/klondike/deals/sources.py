@@ -11,7 +11,8 @@ from klondike.deals.numberings import DEFAULT_NUMBERING, NUMBERINGS, numbering_n
 from klondike.errors import KlondikeError, UnreadableError
 from klondike.notation.formats import reading_of
 from klondike.notation.formats.layout import Reading
-from klondike.notation.text_files import STANDARD_INPUT, Source, name_of, naming_errors, quoted, read_text
+from klondike.notation.text_files import STANDARD_INPUT, Source, name_of, naming_errors, read_text
+from klondike.quoting import quoted
 from klondike.rules import Rules
 
 _NUMBERED = re.compile(r"(?:([A-Za-z]+) *: *)?#?([-+]?[0-9]+)")

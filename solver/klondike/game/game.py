@@ -10,7 +10,7 @@ from klondike.deals.numberings import DEFAULT_NUMBERING
 from klondike.errors import IllegalMoveError
 from klondike.game.scoring import VEGAS_CARD, VEGAS_STAKE, Scoring, standard_points, time_bonus
 from klondike.moves import Move, solution_length
-from klondike.notation.text_files import printable
+from klondike.quoting import printable
 
 
 class Mark(StrEnum):

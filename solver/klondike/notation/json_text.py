@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from klondike.errors import UnreadableError
-from klondike.notation.text_files import quoted
+from klondike.quoting import quoted
 
 MAX_DEPTH = 20
 

@@ -13,7 +13,6 @@ from klondike.moves import DRAW, RECYCLE, Move
 from klondike.notation.formats.card_lines import CARD_PATTERN, split_label
 from klondike.notation.json_text import Located, find_json, parse_json
 from klondike.notation.move_text import LONGEST_MOVE, PILE_NAMES, Instruction, parse_instruction
-from klondike.notation.rule_text import rules_from_json, rules_from_text
 from klondike.notation.text_files import (
     MAX_LINES,
     Line,
@@ -22,10 +21,9 @@ from klondike.notation.text_files import (
     naming_errors,
     plain,
     prefixing_errors,
-    printable,
-    quoted,
     read_text,
 )
+from klondike.quoting import printable, quoted
 from klondike.rules import Rules
 
 _MOST_TITLE_LINES = 20
@@ -84,7 +82,7 @@ def _from_lines(lines: list[Line]) -> MoveFile:
         label, rest = split_label(line)
         if label == "rules":
             with prefixing_errors(f"line {line.number}"):
-                moves.rules = rules_from_text(rest.text)
+                moves.rules = Rules.parse(rest.text)
         elif label == "deal":
             moves.deal = printable(rest.text[:LONGEST_MOVE])
         else:
@@ -142,7 +140,7 @@ def _from_json(document: Any) -> MoveFile:
             raise UnreadableError('the JSON has no "moves"')
         items = [] if document.get("moves") is None else document["moves"]
         if document.get("rules") is not None:
-            moves.rules = rules_from_json(document["rules"])
+            moves.rules = Rules.from_json(document["rules"])
         if isinstance(document.get("deal"), str):
             moves.deal = printable(document["deal"][:LONGEST_MOVE])
     if not isinstance(items, list):

@@ -10,7 +10,8 @@ from klondike.cards import Card
 from klondike.errors import IllegalMoveError, UnreadableError
 from klondike.moves import COLUMNS, DRAW, FOUNDATION, RECYCLE, WASTE, Move
 from klondike.notation.formats.card_lines import CARD_PATTERN
-from klondike.notation.text_files import plain, quoted
+from klondike.notation.text_files import plain
+from klondike.quoting import quoted
 
 LONGEST_MOVE = 200  # characters, remarks included
 

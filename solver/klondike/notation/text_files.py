@@ -10,6 +10,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from klondike.errors import KlondikeError, UnreadableError
+from klondike.quoting import printable
 
 Source = str | os.PathLike[str]
 
@@ -91,15 +92,6 @@ def lines_of(text: str) -> list[Line]:
             f"there are more than {MAX_LINES:,} lines, far more than a deal or its moves take"
         )
     return lines
-
-
-def printable(text: str) -> str:
-    return "".join(letter if letter.isprintable() else "?" for letter in text)
-
-
-def quoted(text: str, longest: int = 40) -> str:
-    """Text from outside, made short and safe for a terminal."""
-    return f"'{printable(text[:longest])}{'...' if len(text) > longest else ''}'"
 
 
 def name_of(source: Source) -> str:

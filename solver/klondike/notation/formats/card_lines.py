@@ -7,8 +7,8 @@ from collections.abc import Collection, Iterable
 from klondike.cards import Card
 from klondike.errors import UnreadableError
 from klondike.notation.formats.layout import Entry
-from klondike.notation.rule_text import rules_from_text
-from klondike.notation.text_files import Line, prefixing_errors, quoted
+from klondike.notation.text_files import Line, prefixing_errors
+from klondike.quoting import quoted
 from klondike.rules import Rules
 
 MASKS = ("??", "##")
@@ -118,7 +118,7 @@ def stated_rules(lines: Iterable[Line]) -> Rules:
         )
     text = line.text if label == "rules" else f"draw {whole_number_in(line, 'the draw count')}"
     with prefixing_errors(f"line {line.number}"):
-        return rules_from_text(text)
+        return Rules.parse(text)
 
 
 def _refuse_mistyped_label(line: Line, labels: list[str]) -> None:

@@ -6,7 +6,8 @@ from klondike.board import TABLEAU_SIZE, Board
 from klondike.cards import DECK, SUITS
 from klondike.errors import UnreadableError
 from klondike.notation.formats.layout import Entry, Layout
-from klondike.notation.text_files import Line, quoted
+from klondike.notation.text_files import Line
+from klondike.quoting import quoted
 
 _LENGTH = 3 * len(DECK)
 _MASK = "???"

@@ -14,7 +14,8 @@ from klondike.notation.formats.card_lines import (
     whole_number_in,
 )
 from klondike.notation.formats.layout import Layout
-from klondike.notation.text_files import Line, printable
+from klondike.notation.text_files import Line
+from klondike.quoting import printable
 
 _DIRECTION = "drawn from the left"
 _LABELS = (*COLUMNS, "foundations", "waste", "stock", "recycles")

@@ -10,8 +10,9 @@ from klondike.errors import UnreadableError
 from klondike.notation.formats.card_lines import CARD_PATTERN, MASKS, check_pile_size, not_a_card
 from klondike.notation.formats.layout import Entry, Layout
 from klondike.notation.json_text import Located
-from klondike.notation.rule_text import rules_from_json
-from klondike.notation.text_files import plain, quoted
+from klondike.notation.text_files import plain
+from klondike.quoting import quoted
+from klondike.rules import Rules
 
 _CARD = re.compile(CARD_PATTERN, re.IGNORECASE | re.ASCII)
 
@@ -36,7 +37,7 @@ def read(document: Any) -> Layout:
             for item in _list(value, key):
                 layout.foundations += _pile(item if isinstance(item, list) else [item], key)
         elif name in ("draw", "drawcount"):
-            layout.rules = rules_from_json({"draw": value})
+            layout.rules = Rules.from_json({"draw": value})
     if "tableaupiles" not in seen:
         raise UnreadableError('the JSON has no "tableau piles", so it is not a deal')
     return layout
