@@ -159,7 +159,7 @@ def test_the_rules_given_override_those_of_the_file(tmp_path, name, line):
         ("pysol", "<5H>", "5H", "line 5: TS is face down on the face-up 5H in t4"),
         ("pysol", "<TS>", "TS", "line 5: JH cannot lie face up on TS in t4"),
         ("pysol", "\n8D", "\n<8D>", "line 2: t1 can have at most 0 face-down cards, and has 1: 8D"),
-        ("pysol", "\n8D", "", "7 lines of columns must follow the talon, not 6; missing: 8D"),
+        ("pysol", "\n8D", "", "7 lines of columns must follow the stock, not 6; missing: 8D"),
         ("pysol", " 7C", "\n7C", "line 9: more cards follow the 7 columns"),
         (
             "pysol",

@@ -58,7 +58,7 @@ def _load(deal_text: str, rule_flags: RuleFlags, after: str | None, *, masked: b
 
 
 def _refusing_negative_numbers(command: Command) -> Command:
-    """click takes ``-1`` for an unknown option, so the digits are hidden options that say what is wrong."""
+    """Refuse a negative deal number clearly. click takes ``-1`` for an option, so each digit becomes one."""
 
     def refuse(context: click.Context, option: click.Parameter, value: str | None) -> None:
         if value is not None:

@@ -43,6 +43,6 @@ def command(deal_text: str, moves_file: str, after: str | None, rule_flags: Rule
         )
         return status.ANSWERED
     finding = "every move is legal, but" if moves.steps else "the file has no moves, and"
-    founded = sum(board.foundations.values())
-    click.echo(f"Not verified: {finding} the game is not won: the foundations hold {founded} of 52 cards.")
+    home = len(board.home_cards())
+    click.echo(f"Not verified: {finding} the game is not won: the foundations hold {home} of 52 cards.")
     return status.NOT_VERIFIED

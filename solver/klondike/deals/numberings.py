@@ -17,7 +17,10 @@ DEFAULT_NUMBERING = "solvitaire"
 
 @dataclass(frozen=True)
 class Numbering:
-    """``decks`` turns checked numbers into rows of card codes, in the order of ``Board.from_deck``."""
+    """One program's deal numbers, from ``first`` to ``last``.
+
+    ``decks`` turns checked numbers into rows of card codes, in the order of ``Board.from_deck``.
+    """
 
     name: str
     first: int

@@ -17,7 +17,7 @@ from klondike.rules import Rules
 
 _NUMBERED = re.compile(r"(?:([A-Za-z]+) *: *)?#?([-+]?[0-9]+)")
 _TYPED_DECK = re.compile(r"[0-9?][0-9?\s,]{29,}")
-_MOST_DIGITS = 100  # more than any numbering has, and few enough to show in a message
+_MAX_DIGITS = 100  # more than any numbering has, and few enough to show in a message
 
 
 def deal(source: int | Source, rules: Rules | None = None) -> Board:
@@ -34,7 +34,7 @@ def deal(source: int | Source, rules: Rules | None = None) -> Board:
 
 
 def read_source(source: int | Source, *, masked: bool) -> Reading:
-    """With ``masked``, face-down cards given as ``??`` are filled with the unseen cards in deck order."""
+    """Read what a DEAL names. With ``masked``, each ``??`` is filled with an unseen card, in deck order."""
     if isinstance(source, os.PathLike):
         return _from_file(source, masked)
     if isinstance(source, str):
@@ -66,7 +66,7 @@ def _from_text(source: str, masked: bool) -> Reading:
 
 def _from_number(name: str, number: int) -> Reading:
     numbering = numbering_named(name)
-    if abs(number) >= 10**_MOST_DIGITS:
+    if abs(number) >= 10**_MAX_DIGITS:
         raise KlondikeError(f"a {name} deal number must be from {numbering.first} to {numbering.last}")
     return Reading(numbering.board(number))
 

@@ -12,7 +12,7 @@ from klondike.errors import UnreadableError
 from klondike.moves import DRAW, RECYCLE, Move
 from klondike.notation.formats.card_lines import CARD_PATTERN, split_label
 from klondike.notation.json_text import Located, find_json, parse_json
-from klondike.notation.move_text import LONGEST_MOVE, PILE_NAMES, Instruction, parse_instruction
+from klondike.notation.move_text import MAX_MOVE_LENGTH, PILE_NAMES, Instruction, parse_instruction
 from klondike.notation.text_files import (
     MAX_LINES,
     Line,
@@ -26,7 +26,7 @@ from klondike.notation.text_files import (
 from klondike.quoting import printable, quoted
 from klondike.rules import Rules
 
-_MOST_TITLE_LINES = 20
+_MAX_TITLE_LINES = 20
 _HEADINGS = ("moves", "solution")
 _VERDICT = re.compile("winnable|unknown", re.IGNORECASE)
 # Cards count only in upper case or at the start, since "as" is a word too.
@@ -37,7 +37,7 @@ _PART_OF_A_MOVE = re.compile(
 
 
 class Step(NamedTuple):
-    """``place`` tells a reader which step of the file this is."""
+    """One instruction of a file. ``place`` names it in messages."""
 
     instruction: Instruction
     place: str
@@ -45,7 +45,7 @@ class Step(NamedTuple):
 
 @dataclass
 class MoveFile:
-    """``rules`` and ``deal`` are those that a result states."""
+    """The moves of a file, with the ``rules`` and the ``deal`` that it states, if any."""
 
     steps: list[Step] = field(default_factory=list)
     rules: Rules | None = None
@@ -84,7 +84,7 @@ def _from_lines(lines: list[Line]) -> MoveFile:
             with prefixing_errors(f"line {line.number}"):
                 moves.rules = Rules.parse(rest.text)
         elif label == "deal":
-            moves.deal = printable(rest.text[:LONGEST_MOVE])
+            moves.deal = printable(rest.text[:MAX_MOVE_LENGTH])
         else:
             body.append(line)
     shows_board = moves.rules and any(split_label(line)[0] == "t1" for line in body)
@@ -95,7 +95,7 @@ def _from_lines(lines: list[Line]) -> MoveFile:
 
 
 def _steps_of_result(lines: list[Line]) -> list[Line]:
-    """A result has a board and prose around its numbered moves. Typed moves may be added to it."""
+    """Pick the moves out of a result, which has a board and prose around them."""
     steps = [line for line in lines if re.match(r"[0-9]+[.):](?![0-9])", line.text) or _is_move(line.text)]
     if not steps and not any(_VERDICT.search(line.text) for line in lines):
         raise UnreadableError("this is a deal, not moves")
@@ -103,8 +103,8 @@ def _steps_of_result(lines: list[Line]) -> list[Line]:
 
 
 def _below_titles(lines: list[Line]) -> list[Line]:
-    """Titles stand only above a move: text without any is an error, not an empty list of moves."""
-    for start, line in enumerate(lines[: _MOST_TITLE_LINES + 1]):
+    """Drop the titles above the first move. Text without any move is kept, so that it is refused."""
+    for start, line in enumerate(lines[: _MAX_TITLE_LINES + 1]):
         if _is_move(line.text) or not _is_title(line.text):
             for number, text in lines[:start]:
                 logging.getLogger("klondike").info("Line %d, %s, is read as a title.", number, quoted(text))
@@ -121,7 +121,7 @@ def _is_move(text: str) -> bool:
 
 
 def _is_title(text: str) -> bool:
-    """A mistyped first move must not pass for a title, or the rest would be played on another position."""
+    """Whether a line is plainly prose. A mistyped first move must not pass for a title."""
     words = text.lower().split()
     if not any(letter.isalnum() for letter in text) or words[0].rstrip(":") in _HEADINGS:
         return True
@@ -142,7 +142,7 @@ def _from_json(document: Any) -> MoveFile:
         if document.get("rules") is not None:
             moves.rules = Rules.from_json(document["rules"])
         if isinstance(document.get("deal"), str):
-            moves.deal = printable(document["deal"][:LONGEST_MOVE])
+            moves.deal = printable(document["deal"][:MAX_MOVE_LENGTH])
     if not isinstance(items, list):
         raise UnreadableError('"moves" must be a list')
     if len(items) > MAX_LINES:

@@ -13,7 +13,7 @@ from klondike.notation.formats.card_lines import CARD_PATTERN
 from klondike.notation.text_files import plain
 from klondike.quoting import quoted
 
-LONGEST_MOVE = 200  # characters, remarks included
+MAX_MOVE_LENGTH = 200  # characters, remarks included
 
 PILE_NAMES = {
     **{name: name for name in COLUMNS},
@@ -63,7 +63,7 @@ def parse_move(text: str, board: Board) -> Move:
 
 def parse_instruction(text: str) -> Instruction:
     """A line of plain text. A step number before the move, and remarks in brackets, are passed over."""
-    words = _words_of(text) if len(text) <= LONGEST_MOVE else []
+    words = _words_of(text) if len(text) <= MAX_MOVE_LENGTH else []
     phrase = " ".join(words)
     if phrase in ("draw", "d"):
         return Instruction(DRAW)

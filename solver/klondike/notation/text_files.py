@@ -61,7 +61,7 @@ def read_text(source: Source) -> str:
 
 
 def decode(data: bytes) -> str:
-    """Bytes that are not valid are replaced, which does no harm in a title and is refused in a card."""
+    """Guess the encoding and decode. A bad byte is replaced: harmless in a title, refused in a card."""
     for mark, encoding in _MARKS:
         if data.startswith(mark):
             return data.decode(encoding, errors="replace")

@@ -28,7 +28,7 @@ def read_deal(text: str) -> Board:
 
 
 def reading_of(text: str, name: str, *, masked: bool) -> Reading:
-    """``masked`` allows ``??`` for the face-down cards of the columns."""
+    """Read a deal from text. ``masked`` allows ``??`` for the face-down cards of the columns."""
     return _layout_in(plain(text)).reading(name, masked=masked)
 
 

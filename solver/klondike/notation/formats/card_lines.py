@@ -22,7 +22,7 @@ _TOKEN = re.compile(
 _LABEL = re.compile(r"([A-Za-z][A-Za-z _]{0,20}+[0-9]{0,3}) ?(?:\([^()]{0,60}\) ?)?\"?[:=,;]")
 _RULE_LABELS = ("rules", "drawcount", "draw")
 _EMPTY = ("empty", "none", "-", "--")
-_MOST_CARDS = 104  # enough to name the doubled cards of a deck that was pasted twice
+_MAX_CARDS_PER_PILE = 104  # enough to name the doubled cards of a deck that was pasted twice
 
 
 def entries_in(line: Line) -> list[Entry]:
@@ -53,7 +53,7 @@ def starts_with_card(text: str) -> bool:
 
 
 def check_pile_size(size: int, line: int) -> None:
-    if size > _MOST_CARDS:
+    if size > _MAX_CARDS_PER_PILE:
         raise UnreadableError(f"line {line}: one pile has far more cards than a deck")
 
 

@@ -14,7 +14,7 @@ _MASK = "???"
 _DIGITS = {card: f"{card.rank:02}{SUITS.index(card.suit) + 1}" for card in DECK}
 _CARDS = {digits: card for card, digits in _DIGITS.items()}
 _PLACES = [(row, column) for row in range(7) for column in range(row, 7)]
-_FEWEST_IN_A_DECK = 30  # more digits than a title has
+_MIN_DIGITS_PER_DECK = 30  # more digits than a title has
 
 
 def deck_lines(lines: list[Line]) -> list[Line]:
@@ -24,11 +24,11 @@ def deck_lines(lines: list[Line]) -> list[Line]:
         packed = re.sub(r"[\s,;\"']", "", text)
         if re.fullmatch("[0-9?]+", packed):
             found.append(Line(number, packed))
-        elif sum(map(packed.count, "0123456789")) >= max(_FEWEST_IN_A_DECK, 0.7 * len(packed)):
+        elif sum(map(packed.count, "0123456789")) >= max(_MIN_DIGITS_PER_DECK, 0.7 * len(packed)):
             found.append(Line(number, packed.rpartition(":")[2]))
-    if len(found) > 1 and len(found[0].text) < _FEWEST_IN_A_DECK and _length(found[1:]) == _LENGTH:
+    if len(found) > 1 and len(found[0].text) < _MIN_DIGITS_PER_DECK and _length(found[1:]) == _LENGTH:
         del found[0]  # a title that is a number
-    return found if _length(found) >= _FEWEST_IN_A_DECK else []
+    return found if _length(found) >= _MIN_DIGITS_PER_DECK else []
 
 
 def read(lines: list[Line]) -> Layout:

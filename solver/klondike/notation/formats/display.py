@@ -62,7 +62,7 @@ def write(board: Board) -> str:
 
 
 def _require_direction(line: Line) -> None:
-    """The piles format lists its stock the other way round, so a bare label could mean either."""
+    """Refuse a stock that does not say its direction: the piles format lists it the other way round."""
     if _DIRECTION not in line.text.lower():
         raise UnreadableError(
             f"line {line.number}: say which way the stock is drawn, as in 'Stock ({_DIRECTION}): AD 9S'"

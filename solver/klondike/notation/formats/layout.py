@@ -12,7 +12,7 @@ from klondike.moves import COLUMNS
 from klondike.rules import Rules
 
 _FRESH_HEIGHTS = [1, 2, 3, 4, 5, 6, 7]
-_MOST_PLACES_NAMED = 3
+_MAX_PLACES_NAMED = 3
 
 
 class Entry(NamedTuple):
@@ -104,7 +104,7 @@ class Layout:
         masks = len(places.pop(None, []))
         unseen = [card for card in DECK if card not in places]
         faults = [
-            f"{card} is doubled ({' and '.join(where[:_MOST_PLACES_NAMED])})"
+            f"{card} is doubled ({' and '.join(where[:_MAX_PLACES_NAMED])})"
             for card, where in places.items()
             if len(where) > 1
         ]

@@ -10,26 +10,26 @@ from klondike.notation.text_files import Line
 
 def read(lines: list[Line]) -> Layout:
     start = next(index for index, line in enumerate(lines) if split_label(line)[0] == "talon")
-    talon = split_label(lines[start])[1]
+    stock = split_label(lines[start])[1]
     end = start + 1 + len(COLUMNS)
     layout = Layout(
-        stock=entries_in(talon)[::-1], columns=[entries_in(line) for line in lines[start + 1 : end]]
+        stock=entries_in(stock)[::-1], columns=[entries_in(line) for line in lines[start + 1 : end]]
     )
     if len(layout.columns) < len(COLUMNS):
         raise UnreadableError(
-            f"line {talon.number}: 7 lines of columns must follow the talon, not {len(layout.columns)}"
+            f"line {stock.number}: 7 lines of columns must follow the stock, not {len(layout.columns)}"
             f"; missing: {layout.missing_cards()}"
         )
     for line in lines[end:]:
         if starts_with_card(line.text) or split_label(line)[0] == "talon":
             raise UnreadableError(
                 f"line {line.number}: more cards follow the 7 columns; "
-                "the talon takes one line, and a file holds one deal"
+                "the stock takes one line, and a file holds one deal"
             )
     return layout
 
 
 def write(board: Board) -> str:
-    talon = " ".join(map(str, reversed(board.stock)))
+    stock = " ".join(map(str, reversed(board.stock)))
     columns = (" ".join(bracketed(*pile)) for pile in zip(board.columns, board.face_down, strict=True))
-    return "\n".join([f"Talon: {talon}", *columns])
+    return "\n".join([f"Talon: {stock}", *columns])

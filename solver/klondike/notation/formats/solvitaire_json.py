@@ -5,7 +5,7 @@ import re
 from typing import Any
 
 from klondike.board import Board
-from klondike.cards import SUITS, Card
+from klondike.cards import Card
 from klondike.errors import UnreadableError
 from klondike.notation.formats.card_lines import CARD_PATTERN, MASKS, check_pile_size, not_a_card
 from klondike.notation.formats.layout import Entry, Layout
@@ -49,8 +49,8 @@ def write(board: Board) -> str:
         for column, hidden in zip(board.columns, board.face_down, strict=True)
     ]
     document = {"tableau piles": columns, "stock": [_spelled(card) for card in board.stock]}
-    founded = [Card(rank + 1, suit) for suit in SUITS for rank in range(board.foundations[suit])]
-    for name, cards in (("waste", board.waste), ("foundations", founded)):
+    home = sorted(board.home_cards(), key=lambda card: card.suit)
+    for name, cards in (("waste", board.waste), ("foundations", home)):
         if cards:
             document[name] = [_spelled(card) for card in cards]
     return json.dumps(document)

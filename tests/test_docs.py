@@ -1,0 +1,61 @@
+"""The docs point only at things that exist, and every page and package can be found from them."""
+
+import re
+from pathlib import Path
+
+import pytest
+
+ROOT = Path(__file__).parents[1]
+PACKAGE = ROOT / "solver" / "klondike"
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]
+CODE_MAP = ROOT / "docs" / "internals" / "code-map.md"
+
+
+def prose_of(page):
+    return re.sub(r"(?ms)^```.*?^```", "", page.read_text(encoding="utf-8"))
+
+
+def links_in(page):
+    """Each relative link, as a file and an anchor."""
+    for target in re.findall(r"\]\((?!https?:)([^)\s]+)\)", prose_of(page)):
+        path, _, anchor = target.partition("#")
+        yield (page.parent / path).resolve() if path else page, anchor
+
+
+def anchors_of(page):
+    headings = re.findall(r"(?m)^#+ (.+)", prose_of(page))
+    return {re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-") for heading in headings}
+
+
+def paths_in_code_map():
+    """Each path of the map. In a row that starts with a folder, the others are inside that folder."""
+    for line in prose_of(CODE_MAP).splitlines():
+        names = re.findall(r"`([\w./-]+(?:/|\.py|\.json|\.toml))`", line)
+        folder = re.match(r"\| `([\w/]+/)` \|", line)
+        for name in names:
+            homes = [PACKAGE, ROOT, *([PACKAGE / folder[1]] if folder else [])]
+            yield name, [home / name for home in homes]
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.relative_to(ROOT).as_posix())
+def test_every_relative_link_resolves(page):
+    broken = [
+        f"{path.name}#{anchor}"
+        for path, anchor in links_in(page)
+        if not path.exists() or (anchor and anchor not in anchors_of(path))
+    ]
+    assert broken == []
+
+
+def test_the_readme_lists_every_page():
+    assert set(PAGES[1:]) - {path for path, _ in links_in(PAGES[0])} == set()
+
+
+def test_the_code_map_names_only_files_that_exist():
+    assert [name for name, places in paths_in_code_map() if not any(map(Path.exists, places))] == []
+
+
+def test_the_code_map_names_every_top_level_module_and_package():
+    named = {place for _, places in paths_in_code_map() for place in places}
+    parts = {*PACKAGE.glob("[a-z]*.py"), *(marker.parent for marker in PACKAGE.glob("*/__init__.py"))}
+    assert sorted(part.name for part in parts - named) == []
