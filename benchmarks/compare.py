@@ -30,7 +30,7 @@ from klondike.notation.formats import write_deal
 from klondike.search.solver import Solver
 from klondike.verdict import VERDICTS
 
-DEALS_A_BLOCK = 100
+DEALS_PER_BLOCK = 100
 
 
 class Row(NamedTuple):
@@ -142,9 +142,9 @@ def main(
 
     rows = read_rows(rows_file)
     for first in tqdm(
-        range(max((row.deal for row in rows), default=0) + 1, deals + 1, DEALS_A_BLOCK), disable=None
+        range(max((row.deal for row in rows), default=0) + 1, deals + 1, DEALS_PER_BLOCK), disable=None
     ):
-        numbers = range(first, min(first + DEALS_A_BLOCK, deals + 1))
+        numbers = range(first, min(first + DEALS_PER_BLOCK, deals + 1))
         block = [row for name, run in runners.items() for row in run(name, numbers)]
         rows += block
         if rows_file:

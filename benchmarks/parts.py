@@ -14,7 +14,7 @@ from klondike.search.solver import Solver
 from klondike.search.tuning import NEVER, Tuning, tuning_for
 from klondike.verdict import UNDECIDED
 
-DEALS_A_BLOCK = 250
+DEALS_PER_BLOCK = 250
 
 
 def variants(whole: Tuning) -> dict[str, Tuning]:
@@ -25,7 +25,7 @@ def variants(whole: Tuning) -> dict[str, Tuning]:
         "comparing cursors": {"cursors": False},
         "undecided twins": {"twins": False},
         "the closure": {"closure": False},
-        "dives": {"dead_ends_a_dive": NEVER},
+        "dives": {"dead_ends_per_dive": NEVER},
         "move order": {"weights": {}, "rung_weights": {}},
     }
     for level, rung in enumerate(whole.rungs):
@@ -48,8 +48,8 @@ def main(rule_flags: RuleFlags, deals: int, max_nodes: int) -> None:
         for name, tuning in variants(tuning_for(rules, "ladder")).items()
     }
     totals = {name: np.zeros(3) for name in solvers}
-    for first in range(1, deals + 1, DEALS_A_BLOCK):  # in turns, so that noise falls on all alike
-        decks = klondike.decks(range(first, min(first + DEALS_A_BLOCK, deals + 1)))
+    for first in range(1, deals + 1, DEALS_PER_BLOCK):  # in turns, so that noise falls on all alike
+        decks = klondike.decks(range(first, min(first + DEALS_PER_BLOCK, deals + 1)))
         known = np.full(len(decks), UNDECIDED)
         for name, solver in solvers.items():
             started = time.process_time()

@@ -18,7 +18,7 @@ from tqdm import tqdm
 from klondike import Rules
 from klondike.deals.solvitaire import decks
 from klondike.limits import Limits
-from klondike.search.kernels.ordering import FEATURES
+from klondike.search.kernels.move_order import FEATURES
 from klondike.search.solver import Solver
 from klondike.search.tuning import WEIGHTS_FILE, tuning_for
 from klondike.verdict import WON
@@ -26,8 +26,8 @@ from klondike.verdict import WON
 FIRST_DEAL = 300_000_000
 POOL_SIZE = 30_000
 HELD_OUT = 1000
-DEALS_A_TRIAL = 30
-TRIALS_A_STEP = 10
+DEALS_PER_TRIAL = 30
+TRIALS_PER_STEP = 10
 SPREAD = 20.0
 # The rules, the field of ``Tuning`` that the weights fill, and the positions after which a deal is dropped.
 FITS = {
@@ -70,9 +70,9 @@ def main(name: str, steps: int, rate: float) -> None:
     rng = np.random.default_rng(0)
     momentum = np.zeros_like(weights)
     for step in tqdm(range(steps), disable=None):
-        gains, changes = [], rng.normal(size=(TRIALS_A_STEP, len(weights)))
+        gains, changes = [], rng.normal(size=(TRIALS_PER_STEP, len(weights)))
         for change in changes * SPREAD:
-            deals = rng.choice(pool, DEALS_A_TRIAL)
+            deals = rng.choice(pool, DEALS_PER_TRIAL)
             less, more = (effort(solver_with(name, weights + sign * change), deals) for sign in (-1, 1))
             gains.append(less - more)
         momentum = 0.7 * momentum + 0.3 * (gains @ changes) / np.linalg.norm(gains)

@@ -17,11 +17,15 @@ REFERENCE = Path(__file__).parent.parent / "reference"
 REPLAYED = None if os.environ.get("KLONDIKE_THOROUGH") else 40
 
 
+def rows_of(name):
+    return list(csv.DictReader((REFERENCE / name).read_text().splitlines()))
+
+
 def reference_verdicts():
     verdicts = defaultdict(dict)
-    for row in csv.DictReader((REFERENCE / "lonelybot-draw3.csv").read_text().splitlines()):
+    for row in rows_of("lonelybot-draw3.csv"):
         verdicts[Rules()][int(row["deal"])] = row["verdict"]
-    for row in csv.DictReader((REFERENCE / "verdicts.csv").read_text().splitlines()):
+    for row in [*rows_of("verdicts.csv"), *rows_of("pass-limits.csv")]:
         passes = int(row["passes"]) if row["passes"] else None
         rules = Rules(draw=int(row["draw"]), passes=passes, worry_back=row["worry_back"] == "yes")
         verdicts[rules][int(row["deal"])] = row["verdict"]

@@ -1,5 +1,6 @@
 """Limits, resuming and repeatability."""
 
+import dataclasses
 import itertools
 
 import numpy as np
@@ -9,8 +10,8 @@ import klondike
 from klondike import KlondikeError, Rules, Verdict
 from klondike.deals.solvitaire import decks
 from klondike.limits import Limits
-from klondike.search import solver as solver_module
-from klondike.search.solver import Solver
+from klondike.search import driver
+from klondike.search.solver import SUPPORTED_RULES, Solver
 from klondike.verdict import UNDECIDED
 
 HARD = klondike.deal(22)  # millions of positions for the plain search
@@ -39,8 +40,8 @@ def test_a_limit_gives_unknown_and_leaves_the_solver_usable(limit, value):
 def test_the_tables_stay_within_the_memory_limit():
     solver = plain(memory=16)
     solver.decide(HARD)
-    progress = solver._work.progress[0]
-    used = progress.entry_count * solver._work.entries.itemsize + (4 << progress.index_bits)
+    progress = solver._driver.work.progress[0]
+    used = progress.entry_count * solver._driver.work.entries.itemsize + (4 << progress.index_bits)
     assert 8 << 20 < used <= 16 << 20
 
 
@@ -60,7 +61,7 @@ def test_results_depend_on_neither_order_nor_pauses(rules, monkeypatch):
     deals = decks(range(1, 151))
     limits = Limits(max_nodes=30_000)
     whole = Solver(rules, limits).decide_decks(deals)
-    monkeypatch.setattr(solver_module, "_POSITIONS_A_SLICE", 13)
+    monkeypatch.setattr(driver, "_POSITIONS_PER_SLICE", 13)
     sliced = Solver(rules, limits).decide_decks(deals[::-1])
     assert whole.nodes.tolist() == sliced.nodes[::-1].tolist()
     assert whole.verdicts.tolist() == sliced.verdicts[::-1].tolist()
@@ -88,3 +89,7 @@ def test_a_solution_goes_on_from_every_point_of_itself():
 def test_decks_are_checked_before_a_kernel_sees_them(bad):
     with pytest.raises(KlondikeError, match="each deck"):
         Solver(Rules()).decide_decks(bad)
+
+
+def test_the_solver_declares_every_rule():
+    assert set(SUPPORTED_RULES.values) == {field.name for field in dataclasses.fields(Rules)}

@@ -77,7 +77,15 @@ def test_no_position_that_leads_to_a_winnable_one_is_called_lost(rules):
 
 @pytest.mark.parametrize(
     "rules",
-    [Rules(), Rules(draw=1), Rules(draw=7), Rules(worry_back=False), Rules(draw=1, passes=2)],
+    [
+        Rules(),
+        Rules(draw=1),
+        Rules(draw=7),
+        Rules(worry_back=False),
+        Rules(draw=1, passes=1),
+        Rules(draw=1, passes=2),
+        Rules(draw=3, passes=3),
+    ],
     ids=str,
 )
 def test_the_position_audit_finds_no_fault(rules):

@@ -1,1 +1,5 @@
-"""The solver. Importing this package does not import numba; starting a search does."""
+"""The engines that see every card. Importing this package does not import numba; making a solver does."""
+
+from klondike.search.solver import SEARCH_VERSION, Decision, Solver
+
+__all__ = ["SEARCH_VERSION", "Decision", "Solver"]

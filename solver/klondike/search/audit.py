@@ -9,13 +9,13 @@ import numpy as np
 from klondike.deals.solvitaire import decks
 from klondike.limits import Limits
 from klondike.rules import Rules
-from klondike.search import memory
+from klondike.search import workspace
 from klondike.search.kernels.audit import audit_deck
 from klondike.search.tuning import tuning_for
 from klondike.verdict import LOST, VERDICTS, WON
 
 _PLAIN_POSITIONS = 150
-_DEALS_A_BLOCK = 200
+_DEALS_PER_BLOCK = 200
 
 
 @dataclass
@@ -39,11 +39,11 @@ def audit(rules: Rules, positions: int, first_deal: int = 1, plain_rules: Rules 
         for top in range(len(tuning.rungs))
         for weights in ({}, unordered)
     ]
-    ladders = [memory.new_workspace(rules, Limits(), each) for each in tunings]
-    plain = memory.new_workspace(plain_rules or rules, Limits(), tuning_for(rules, "plain"))
+    ladders = [workspace.new_workspace(rules, Limits(), each) for each in tunings]
+    plain = workspace.new_workspace(plain_rules or rules, Limits(), tuning_for(rules, "plain"))
     findings = Findings()
     while findings.checked < positions:
-        numbers = range(first_deal, first_deal + _DEALS_A_BLOCK)
+        numbers = range(first_deal, first_deal + _DEALS_PER_BLOCK)
         for number, deck in zip(numbers, decks(numbers), strict=True):
             tally = np.zeros(len(VERDICTS), np.int64)
             audit_deck(ladders[number % len(ladders)], plain, deck, _PLAIN_POSITIONS, tally)

@@ -11,11 +11,11 @@ from klondike.compiled.card_sets import ALL_CARDS, CARD_AT_BIT, cards_in, set_of
 from klondike.moves import Move
 from klondike.replay import put_on_tableau, send_home
 from klondike.search.kernels.dealing import FIRST_STOCK_PLACE, place_in_deck
-from klondike.search.kernels.play import GOES_HOME, card_of
-from klondike.search.kernels.records import NO_CARD, Record
+from klondike.search.kernels.make_move import GOES_HOME, card_of
+from klondike.search.kernels.records import NO_CARD, Progress
 
 
-def pack(board: Board, progress: Record) -> NDArray[np.uint8]:
+def pack(board: Board, progress: Progress) -> NDArray[np.uint8]:
     """The board as ``read_deck`` takes it. What a deck cannot show goes into ``progress``."""
     deck = np.full(len(DECK), NO_CARD, np.uint8)
     for pile, column in enumerate(board.columns):

@@ -28,7 +28,7 @@ class Tuning:
     weights: dict[str, int]
     rung_weights: dict[str, int]
     rungs: tuple[Rung, ...] = ()
-    dead_ends_a_dive: int = NEVER
+    dead_ends_per_dive: int = NEVER
     closure: bool = False
     # The dominances. They are switched off only to measure what each is worth.
     safe_cards: bool = True
@@ -46,7 +46,7 @@ def tuning_for(rules: Rules, search: str) -> Tuning:
     if search == "plain":
         return Tuning(weights=real, rung_weights={})
     return Tuning(
-        weights=real, rung_weights=weights["rung"], rungs=_ladder(rules), dead_ends_a_dive=1, closure=True
+        weights=real, rung_weights=weights["rung"], rungs=_ladder(rules), dead_ends_per_dive=1, closure=True
     )
 
 

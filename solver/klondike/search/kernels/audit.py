@@ -6,29 +6,30 @@ closure calls a child lost, let the plain search try it. A win there is a fault.
 
 from klondike.compiled.bits import scatter
 from klondike.compiled.decorators import inlined, kernel
+from klondike.compiled.records import Bytes, Words
 from klondike.search.kernels import dives, ladder, table
 from klondike.search.kernels.closure import has_stuck_card
 from klondike.search.kernels.dealing import read_deck
-from klondike.search.kernels.moves import STACK_FULL, expand
-from klondike.search.kernels.play import is_won
+from klondike.search.kernels.make_move import is_won
+from klondike.search.kernels.move_generator import STACK_FULL, expand
 from klondike.search.kernels.position import Position, load, store, unpack
-from klondike.search.kernels.records import CROWDED, Array, Workspace
+from klondike.search.kernels.records import CROWDED, Workspace
 from klondike.verdict import LOST, UNDECIDED, WON
 
-_WALKS_A_DEAL = 12
+_WALKS_PER_DEAL = 12
 _LONGEST_WALK = 100
-_RUNG_POSITIONS_A_DEAL = 3000
+_RUNG_POSITIONS_PER_DEAL = 3000
 
 
 @kernel
-def audit_deck(work: Workspace, plain: Workspace, deck: Array, budget: int, tally: Array) -> None:
+def audit_deck(work: Workspace, plain: Workspace, deck: Bytes, budget: int, tally: Words) -> None:
     """Count in ``tally``, by verdict code, what the plain search makes of the positions called lost."""
     deal, progress, stack = work.deal[0], work.progress[0], work.stack
     real = work.games[progress.rung_count]
     read_deck(plain, deck)
     dives.begin(work, read_deck(work, deck))
-    progress.pause_at = _RUNG_POSITIONS_A_DEAL
-    for walk in range(_WALKS_A_DEAL):
+    progress.pause_at = _RUNG_POSITIONS_PER_DEAL
+    for walk in range(_WALKS_PER_DEAL):
         store(stack[0], unpack(deal, work.entries[dives.ROOT].key))
         for _ in range(_LONGEST_WALK):
             progress.top = end = expand(deal, real, stack, 0, 1)
@@ -57,16 +58,16 @@ def _ask(work: Workspace, position: Position) -> int:
         if answer != CROWDED or not table.can_grow(work):
             return answer
         table.start_growing(progress)
-        table.rebuild_some(work, len(work.slots))
+        table.rebuild_some(work, len(work.cells))
 
 
 @inlined
 def _is_first_sight(work: Workspace, key: int) -> bool:
     progress = work.progress[0]
-    slot = table.find_slot(work, progress.rung_count, key)
-    if work.slots[slot] != table.NO_ENTRY or progress.entry_count >= progress.room:
+    cell = table.find_cell(work, progress.rung_count, key)
+    if work.cells[cell] != table.NO_ENTRY or progress.entry_count >= progress.room:
         return False
-    table.add(work, work.games[progress.rung_count], key, slot)
+    table.add(work, work.games[progress.rung_count], key, cell)
     return True
 
 

@@ -11,15 +11,15 @@ from klondike.compiled.card_sets import (
 )
 from klondike.compiled.decorators import inlined
 from klondike.search.kernels.position import Position, cards_of_stock, stock_bits
-from klondike.search.kernels.records import Record
+from klondike.search.kernels.records import Deal, Level
 from klondike.search.kernels.stock import can_recycle, reachable_cards
 
 
 @inlined
-def has_stuck_card(deal: Record, real: Record, position: Position) -> bool:
+def has_stuck_card(deal: Deal, real: Level, position: Position) -> bool:
     face_up, pinned = position.face_up, position.pinned
-    at_hand = position.home | (position.talon & real.reserve) | reachable_cards(deal, real, position.key)
-    while pinned or position.talon & ~at_hand:
+    at_hand = position.home | (position.stock & real.reserve) | reachable_cards(deal, real, position.key)
+    while pinned or position.stock & ~at_hand:
         placeable = extend_down_chains(to_children(kinds_of(face_up)) | KINGS, kinds_of(at_hand))
         playable = placeable | extend_up_suits(next_for_home(position.home), face_up | at_hand)
         movable = pinned & playable
@@ -38,7 +38,7 @@ def has_stuck_card(deal: Record, real: Record, position: Position) -> bool:
 
 
 @inlined
-def _reached_by_taking(deal: Record, real: Record, key: int, takeable: int) -> int:
+def _reached_by_taking(deal: Deal, real: Level, key: int, takeable: int) -> int:
     """The stock cards that may come to the top of the waste if any of ``takeable`` are taken.
 
     Either the next card is taken off it, or enough earlier ones for it to end a draw in a later pass.

@@ -5,7 +5,9 @@ import numpy as np
 from klondike.compiled.bits import lowest_index, without_lowest
 from klondike.compiled.card_sets import ALL_CARDS, BIT_OF_CODE, KINGS, kinds_of, to_parents, whole_kinds
 from klondike.compiled.decorators import inlined
-from klondike.search.kernels.ordering import burden
+from klondike.compiled.deposit import CHUNK_BITS, STOCK_CHUNKS
+from klondike.compiled.records import Bytes, Words
+from klondike.search.kernels.move_order import burden
 from klondike.search.kernels.position import (
     ONE_RECYCLE,
     PILES_SHIFT,
@@ -14,7 +16,12 @@ from klondike.search.kernels.position import (
     cards_of_stock,
     home_key,
 )
-from klondike.search.kernels.records import CHUNK_BITS, NO_CARD, PILES, STOCK_CHUNKS, Array, Record, Workspace
+from klondike.search.kernels.records import (
+    NO_CARD,
+    PILES,
+    Deal,
+    Workspace,
+)
 
 FIRST_STOCK_PLACE = 28
 _STOCK_KEYS = np.int64(1) << np.arange(STOCK_SHIFT, 64)  # the last is the sign bit
@@ -27,7 +34,7 @@ def place_in_deck(pile: int, depth: int) -> int:
 
 
 @inlined
-def read_deck(work: Workspace, deck: Array) -> int:
+def read_deck(work: Workspace, deck: Bytes) -> int:
     """Fill in the deal's tables and return the key of its start, with the cursor as it lies.
 
     For a game in progress the deck has each pile up to its deepest face-up card, the waste and stock
@@ -48,7 +55,7 @@ def read_deck(work: Workspace, deck: Array) -> int:
 
 
 @inlined
-def _read_stock(deal: Record, deck: Array) -> int:
+def _read_stock(deal: Deal, deck: Bytes) -> int:
     for card in range(52):
         deal.stock_key[card] = 0
     key = 0
@@ -68,7 +75,7 @@ def _read_stock(deal: Record, deck: Array) -> int:
 
 
 @inlined
-def _read_piles(deal: Record, weights: Array, deck: Array) -> int:
+def _read_piles(deal: Deal, weights: Words, deck: Bytes) -> int:
     deal.pinnable = deal.awkward = 0
     key = 0
     radix = 1 << PILES_SHIFT

@@ -7,10 +7,16 @@ So none is expanded twice, and when none is waiting the deal is lost.
 from klondike.compiled.decorators import inlined, subroutine
 from klondike.search.kernels import ladder, parking, table
 from klondike.search.kernels.closure import has_stuck_card
-from klondike.search.kernels.moves import STACK_FULL, copy_waiting, expand, raise_best, score_all
-from klondike.search.kernels.play import carry_over, is_won
+from klondike.search.kernels.make_move import carry_over, is_won
+from klondike.search.kernels.move_generator import STACK_FULL, copy_waiting, expand, raise_best, score_all
 from klondike.search.kernels.position import load, store, unpack
-from klondike.search.kernels.records import CROWDED, OVERFLOWED, PAUSED, Record, Workspace
+from klondike.search.kernels.records import (
+    CROWDED,
+    OVERFLOWED,
+    PAUSED,
+    Level,
+    Workspace,
+)
 from klondike.search.kernels.table import NO_ENTRY, SUPERSEDED
 from klondike.verdict import LOST, UNDECIDED, WON
 
@@ -31,7 +37,7 @@ def begin(work: Workspace, key: int) -> int:
         work.games[level].nodes = 0
 
     position = carry_over(deal, real, unpack(deal, key))
-    table.add(work, real, position.key, table.slot_if_new(work, real, position.key))
+    table.add(work, real, position.key, table.cell_if_new(work, real, position.key))
     work.entries[ROOT].parent = NO_ENTRY
     progress.winning_entry = ROOT
     if is_won(real, position):
@@ -84,7 +90,7 @@ def search(work: Workspace) -> int:
             return outcome
 
         # 4. After a few dead ends, leave the rest of this dive for later.
-        if progress.dead_ends >= progress.dead_ends_a_dive:
+        if progress.dead_ends >= progress.dead_ends_per_dive:
             for place in range(progress.top):
                 parking.park(work, stack[place])
             progress.top = 0
@@ -99,7 +105,7 @@ def _start_dive(work: Workspace, number: int) -> None:
 
 
 @inlined
-def _expand_top(work: Workspace, real: Record) -> int:
+def _expand_top(work: Workspace, real: Level) -> int:
     """Replace the position on top of the stack with its new children."""
     progress, stack = work.progress[0], work.stack
     base = progress.top - 1
@@ -115,10 +121,10 @@ def _expand_top(work: Workspace, real: Record) -> int:
     kept = base
     for place in range(base + 1, end):
         child = stack[place]
-        slot = table.slot_if_new(work, real, child.key)
-        if slot == table.NO_SLOT:
+        cell = table.cell_if_new(work, real, child.key)
+        if cell == table.NO_CELL:
             continue
-        child.entry = table.add(work, real, child.key, slot)
+        child.entry = table.add(work, real, child.key, cell)
         work.entries[child.entry].parent = parent
         if is_won(real, load(child)):
             progress.winning_entry = child.entry

@@ -1,12 +1,20 @@
 """The kernels that Python calls: the loop over deals, and the winning line."""
 
+import numpy as np
+from numpy.typing import NDArray
+
 from klondike.compiled.clock import nanoseconds
 from klondike.compiled.decorators import kernel
+from klondike.compiled.records import Bytes, Words
 from klondike.search.kernels import dives, table
 from klondike.search.kernels.dealing import read_deck
-from klondike.search.kernels.moves import expand
+from klondike.search.kernels.move_generator import expand
 from klondike.search.kernels.position import store, unpack
-from klondike.search.kernels.records import CROWDED, PAUSED, Array, Workspace
+from klondike.search.kernels.records import (
+    CROWDED,
+    PAUSED,
+    Workspace,
+)
 from klondike.verdict import LOST, UNDECIDED, WON
 
 FINISHED = -1
@@ -15,7 +23,12 @@ _SET_UP_COST = 10  # in positions
 
 @kernel
 def decide_decks(
-    work: Workspace, decks: Array, verdicts: Array, nodes: Array, seconds: Array, budget: int
+    work: Workspace,
+    decks: Bytes,
+    verdicts: NDArray[np.int8],
+    nodes: Words,
+    seconds: NDArray[np.float64],
+    budget: int,
 ) -> int:
     """Go on from ``progress.deal_index`` for about ``budget`` positions. Return why it stopped."""
     progress = work.progress[0]
@@ -52,7 +65,7 @@ def decide_decks(
 
 
 @kernel
-def trace_win(work: Workspace, line: Array) -> int:
+def trace_win(work: Workspace, line: Words) -> int:
     """Write the win just found, last step first, as rows of a move and the cards at home after it.
 
     The final row stands for the start, and has no move. Return the number of rows, even if they do not fit.

@@ -7,8 +7,8 @@ strongly connected component at a time (Tarjan), with entry numbers as the order
 
 from klondike.compiled.decorators import inlined
 from klondike.search.kernels import table
-from klondike.search.kernels.moves import STACK_FULL, copy_waiting, expand, raise_best, score_all
-from klondike.search.kernels.play import carry_over, is_won
+from klondike.search.kernels.make_move import carry_over, is_won
+from klondike.search.kernels.move_generator import STACK_FULL, copy_waiting, expand, raise_best, score_all
 from klondike.search.kernels.position import Position, load, store
 from klondike.search.kernels.records import (
     CROWDED,
@@ -16,7 +16,8 @@ from klondike.search.kernels.records import (
     MAX_GAMES,
     OVERFLOWED,
     PAUSED,
-    Record,
+    Frame,
+    Level,
     Workspace,
 )
 from klondike.search.kernels.table import NO_ENTRY, OPEN
@@ -73,14 +74,14 @@ def _enter(work: Workspace, level: int, position: Position, is_foreign: bool) ->
             position = carry_over(deal, game, position)
         if is_won(game, position):
             return WON
-        slot = table.find_slot(work, game.level, position.key)
-        known = work.slots[slot]
+        cell = table.find_cell(work, game.level, position.key)
+        known = work.cells[cell]
         if known != NO_ENTRY:
             if work.entries[known].status == OPEN:
                 parent = work.frames[progress.depth - 1]
                 parent.lowest = min(parent.lowest, known)
             return work.entries[known].status
-        number = table.add(work, game, position.key, slot)
+        number = table.add(work, game, position.key, cell)
         work.entries[number].link = game.component
         game.component = number
         frame = work.frames[progress.depth]
@@ -95,7 +96,7 @@ def _enter(work: Workspace, level: int, position: Position, is_foreign: bool) ->
 
 
 @inlined
-def _expand(work: Workspace, game: Record, frame: Record) -> int:
+def _expand(work: Workspace, game: Level, frame: Frame) -> int:
     """Stack the children that are not known to be lost. Return ``WON`` if one is known to be won."""
     progress, stack = work.progress[0], work.stack
     progress.nodes += 1
@@ -106,7 +107,7 @@ def _expand(work: Workspace, game: Record, frame: Record) -> int:
     if end >= STACK_FULL or progress.depth + MAX_GAMES >= MAX_FRAMES:
         return OVERFLOWED
     for place in range(kept, end):
-        known = work.slots[table.find_slot(work, game.level, stack[place].key)]
+        known = work.cells[table.find_cell(work, game.level, stack[place].key)]
         status = OPEN if known == NO_ENTRY else work.entries[known].status
         if status == WON:
             return WON
@@ -119,7 +120,7 @@ def _expand(work: Workspace, game: Record, frame: Record) -> int:
 
 
 @inlined
-def _close_as_won(work: Workspace, game: Record) -> None:
+def _close_as_won(work: Workspace, game: Level) -> None:
     """Every open position of this rung leads to the win just found."""
     progress = work.progress[0]
     _mark_component(work, game, 0, WON)
@@ -129,7 +130,7 @@ def _close_as_won(work: Workspace, game: Record) -> None:
 
 
 @inlined
-def _close_without_win(work: Workspace, game: Record, frame: Record) -> int:
+def _close_without_win(work: Workspace, game: Level, frame: Frame) -> int:
     """The frame has no child left. It is lost, unless it can get back to a position that is still open."""
     progress = work.progress[0]
     progress.depth -= 1
@@ -143,7 +144,7 @@ def _close_without_win(work: Workspace, game: Record, frame: Record) -> int:
 
 
 @inlined
-def _mark_component(work: Workspace, game: Record, oldest: int, status: int) -> None:
+def _mark_component(work: Workspace, game: Level, oldest: int, status: int) -> None:
     number = game.component
     while number >= oldest:
         work.entries[number].status = status

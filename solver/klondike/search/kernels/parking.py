@@ -1,32 +1,38 @@
 """The positions that dives left untried, in buckets by how many cards are still pinned or face down.
 
-A bucket is a set of linked lists, its lanes. Picking a lane at random stands in for picking a member.
+A bucket is a set of linked lists, its chains. Picking a chain at random stands in for picking a member.
 """
 
 from klondike.compiled.bits import bits_below, count_bits, lowest_index, scatter
 from klondike.compiled.decorators import inlined
 from klondike.search.kernels.position import face_down, load
-from klondike.search.kernels.records import BUCKETS, LANES, Record, Workspace
+from klondike.search.kernels.records import (
+    BUCKETS,
+    CHAINS,
+    Node,
+    Progress,
+    Workspace,
+)
 from klondike.search.kernels.table import NO_ENTRY
 
 
 @inlined
-def clear(progress: Record) -> None:
+def clear(progress: Progress) -> None:
     progress.used_buckets = progress.last_bucket = 0
     progress.dives = 1
     for bucket in range(BUCKETS):
-        progress.used_lanes[bucket] = 0
+        progress.used_chains[bucket] = 0
 
 
 @inlined
-def park(work: Workspace, waiting: Record) -> None:
+def park(work: Workspace, waiting: Node) -> None:
     progress = work.progress[0]
     bucket = count_bits(face_down(load(waiting)) | waiting.pinned)
-    lane = _random_lane(waiting.key)
-    in_use = (progress.used_lanes[bucket] >> lane) & 1
-    work.entries[waiting.entry].link = progress.lane_heads[bucket, lane] if in_use else NO_ENTRY
-    progress.lane_heads[bucket, lane] = waiting.entry
-    progress.used_lanes[bucket] |= 1 << lane
+    chain = _random_chain(waiting.key)
+    in_use = (progress.used_chains[bucket] >> chain) & 1
+    work.entries[waiting.entry].link = progress.chain_heads[bucket, chain] if in_use else NO_ENTRY
+    progress.chain_heads[bucket, chain] = waiting.entry
+    progress.used_chains[bucket] |= 1 << chain
     progress.used_buckets |= 1 << bucket
 
 
@@ -37,19 +43,19 @@ def take(work: Workspace) -> int:
     bucket = _first_from(progress.used_buckets, progress.last_bucket + 1)
     progress.last_bucket = bucket
     progress.dives += 1
-    lane = _first_from(progress.used_lanes[bucket], _random_lane(progress.dives))
-    number = progress.lane_heads[bucket, lane]
-    progress.lane_heads[bucket, lane] = work.entries[number].link
+    chain = _first_from(progress.used_chains[bucket], _random_chain(progress.dives))
+    number = progress.chain_heads[bucket, chain]
+    progress.chain_heads[bucket, chain] = work.entries[number].link
     if work.entries[number].link == NO_ENTRY:
-        progress.used_lanes[bucket] ^= 1 << lane
-        if not progress.used_lanes[bucket]:
+        progress.used_chains[bucket] ^= 1 << chain
+        if not progress.used_chains[bucket]:
             progress.used_buckets ^= 1 << bucket
     return number
 
 
 @inlined
-def _random_lane(seed: int) -> int:
-    return ((scatter(seed) >> 55) * LANES) >> 8
+def _random_chain(seed: int) -> int:
+    return ((scatter(seed) >> 55) * CHAINS) >> 8
 
 
 @inlined

@@ -14,19 +14,15 @@ The key fixes the cards at home, in the stock and in the piles. All others are f
 
 from typing import NamedTuple
 
-from klondike.compiled.bits import bits_below, count_bits, lowest_index, widen, without_lowest
+from klondike.compiled.bits import bits_below, lowest_index, widen, without_lowest
 from klondike.compiled.card_sets import (
     ALL_CARDS,
-    KINGS,
     SUIT_CARDS,
-    count_kinds,
-    kinds_of,
     suit_of,
-    to_children,
-    to_parents,
 )
 from klondike.compiled.decorators import inlined
-from klondike.search.kernels.records import CHUNK_BITS, PILES, STOCK_CHUNKS, Record
+from klondike.compiled.deposit import CHUNK, CHUNK_BITS, STOCK_CHUNKS
+from klondike.search.kernels.records import PILES, Deal, Node
 
 CURSOR = 0x1F
 ONE_RECYCLE = 0x20
@@ -35,14 +31,13 @@ HOME_SHIFT = 8
 PILES_SHIFT = 24
 STOCK_SHIFT = 40
 WHOLE_STOCK = 0xFFFFFF
-CHUNK = (1 << CHUNK_BITS) - 1
 
 
 class Position(NamedTuple):
     home: int
     face_up: int
     pinned: int  # face up and still where it was dealt; a king with nothing under it is not pinned
-    talon: int  # the cards in the stock, the waste or the reserve
+    stock: int  # the cards in the stock, the waste or the reserve
     key: int
     merit: int  # the burdens of the cards unpinned so far; it only orders moves
 
@@ -59,7 +54,7 @@ def home_key(card: int) -> int:
 
 
 @inlined
-def cards_of_stock(deal: Record, stock: int) -> int:
+def cards_of_stock(deal: Deal, stock: int) -> int:
     cards = 0
     for chunk in range(STOCK_CHUNKS):
         cards |= deal.stock_cards[chunk, (stock >> (CHUNK_BITS * chunk)) & CHUNK]
@@ -67,7 +62,7 @@ def cards_of_stock(deal: Record, stock: int) -> int:
 
 
 @inlined
-def stock_key_of(deal: Record, cards: int) -> int:
+def stock_key_of(deal: Deal, cards: int) -> int:
     key = 0
     while cards:
         key |= deal.stock_key[lowest_index(cards)]
@@ -77,27 +72,11 @@ def stock_key_of(deal: Record, cards: int) -> int:
 
 @inlined
 def face_down(position: Position) -> int:
-    return ALL_CARDS & ~(position.home | position.face_up | position.talon)
+    return ALL_CARDS & ~(position.home | position.face_up | position.stock)
 
 
 @inlined
-def count_slots(position: Position) -> int:
-    return count_kinds(position.face_up) - to_parents(count_kinds(position.face_up & ~position.pinned))
-
-
-@inlined
-def empty_columns(position: Position) -> int:
-    return PILES - count_bits(position.pinned | (position.face_up & KINGS))
-
-
-@inlined
-def placeable_cards(position: Position, slots: int) -> int:
-    """The cards for which the tableau has a place."""
-    return to_children(kinds_of(slots)) | (KINGS if empty_columns(position) else 0)
-
-
-@inlined
-def unpack(deal: Record, key: int) -> Position:
+def unpack(deal: Deal, key: int) -> Position:
     home = 0
     for suit in range(4):
         home |= SUIT_CARDS[suit] & bits_below(4 * ((key >> (HOME_SHIFT + 4 * suit)) & 0xF))
@@ -111,17 +90,17 @@ def unpack(deal: Record, key: int) -> Position:
             card = int(deal.pile_cards[pile, height])
             pinned |= 1 << card
             hidden |= deal.all_beneath[card]
-    talon = cards_of_stock(deal, stock_bits(key))
-    return Position(home, ALL_CARDS & ~(home | hidden | talon), pinned, talon, key, 0)
+    stock = cards_of_stock(deal, stock_bits(key))
+    return Position(home, ALL_CARDS & ~(home | hidden | stock), pinned, stock, key, 0)
 
 
 @inlined
-def load(waiting: Record) -> Position:
+def load(waiting: Node) -> Position:
     return Position(
-        waiting.home, waiting.face_up, waiting.pinned, waiting.talon, waiting.key, widen(waiting.merit)
+        waiting.home, waiting.face_up, waiting.pinned, waiting.stock, waiting.key, widen(waiting.merit)
     )
 
 
 @inlined
-def store(waiting: Record, position: Position) -> None:
-    waiting.home, waiting.face_up, waiting.pinned, waiting.talon, waiting.key, waiting.merit = position
+def store(waiting: Node, position: Position) -> None:
+    waiting.home, waiting.face_up, waiting.pinned, waiting.stock, waiting.key, waiting.merit = position

@@ -1,21 +1,19 @@
 """The memory that kernels work in. Python allocates it, once a solver."""
 
-from typing import Any, NamedTuple
+from typing import Annotated, NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
-# One row of a structured array. numba passes it as a pointer.
-Record = Any
-Array = Any
+from klondike.compiled.deposit import CHUNK_BITS, STOCK_CHUNKS
+from klondike.compiled.records import Bytes, Int16, Int32, Record, Records, Words
 
 PILES = 7
 NO_CARD = 255
 MAX_GAMES = 6
 WEIGHT_COUNT = 25
-CHUNK_BITS = 6
-STOCK_CHUNKS = 4
 BUCKETS = 29  # one for each number of cards still pinned or face down
-LANES = 63
+CHAINS = 63
 STACK_SIZE = 1 << 17
 MAX_FRAMES = 1 << 14
 
@@ -24,133 +22,129 @@ PAUSED = 3  # the budget of positions is spent
 CROWDED = 4  # the table must grow
 OVERFLOWED = 5  # a stack is full
 
-# What the search knows of one deal. Arrays of 52 go by a card's bit.
-DEAL = np.dtype(
-    [
-        ("worry_back", "?"),
-        ("forces_reversible", "?"),
-        ("compares_cursors", "?"),
-        ("merges_twins", "?"),
-        ("may_be_safe", "i8"),  # every card, or none with that dominance off
-        ("stride", "i8"),  # bits 0, draw, 2 * draw, ...
-        ("max_recycles", "i8"),
-        ("pinnable", "i8"),  # the cards dealt to piles, but for a king at the bottom
-        ("awkward", "i8"),  # the cards dealt above one of their own parents
-        ("beneath", "i8", 52),  # the card dealt directly under this one, as a set
-        ("all_beneath", "i8", 52),
-        ("pile_key", "i8", 52),  # what the key loses when this card leaves its pile
-        ("stock_key", "i8", 52),  # this card's bit in the key's stock
-        ("burden", "i8", 52),  # what the move order gains when this card leaves its pile
-        ("pile_cards", "u1", (PILES, PILES + 1)),  # the pinned card of a pile, by its height
-        ("stock_cards", "i8", (STOCK_CHUNKS, 1 << CHUNK_BITS)),  # from stock bits to cards, by chunks
-        ("supply_stack", "i8", 64),
-    ],
-    align=True,
-)
 
-# One rung of the ladder, or the real game, which comes last.
-GAME = np.dtype(
-    [
-        ("level", "i8"),
-        ("is_rung", "?"),
-        ("counts_passes", "?"),
-        ("ordered", "i8"),  # the stock bits that keep their order
-        ("loose_ranks", "i8"),
-        ("start_after", "i8"),
-        ("weights", "i8", WEIGHT_COUNT),
-        # These depend on the deal.
-        ("reserve", "i8"),
-        ("loose", "i8"),
-        ("swappable", "i8"),
-        ("component", "i8"),  # the newest entry on this rung's stack of open positions
-        ("nodes", "i8"),
-    ],
-    align=True,
-)
+class Deal(Record):
+    """What the search knows of one deal. Arrays of 52 go by a card's bit."""
 
-# A position on the stack, waiting to be tried.
-WAITING = np.dtype(
-    [
-        ("home", "i8"),
-        ("face_up", "i8"),
-        ("pinned", "i8"),
-        ("talon", "i8"),
-        ("key", "i8"),
-        ("move", "i8"),
-        ("merit", "i4"),
-        ("score", "i4"),
-        ("first_sibling", "i4"),
-        ("entry", "i4"),
-    ],
-    align=True,
-)
+    worry_back: bool
+    forces_reversible: bool
+    compares_cursors: bool
+    merges_twins: bool
+    may_be_safe: int  # every card, or none with that dominance off
+    stride: int  # bits 0, draw, 2 * draw, ...
+    max_recycles: int
+    pinnable: int  # the cards dealt to piles, but for a king at the bottom
+    awkward: int  # the cards dealt above one of their own parents
+    beneath: Annotated[Words, 52]  # the card dealt directly under this one, as a set
+    all_beneath: Annotated[Words, 52]
+    pile_key: Annotated[Words, 52]  # what the key loses when this card leaves its pile
+    stock_key: Annotated[Words, 52]  # this card's bit in the key's stock
+    burden: Annotated[Words, 52]  # what the move order gains when this card leaves its pile
+    pile_cards: Annotated[Bytes, PILES, PILES + 1]  # the pinned card of a pile, by its height
+    stock_cards: Annotated[Words, STOCK_CHUNKS, 1 << CHUNK_BITS]  # from stock bits to cards, by chunks
+    supply_stack: Annotated[Words, 64]
 
-# A position that a rung is searching below. It lies at ``place`` on the stack, under its children.
-FRAME = np.dtype(
-    [("level", "i8"), ("entry", "i8"), ("lowest", "i8"), ("place", "i8"), ("expanded", "?")], align=True
-)
 
-# A position in the table.
-ENTRY = np.dtype(
-    [
-        ("key", "i8"),
-        ("parent", "i4"),  # in the real game
-        ("link", "i4"),  # the next entry in its bucket, or on its rung's component stack
-        ("level", "i2"),
-        ("status", "i2"),
-    ]
-)
+class Level(Record):
+    """One rung of the ladder, or the real game, which comes last."""
 
-# Where the search of one deal stands, so that it can stop and go on.
-PROGRESS = np.dtype(
-    [
-        ("rung_count", "i8"),
-        ("uses_closure", "?"),
-        ("dead_ends_a_dive", "i8"),
-        ("max_nodes", "i8"),
-        ("max_entries", "i8"),
-        # The part of a game in progress that a deck does not show.
-        ("start_home", "i8"),
-        ("start_cursor", "i8"),
-        ("start_recycles", "i8"),
-        # The loop over deals.
-        ("deal_index", "i8"),
-        ("under_way", "?"),
-        ("started_at", "i8"),
-        # The table.
-        ("entry_count", "i8"),
-        ("room", "i8"),
-        ("index_bits", "i8"),
-        ("cleared", "i8"),
-        ("indexed", "i8"),
-        ("rebuilding", "?"),
-        # The search.
-        ("nodes", "i8"),
-        ("pause_at", "i8"),
-        ("top", "i8"),
-        ("depth", "i8"),
-        ("answer", "i8"),
-        ("rungs_on", "i8"),
-        ("switching_on", "?"),
-        ("dead_ends", "i8"),
-        ("winning_entry", "i8"),
-        ("dives", "i8"),
-        ("last_bucket", "i8"),
-        ("used_buckets", "i8"),
-        ("used_lanes", "i8", BUCKETS),
-        ("lane_heads", "i4", (BUCKETS, LANES)),
-    ],
-    align=True,
-)
+    level: int
+    is_rung: bool
+    counts_passes: bool
+    ordered: int  # the stock bits that keep their order
+    loose_ranks: int
+    start_after: int
+    weights: Annotated[Words, WEIGHT_COUNT]
+    # These depend on the deal.
+    reserve: int
+    loose: int
+    swappable: int
+    component: int  # the newest entry on this rung's stack of open positions
+    nodes: int
+
+
+class Node(Record):
+    """A position on the stack, waiting to be tried."""
+
+    home: int
+    face_up: int
+    pinned: int
+    stock: int
+    key: int
+    move: int
+    merit: Int32
+    score: Int32
+    first_sibling: Int32
+    entry: Int32
+
+
+class Frame(Record):
+    """A position that a rung is searching below. It lies at ``place`` on the stack, under its children."""
+
+    level: int
+    entry: int
+    lowest: int
+    place: int
+    expanded: bool
+
+
+class Entry(Record):
+    """A position in the table."""
+
+    key: int
+    parent: Int32  # in the real game
+    link: Int32  # the next entry in its bucket, or on its rung's component stack
+    level: Int16
+    status: Int16
+
+
+class Progress(Record):
+    """Where the search of one deal stands, so that it can stop and go on."""
+
+    rung_count: int
+    uses_closure: bool
+    dead_ends_per_dive: int
+    max_nodes: int
+    max_entries: int
+    # The part of a game in progress that a deck does not show.
+    start_home: int
+    start_cursor: int
+    start_recycles: int
+    # The loop over deals.
+    deal_index: int
+    under_way: bool
+    started_at: int
+    # The table.
+    entry_count: int
+    room: int
+    index_bits: int
+    cleared: int
+    indexed: int
+    rebuilding: bool
+    # The search.
+    nodes: int
+    pause_at: int
+    top: int
+    depth: int
+    answer: int
+    rungs_on: int
+    switching_on: bool
+    dead_ends: int
+    winning_entry: int
+    dives: int
+    last_bucket: int
+    used_buckets: int
+    used_chains: Annotated[Words, BUCKETS]
+    chain_heads: Annotated[NDArray[np.int32], BUCKETS, CHAINS]
 
 
 class Workspace(NamedTuple):
     """``deal`` and ``progress`` hold one record each."""
 
-    deal: Array
-    progress: Array
-    games: Array
-    stack: Array
-    frames: Array
-    entries: Array
-    slots: Array
+    deal: Records[Deal]
+    progress: Records[Progress]
+    games: Records[Level]
+    stack: Records[Node]
+    frames: Records[Frame]
+    entries: Records[Entry]
+    cells: NDArray[np.int32]

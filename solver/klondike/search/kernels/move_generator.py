@@ -15,18 +15,20 @@ from klondike.compiled.card_sets import (
     whole_kinds,
 )
 from klondike.compiled.decorators import inlined, subroutine
+from klondike.compiled.records import Records
 from klondike.compiled.safe_cards import safe_cards
-from klondike.search.kernels.ordering import score
-from klondike.search.kernels.play import CARD_SHIFT, GOES_HOME, homeward_cards, play, settle, undecided_twins
-from klondike.search.kernels.position import (
-    Position,
-    count_slots,
-    empty_columns,
-    load,
-    placeable_cards,
-    store,
+from klondike.compiled.tableau import count_slots, empty_columns, placeable_cards
+from klondike.search.kernels.make_move import (
+    CARD_SHIFT,
+    GOES_HOME,
+    homeward_cards,
+    play,
+    settle,
+    undecided_twins,
 )
-from klondike.search.kernels.records import STACK_SIZE, Array, Record
+from klondike.search.kernels.move_order import score
+from klondike.search.kernels.position import Position, load, store
+from klondike.search.kernels.records import STACK_SIZE, Deal, Level, Node
 from klondike.search.kernels.stock import reachable_cards
 
 # A stack that has reached this may have lost moves. The rest is room for one position's plain moves.
@@ -34,7 +36,7 @@ STACK_FULL = STACK_SIZE - 256
 
 
 @subroutine
-def expand(deal: Record, game: Record, stack: Array, parent: int, first: int) -> int:
+def expand(deal: Deal, game: Level, stack: Records[Node], parent: int, first: int) -> int:
     """Write the children of ``stack[parent]``, settled, from ``first`` on. Return their end."""
     position = load(stack[parent])
     end = _list_moves(deal, game, position, stack, first)
@@ -45,7 +47,7 @@ def expand(deal: Record, game: Record, stack: Array, parent: int, first: int) ->
 
 
 @inlined
-def score_all(deal: Record, game: Record, stack: Array, first: int, end: int) -> None:
+def score_all(deal: Deal, game: Level, stack: Records[Node], first: int, end: int) -> None:
     """Scoring is the dearest step, so it waits until known positions are dropped and a choice remains."""
     if end - first == 1:
         return
@@ -54,7 +56,7 @@ def score_all(deal: Record, game: Record, stack: Array, first: int, end: int) ->
 
 
 @inlined
-def raise_best(stack: Array, first: int, end: int) -> None:
+def raise_best(stack: Records[Node], first: int, end: int) -> None:
     """Swap the best scored of these positions to the top."""
     best = end - 1
     best_score = stack[best].score
@@ -71,16 +73,16 @@ def raise_best(stack: Array, first: int, end: int) -> None:
 
 
 @inlined
-def copy_waiting(source: Record, target: Record) -> None:
+def copy_waiting(source: Node, target: Node) -> None:
     store(target, load(source))
     target.score, target.entry = source.score, source.entry
 
 
 @inlined
-def _list_moves(deal: Record, game: Record, position: Position, stack: Array, end: int) -> int:
-    slots = count_slots(position)
+def _list_moves(deal: Deal, game: Level, position: Position, stack: Records[Node], end: int) -> int:
+    slots = count_slots(position.face_up, position.pinned)
     uncovered = kinds_of(slots)
-    placeable = placeable_cards(position, slots)
+    placeable = placeable_cards(position.face_up, position.pinned)
     safe = safe_cards(position.home, deal.worry_back) & deal.may_be_safe
     reachable = reachable_cards(deal, game, position.key)
 
@@ -98,7 +100,7 @@ def _list_moves(deal: Record, game: Record, position: Position, stack: Array, en
     end = _list_plain(to_home & ready, GOES_HOME, stack, end)
 
     # 3. Those for which a slot can be supplied.
-    supply = (position.talon & game.reserve) | (position.home & ~safe if deal.worry_back else 0)
+    supply = (position.stock & game.reserve) | (position.home & ~safe if deal.worry_back else 0)
     supplied_kinds = kinds_of(supply)
     placeable_later = extend_down_chains(placeable, supplied_kinds)
     supply &= placeable_later
@@ -118,7 +120,7 @@ def _list_moves(deal: Record, game: Record, position: Position, stack: Array, en
 
 
 @inlined
-def _list_plain(cards: int, destination: int, stack: Array, end: int) -> int:
+def _list_plain(cards: int, destination: int, stack: Records[Node], end: int) -> int:
     while cards:
         stack[end].move = (lowest_index(cards) << CARD_SHIFT) | destination
         end += 1
@@ -128,25 +130,25 @@ def _list_plain(cards: int, destination: int, stack: Array, end: int) -> int:
 
 @inlined
 def _list_supplied(
-    deal: Record,
-    game: Record,
+    deal: Deal,
+    game: Level,
     position: Position,
     slots: int,
     supply: int,
     move: int,
     needs: int,
-    stack: Array,
+    stack: Records[Node],
     end: int,
 ) -> int:
     """List ``move`` with each way to make the slot that it ``needs``, adding no card without a need."""
-    alike = whole_kinds(position.talon & game.swappable)
+    alike = whole_kinds(position.stock & game.swappable)
     pending = deal.supply_stack
     pending[0] = 0
     count = 1
     while count and end < STACK_FULL:
         count -= 1
         chosen = pending[count]
-        if count_bits(chosen & KINGS) > empty_columns(position):
+        if count_bits(chosen & KINGS) > empty_columns(position.face_up, position.pinned):
             continue
         short = kinds_short(to_parents(count_kinds(chosen)) + needs, slots + count_kinds(chosen))
         if not short:

@@ -13,17 +13,10 @@ from klondike.compiled.card_sets import (
     up_to_rank,
 )
 from klondike.compiled.decorators import inlined
-from klondike.search.kernels.position import (
-    CURSOR,
-    ONE_RECYCLE,
-    RECYCLES,
-    Position,
-    count_slots,
-    empty_columns,
-    face_down,
-    placeable_cards,
-)
-from klondike.search.kernels.records import Array, Record
+from klondike.compiled.records import Words
+from klondike.compiled.tableau import count_slots, empty_columns, placeable_cards
+from klondike.search.kernels.position import CURSOR, ONE_RECYCLE, RECYCLES, Position, face_down
+from klondike.search.kernels.records import Deal, Level
 from klondike.search.kernels.stock import reachable_cards
 
 # The names of the weights, in the order in which the two functions below use them.
@@ -37,7 +30,7 @@ FEATURES = (
     "burden_over_low_cards",
     "burden_king",
     "home",
-    "in_talon",
+    "in_stock",
     "high_in_stock",
     "pinned_can_move",
     "pinned_can_go_home",
@@ -59,7 +52,7 @@ _HIGH = up_to_rank(13) - up_to_rank(9)
 
 
 @inlined
-def burden(weights: Array, card: int, beneath: int) -> int:
+def burden(weights: Words, card: int, beneath: int) -> int:
     """How good it is to get ``card`` off the cards that it was dealt on."""
     lower_in_suit = SUIT_CARDS[suit_of(card)] & ((1 << card) - 1)
     return (
@@ -75,26 +68,26 @@ def burden(weights: Array, card: int, beneath: int) -> int:
 
 
 @inlined
-def score(deal: Record, game: Record, position: Position) -> int:
-    home, face_up, pinned, talon, key, merit = position
+def score(deal: Deal, game: Level, position: Position) -> int:
+    home, face_up, pinned, stock, key, merit = position
     weights = game.weights
-    slots = count_slots(position)
+    slots = count_slots(position.face_up, position.pinned)
     uncovered = kinds_of(slots)
-    placeable = placeable_cards(position, slots)
+    placeable = placeable_cards(position.face_up, position.pinned)
     next_cards = next_for_home(home)
     buried = face_down(position) | pinned
-    reserve = talon & game.reserve
-    stock = talon ^ reserve
+    reserve = stock & game.reserve
+    ordered = stock ^ reserve
     reachable = reachable_cards(deal, game, key)
     at_hand = reachable | reserve
     placeable_soon = to_children(kinds_of(at_hand & placeable)) & ~placeable
     twin_took_slot = twins_of(face_up & ~pinned) & ~placeable
-    has_column = empty_columns(position) > 0
+    has_column = empty_columns(position.face_up, position.pinned) > 0
     return (
         merit
         + weights[8] * count_bits(home)
-        + weights[9] * count_bits(talon)
-        + weights[10] * count_bits(stock & _HIGH)
+        + weights[9] * count_bits(stock)
+        + weights[10] * count_bits(ordered & _HIGH)
         + weights[11] * count_bits(pinned & placeable)
         + weights[12] * count_bits(pinned & next_cards)
         + weights[13] * count_bits(pinned & placeable_soon)
@@ -104,7 +97,7 @@ def score(deal: Record, game: Record, position: Position) -> int:
         + weights[17] * count_bits(next_cards & face_up & ~uncovered)
         + weights[18] * count_bits(buried & twin_took_slot)
         + weights[19] * count_bits(buried & twin_took_slot & deal.awkward)
-        + weights[20] * count_bits(stock & twin_took_slot)
+        + weights[20] * count_bits(ordered & twin_took_slot)
         + weights[21] * has_column
         + weights[22] * count_bits(reachable)
         + weights[23] * ((key & RECYCLES) // ONE_RECYCLE)

@@ -21,14 +21,9 @@ from klondike.compiled.card_sets import (
 )
 from klondike.compiled.decorators import inlined
 from klondike.compiled.safe_cards import safe_cards
-from klondike.search.kernels.position import (
-    CURSOR,
-    Position,
-    count_slots,
-    home_key,
-    stock_key_of,
-)
-from klondike.search.kernels.records import Record
+from klondike.compiled.tableau import count_slots
+from klondike.search.kernels.position import CURSOR, Position, home_key, stock_key_of
+from klondike.search.kernels.records import Deal, Level
 from klondike.search.kernels.stock import after_taking, with_cursor
 
 CARD_SHIFT = 52
@@ -41,55 +36,55 @@ def card_of(move: int) -> int:
 
 
 @inlined
-def undecided_twins(game: Record, position: Position) -> int:
+def undecided_twins(game: Level, position: Position) -> int:
     """The pairs with one twin in the reserve and one in the tableau, which a rung does not tell apart."""
-    return kinds_of(position.talon & game.swappable & twins_of(position.face_up))
+    return kinds_of(position.stock & game.swappable & twins_of(position.face_up))
 
 
 @inlined
-def homeward_cards(game: Record, position: Position) -> int:
+def homeward_cards(game: Level, position: Position) -> int:
     """The cards that are next for home, or will be once reserve cards have gone there."""
     next_cards = next_for_home(position.home)
     if not game.reserve:
         return next_cards
-    return extend_up_suits(next_cards, (position.talon & game.reserve) | undecided_twins(game, position))
+    return extend_up_suits(next_cards, (position.stock & game.reserve) | undecided_twins(game, position))
 
 
 @inlined
-def is_won(game: Record, position: Position) -> bool:
+def is_won(game: Level, position: Position) -> bool:
     """A rung may err toward a win, so it does not play out its stock."""
-    return not position.pinned and (game.is_rung or count_bits(position.talon & ~game.reserve) <= 1)
+    return not position.pinned and (game.is_rung or count_bits(position.stock & ~game.reserve) <= 1)
 
 
 @inlined
-def play(deal: Record, game: Record, position: Position, move: int) -> Position:
-    home, face_up, pinned, talon, key, merit = position
+def play(deal: Deal, game: Level, position: Position, move: int) -> Position:
+    home, face_up, pinned, stock, key, merit = position
     card = card_of(move)
     bit = 1 << card
 
     supplied = move & ALL_CARDS
     face_up |= supplied
-    talon &= ~supplied
+    stock &= ~supplied
     home &= ~supplied
     while supplied:
         other = lowest_index(supplied)
         key = key - home_key(other) if (position.home >> other) & 1 else key ^ deal.stock_key[other]
         supplied = without_lowest(supplied)
 
-    if talon & bit:
+    if stock & bit:
         key = after_taking(deal, game, key, card)
-        talon ^= bit
-    position = _unpin(deal, Position(home, face_up | bit, pinned, talon, key, merit), card)
+        stock ^= bit
+    position = _unpin(deal, Position(home, face_up | bit, pinned, stock, key, merit), card)
     if move & GOES_HOME:
         position = _send_home(_send_predecessors_home(deal, position, card), card)
     return position
 
 
 @inlined
-def settle(deal: Record, game: Record, position: Position) -> Position:
+def settle(deal: Deal, game: Level, position: Position) -> Position:
     """Make the forced moves until there are none."""
     while True:
-        uncovered = kinds_of(count_slots(position)) & position.face_up
+        uncovered = kinds_of(count_slots(position.face_up, position.pinned)) & position.face_up
         undecided = 0
         if game.is_rung:
             undecided = undecided_twins(game, position)
@@ -101,7 +96,7 @@ def settle(deal: Record, game: Record, position: Position) -> Position:
                 continue
 
         safe = safe_cards(position.home, deal.worry_back) & deal.may_be_safe
-        forced = safe & (uncovered | (position.talon & game.reserve & ~undecided))
+        forced = safe & (uncovered | (position.stock & game.reserve & ~undecided))
         if deal.forces_reversible:
             forced |= uncovered & ~position.pinned  # it can come straight back
         forced &= next_for_home(position.home)
@@ -113,35 +108,35 @@ def settle(deal: Record, game: Record, position: Position) -> Position:
 
 
 @inlined
-def carry_over(deal: Record, game: Record, position: Position) -> Position:
+def carry_over(deal: Deal, game: Level, position: Position) -> Position:
     """A position of a harder game, as ``game`` sees it."""
-    home, face_up, pinned, talon, key, merit = position
+    home, face_up, pinned, stock, key, merit = position
     key = with_cursor(deal, game, key, key & CURSOR)
-    return settle(deal, game, Position(home, face_up, pinned, talon, key, merit))
+    return settle(deal, game, Position(home, face_up, pinned, stock, key, merit))
 
 
 @inlined
-def _unpin(deal: Record, position: Position, card: int) -> Position:
+def _unpin(deal: Deal, position: Position, card: int) -> Position:
     """If the card is pinned, take it off its pile and turn up the card beneath."""
-    home, face_up, pinned, talon, key, merit = position
+    home, face_up, pinned, stock, key, merit = position
     if_pinned = -((pinned >> card) & 1)  # all ones or none: a branch here is mispredicted too often
     beneath = deal.beneath[card] & if_pinned
     pinned = (pinned & ~(1 << card)) | (beneath & deal.pinnable)
     key -= deal.pile_key[card] & if_pinned
-    return Position(home, face_up | beneath, pinned, talon, key, merit + (deal.burden[card] & if_pinned))
+    return Position(home, face_up | beneath, pinned, stock, key, merit + (deal.burden[card] & if_pinned))
 
 
 @inlined
 def _send_home(position: Position, card: int, stock_key: int = 0) -> Position:
-    home, face_up, pinned, talon, key, merit = position
+    home, face_up, pinned, stock, key, merit = position
     bit = 1 << card
     return Position(
-        home | bit, face_up & ~bit, pinned, talon & ~bit, (key & ~stock_key) + home_key(card), merit
+        home | bit, face_up & ~bit, pinned, stock & ~bit, (key & ~stock_key) + home_key(card), merit
     )
 
 
 @inlined
-def _send_predecessors_home(deal: Record, position: Position, card: int) -> Position:
+def _send_predecessors_home(deal: Deal, position: Position, card: int) -> Position:
     """Send home the reserve cards that ``card`` waits for. An undecided twin stays in the other's place."""
     waited_for = SUIT_CARDS[suit_of(card)] & bits_below(card) & ~position.home
     if waited_for:
@@ -154,7 +149,7 @@ def _send_predecessors_home(deal: Record, position: Position, card: int) -> Posi
 
 
 @inlined
-def _swap_with_reserve(deal: Record, position: Position, cards: int) -> Position:
+def _swap_with_reserve(deal: Deal, position: Position, cards: int) -> Position:
     """Those of ``cards`` that are in the tableau go to the reserve, and the other way round."""
-    home, face_up, pinned, talon, key, merit = position
-    return Position(home, face_up ^ cards, pinned, talon ^ cards, key ^ stock_key_of(deal, cards), merit)
+    home, face_up, pinned, stock, key, merit = position
+    return Position(home, face_up ^ cards, pinned, stock ^ cards, key ^ stock_key_of(deal, cards), merit)
