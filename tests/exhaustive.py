@@ -7,7 +7,7 @@ import math
 from brute_force import TooLarge
 
 
-def reachable(board, most=1500):
+def reachable(board, max_positions=1500):
     """Every position that legal moves lead to, but for the order of the columns."""
     boards, seen = [board], {_key(board)}
     for known in boards:
@@ -17,12 +17,12 @@ def reachable(board, most=1500):
                 seen.add(key)
                 boards.append(known.copy())
             known.pop()
-        if len(boards) > most:
+        if len(boards) > max_positions:
             raise TooLarge
     return boards
 
 
-def shortest_length(board, most=1500):
+def shortest_length(board, max_positions=1500):
     """Breadth first over every legal move, by moves made plus cards not yet home. ``None`` if it is lost."""
     order = itertools.count(0, -1)
     queue = [(0, next(order), 0, board.copy())]
@@ -39,7 +39,7 @@ def shortest_length(board, most=1500):
                 away = 52 - sum(known.foundations.values())
                 heapq.heappush(queue, (longer + away, next(order), longer, known.copy()))
             known.pop()
-        if len(lengths) > most:
+        if len(lengths) > max_positions:
             raise TooLarge
     return None
 

@@ -13,13 +13,6 @@ def play_at_random(board, seed, moves):
     return board
 
 
-def rewound(board, moves):
-    board = board.copy()
-    while len(board.history) > moves:
-        board.pop()
-    return board
-
-
 def test_the_losing_move_loses_and_the_better_one_wins():
     blunders = lost_from_the_start = 0
     for seed in range(240):
@@ -30,14 +23,14 @@ def test_the_losing_move_loses_and_the_better_one_wins():
             if result.blunder:
                 number, move, better = result.blunder
                 assert move == board.history[number - 1]
-                assert not can_win(rewound(board, number), 800)
-                before = rewound(board, number - 1)
+                assert not can_win(board.after(number), 800)
+                before = board.after(number - 1)
                 before.push(better)
                 assert can_win(before, 800)
                 blunders += 1
             elif result.verdict == "unwinnable" and board.history:
                 assert result.verdict_at_start == "unwinnable"
-                assert not can_win(rewound(board, 0), 300)
+                assert not can_win(board.after(0), 300)
                 lost_from_the_start += 1
         except TooLarge:
             continue

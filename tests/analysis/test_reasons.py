@@ -9,11 +9,11 @@ from brute_force import TooLarge, can_win
 from exhaustive import reachable
 from klondike import Board, Card, Rules
 from klondike.analysis import reasons
-from klondike.analysis.closure import Closure
+from klondike.analysis.stuck_cards import StuckCards
 from klondike.moves import COLUMNS, DRAW
 from positions import EVERY_KIND_OF_RULES, late_position
 
-MOST_POSITIONS = 600
+MAX_POSITIONS = 600
 
 
 def lost_positions(rules, count):
@@ -26,7 +26,7 @@ def lost_positions(rules, count):
 
 
 def check_stuck_cards(board, answer):
-    boards = reachable(board, MOST_POSITIONS)
+    boards = reachable(board, MAX_POSITIONS)
     ever_face_up = {str(card) for later in boards for index in range(7) for card in later.face_up(index)}
     assert ever_face_up.isdisjoint(answer["never_turned_up"])
     for wait in answer["stuck"]:
@@ -74,11 +74,11 @@ def check_another_order_wins(board):
 
 
 def check_no_order_wins(board):
-    assert not can_win(board.copy(dataclasses.replace(board.rules, draw=1, passes=None)), MOST_POSITIONS)
+    assert not can_win(board.copy(dataclasses.replace(board.rules, draw=1, passes=None)), MAX_POSITIONS)
     cards = board.stock + board.waste
     for seed in range(2):
         order = random.Random(seed).sample(cards, len(cards))
-        assert not can_win(with_stock_order(board, order), MOST_POSITIONS)
+        assert not can_win(with_stock_order(board, order), MAX_POSITIONS)
 
 
 def test_every_statement_holds_in_a_search_without_pruning():
@@ -92,9 +92,9 @@ def test_every_statement_holds_in_a_search_without_pruning():
                     check_no_order_wins(board)
                 elif answer["cause"] == "stock_order":
                     check_another_order_wins(board)
-                assert not can_win(board, MOST_POSITIONS)
+                assert not can_win(board, MAX_POSITIONS)
                 for kinder in answer["winnable_with"]:
-                    assert can_win(board.copy(Rules(**kinder)), MOST_POSITIONS)
+                    assert can_win(board.copy(Rules(**kinder)), MAX_POSITIONS)
                     checked["kinder rules"] += 1
             except TooLarge:
                 continue
@@ -104,9 +104,9 @@ def test_every_statement_holds_in_a_search_without_pruning():
     )
 
 
-def test_the_closure_finds_stuck_cards_only_in_lost_deals():
+def test_cards_are_stuck_only_in_lost_deals():
     run = klondike.run_batch(range(1, 301), Rules(draw=1), jobs=1)
-    stuck = [number for number in range(1, 301) if Closure(klondike.deal(number)).stuck]
+    stuck = [number for number in range(1, 301) if StuckCards(klondike.deal(number)).stuck]
     assert len(stuck) >= 5
     assert all(run.verdicts[number - 1] == "unwinnable" for number in stuck)
 
@@ -128,7 +128,7 @@ def test_a_deal_that_needs_worry_back_says_so():
 
 def test_a_question_left_open_is_not_answered(monkeypatch):
     assert "whatever the order" in klondike.solve(klondike.deal(22)).reason
-    monkeypatch.setattr(reasons, "NODES_A_QUESTION", 2)
+    monkeypatch.setattr(reasons, "NODES_PER_QUESTION", 2)
     result = klondike.solve(klondike.deal(22))
     assert (result.verdict, result.to_json()["cause"]) == ("unwinnable", "search")
     assert "not settled" in result.reason

@@ -9,7 +9,7 @@ from brute_force import TooLarge
 from exhaustive import shortest_length
 from klondike import Board, Card, KlondikeError, Rules
 from klondike.analysis import tidy
-from klondike.analysis.shortening import MOST_TIDYING_NODES
+from klondike.analysis.shortening import MAX_TIDYING_NODES
 from klondike.moves import DRAW, RECYCLE, solution_length
 from klondike.search.shortest.shortener import Shortener
 from klondike.search.solver import Solver
@@ -110,7 +110,7 @@ def test_shortest_agrees_with_a_search_without_pruning(rules):
     for seed in range(14):
         board = late_position(100 * EVERY_KIND_OF_RULES.index(rules) + seed, rules, cards_left=(9, 15))
         try:
-            expected = shortest_length(board, most=700)
+            expected = shortest_length(board, max_positions=700)
         except TooLarge:
             continue
         result = klondike.solve(board, shortest=True)
@@ -136,7 +136,7 @@ def test_no_bound_along_a_solution_exceeds_what_is_left_of_it(rules):
 
 @pytest.mark.parametrize("board", RARE_MOVES.values(), ids=RARE_MOVES)
 def test_the_search_itself_finds_rare_moves(board):
-    expected = shortest_length(board, most=20_000)
+    expected = shortest_length(board, max_positions=20_000)
     assert length_found_unaided(board) == expected
     assert klondike.solve(board, shortest=True).length == expected
 
@@ -155,7 +155,7 @@ def test_default_solutions_are_near_the_shortest_for_few_positions():
     for number, result in results.items():
         assert result.lower_bound <= REFERENCE[number]
         assert result.length <= 1.15 * REFERENCE[number]
-        assert result.extra_nodes <= MOST_TIDYING_NODES
+        assert result.extra_nodes <= MAX_TIDYING_NODES
 
 
 @pytest.mark.parametrize(("number", "rules"), [(37, Rules()), (1003, Rules(draw=1)), (6, Rules(passes=3))])

@@ -2,6 +2,7 @@
 
 from typing import Any, NamedTuple
 
+from klondike.analysis.bisection import Bisection
 from klondike.analysis.budget import Budget
 from klondike.analysis.shortening import shorten
 from klondike.board import Board
@@ -24,30 +25,18 @@ class Blunder(NamedTuple):
 
 
 def find_blunder(board: Board, budget: Budget) -> tuple[Verdict, Blunder | None]:
-    """For a lost ``board``: the verdict before its history, and the losing move if ``budget`` finds one.
-
-    A lost game stays lost, so the history can be bisected.
-    """
-    decision = budget.decide(_after(board, 0))
-    if decision.verdict != Verdict.WINNABLE:
-        return decision.verdict, None
-    won, lost, solution = 0, len(board.history), decision.moves
-    while lost - won > 1:
-        middle = (won + lost) // 2
-        decision = budget.decide(_after(board, middle))
+    """For a lost ``board``: the verdict before its history, and the losing move if ``budget`` finds one."""
+    bisection = Bisection(len(board.history), first=0)
+    bisection.record(len(board.history), Verdict.UNWINNABLE)
+    solution: list[Move] = []
+    while (moves := bisection.next_probe()) is not None:
+        decision = budget.decide(board.after(moves))
         if decision.verdict == Verdict.UNKNOWN:
-            return Verdict.WINNABLE, None
-        if decision.verdict == Verdict.WINNABLE:
-            won, solution = middle, decision.moves
-        else:
-            lost = middle
+            return Verdict.WINNABLE if moves else Verdict.UNKNOWN, None
+        bisection.record(moves, decision.verdict)
+        solution = decision.moves or solution
+    if (won := bisection.last_won) is None:
+        return Verdict.UNWINNABLE, None
     # The first move of a short solution does something; that of any solution might only put off the choice.
-    better = shorten(_after(board, won), solution, budget).moves[0]
-    return Verdict.WINNABLE, Blunder(lost, board.history[won], better)
-
-
-def _after(board: Board, moves: int) -> Board:
-    earlier = board.copy()
-    for _ in board.history[moves:]:
-        earlier.pop()
-    return earlier
+    better = shorten(board.after(won), solution, budget).moves[0]
+    return Verdict.WINNABLE, Blunder(won + 1, board.history[won], better)

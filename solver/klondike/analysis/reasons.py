@@ -5,14 +5,14 @@ from collections.abc import Iterable
 from typing import Any, Literal, NamedTuple
 
 from klondike.analysis.budget import Budget
-from klondike.analysis.closure import Closure, Wait
+from klondike.analysis.stuck_cards import StuckCards, Wait
 from klondike.board import Board
 from klondike.cards import Card
 from klondike.moves import COLUMNS
 from klondike.rules import Rules
 from klondike.verdict import Verdict
 
-NODES_A_QUESTION = 1_000_000
+NODES_PER_QUESTION = 1_000_000
 _EXHAUSTED = "Every way to play it was tried or ruled out, and none wins."
 
 
@@ -37,12 +37,12 @@ class Reason(NamedTuple):
 
 def explain(board: Board, budget: Budget) -> Reason:
     """The reason for a ``board`` that is known to be lost."""
-    closure = Closure(board)
-    if closure.stuck:
-        return _stuck_cards(closure)
+    cards = StuckCards(board)
+    if cards.stuck:
+        return _stuck_cards(cards)
     reason = _part_of_the_stock(board, budget)
     for words, rules in _kinder_rules(board.rules, reason.cause):
-        if budget.decide(board.copy(rules), NODES_A_QUESTION).verdict == Verdict.WINNABLE:
+        if budget.decide(board.copy(rules), NODES_PER_QUESTION).verdict == Verdict.WINNABLE:
             text = f"{reason.text}\nAs the cards lie, it could be won {words}."
             reason = reason._replace(text=text, winnable_with=(*reason.winnable_with, rules))
     return reason
@@ -55,7 +55,7 @@ def _part_of_the_stock(board: Board, budget: Budget) -> Reason:
     at_hand = dataclasses.replace(board.rules, draw=1, passes=None)
     verdict = Verdict.UNWINNABLE
     if at_hand != board.rules:
-        verdict = budget.decide(board.copy(at_hand), NODES_A_QUESTION).verdict
+        verdict = budget.decide(board.copy(at_hand), NODES_PER_QUESTION).verdict
     stock = "the stock and waste" if board.waste else "the stock"
     if verdict == Verdict.UNWINNABLE:
         return Reason(
@@ -79,17 +79,17 @@ def _kinder_rules(rules: Rules, cause: str) -> Iterable[tuple[str, Rules]]:
         yield "if cards could come back from the foundations", dataclasses.replace(rules, worry_back=True)
 
 
-def _stuck_cards(closure: Closure) -> Reason:
-    knot = closure.smallest_knot()
-    lines = [_describe(wait, knot, closure) for wait in knot]
-    if closure.buried:
-        lines.append(f"Whatever is played, these cards stay face down: {' '.join(_names(closure.buried))}.")
-    return Reason("stuck_cards", "\n".join(lines), tuple(knot), tuple(closure.buried))
+def _stuck_cards(cards: StuckCards) -> Reason:
+    knot = cards.smallest_knot()
+    lines = [_describe(wait, knot, cards) for wait in knot]
+    if cards.buried:
+        lines.append(f"Whatever is played, these cards stay face down: {' '.join(_names(cards.buried))}.")
+    return Reason("stuck_cards", "\n".join(lines), tuple(knot), tuple(cards.buried))
 
 
-def _describe(wait: Wait, knot: list[Wait], closure: Closure) -> str:
+def _describe(wait: Wait, knot: list[Wait], cards: StuckCards) -> str:
     def placed(card: Card) -> str:
-        if cover := closure.buried.get(card):
+        if cover := cards.buried.get(card):
             return f"{card} (face down under {'it' if cover == wait.card else cover})"
         if any(other.card == card for other in knot):
             return f"{card} (which never reaches the tableau)"

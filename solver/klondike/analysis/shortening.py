@@ -8,6 +8,7 @@ from klondike.analysis.budget import Budget
 from klondike.board import Board
 from klondike.limits import Limits
 from klondike.moves import Move, solution_length
+from klondike.search.shortest import new_shortener
 
 if TYPE_CHECKING:
     from klondike.search.shortest.shortener import Shortener
@@ -15,10 +16,10 @@ if TYPE_CHECKING:
 _FREE_SWEEP_NODES = 40_000
 _CLOSE_SWEEP_NODES = {5: 8_000, 8: 8_000, 12: 12_000, 18: 12_000}  # by leeway
 _CLOSE_ENOUGH = 1.15  # times the lower bound
-MOST_TIDYING_NODES = _FREE_SWEEP_NODES + sum(_CLOSE_SWEEP_NODES.values())
+MAX_TIDYING_NODES = _FREE_SWEEP_NODES + sum(_CLOSE_SWEEP_NODES.values())
 
-_NODES_AT_A_TIME = 5_000
-_TURNS_A_SWEEP = 8  # while proving, one turn in so many looks for a shorter solution instead
+_NODES_PER_TURN = 5_000
+_TURNS_PER_SWEEP = 8  # while proving, one turn in so many looks for a shorter solution instead
 
 
 class Shortened(NamedTuple):
@@ -35,8 +36,8 @@ def tidy(board: Board, moves: Sequence[Move]) -> list[Move]:
 
 
 def shorten(board: Board, moves: Sequence[Move], budget: Budget) -> Shortened:
-    """Spend at most ``MOST_TIDYING_NODES`` positions of ``budget``."""
-    shortener = _shortener(board, moves, budget)
+    """Spend at most ``MAX_TIDYING_NODES`` positions of ``budget``."""
+    shortener = new_shortener(board, moves, budget.limits.memory)
     _search(shortener, budget, _FREE_SWEEP_NODES, itertools.repeat(True))
     best, lower_bound = shortener.best_moves(), shortener.lower_bound
 
@@ -44,7 +45,7 @@ def shorten(board: Board, moves: Sequence[Move], budget: Budget) -> Shortened:
     for leeway, nodes in _CLOSE_SWEEP_NODES.items():
         if solution_length(best) <= _CLOSE_ENOUGH * lower_bound or budget.reached_limit():
             break
-        shortener = _shortener(board, best, budget, leeway)
+        shortener = new_shortener(board, best, budget.limits.memory, leeway)
         _search(shortener, budget, nodes, itertools.repeat(True))
         best = shortener.best_moves()
     return Shortened(best, lower_bound)
@@ -54,7 +55,7 @@ def prove_shortest(board: Board, known: Shortened, budget: Budget) -> Shortened:
     """Spend all of ``budget`` if need be. Ctrl-C is a limit too, ``"interrupt"``, so that nothing is lost."""
     if solution_length(known.moves) == known.lower_bound:
         return known
-    shortener = _shortener(board, known.moves, budget)
+    shortener = new_shortener(board, known.moves, budget.limits.memory)
     try:
         limit = _search(shortener, budget, budget.nodes_left, _mostly_proving())
     except KeyboardInterrupt:
@@ -62,14 +63,8 @@ def prove_shortest(board: Board, known: Shortened, budget: Budget) -> Shortened:
     return Shortened(shortener.best_moves(), max(known.lower_bound, shortener.lower_bound), limit)
 
 
-def _shortener(board: Board, moves: Sequence[Move], budget: Budget, leeway: int | None = None) -> "Shortener":
-    from klondike.search.shortest.shortener import Shortener  # imports numba
-
-    return Shortener(board, moves, budget.limits.memory, leeway)
-
-
 def _mostly_proving() -> Iterator[bool]:
-    return itertools.cycle([False] * (_TURNS_A_SWEEP - 1) + [True])
+    return itertools.cycle([False] * (_TURNS_PER_SWEEP - 1) + [True])
 
 
 def _search(shortener: "Shortener", budget: Budget, nodes: int, sweeps: Iterator[bool]) -> str | None:
@@ -79,5 +74,5 @@ def _search(shortener: "Shortener", budget: Budget, nodes: int, sweeps: Iterator
         limit = "memory" if shortener.is_full else budget.reached_limit()
         if limit or budget.nodes == end:
             return limit
-        budget.nodes += shortener.search(min(_NODES_AT_A_TIME, end - budget.nodes), sweeping=next(sweeps))
+        budget.nodes += shortener.search(min(_NODES_PER_TURN, end - budget.nodes), sweeping=next(sweeps))
     return None

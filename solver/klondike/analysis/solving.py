@@ -13,6 +13,7 @@ from klondike.cards import KING, SUITS
 from klondike.errors import KlondikeError
 from klondike.limits import DEFAULT_MEMORY_MB, Limits
 from klondike.rules import Rules
+from klondike.search.shortest import new_shortener
 from klondike.search.solver import Solver
 from klondike.verdict import Verdict
 
@@ -75,11 +76,9 @@ def solve(
 @functools.cache
 def _load_kernels() -> None:
     """Answer a game that is already won, which uses every kernel."""
-    from klondike.search.shortest.shortener import load_kernels  # imports numba
-
     won = Board(columns=[[]] * 7, face_down=[0] * 7, foundations=dict.fromkeys(SUITS, KING))
     Solver(won.rules).decide(won)
-    load_kernels(won)
+    new_shortener(won, [], memory=1)
 
 
 def _decide(board: Board, limits: Limits, search: str) -> tuple[Result, Budget]:

@@ -6,40 +6,36 @@ import numpy as np
 
 from klondike.board import Board
 from klondike.cards import DECK
+from klondike.compiled.records import Records, Words, dtype_of, new_record, new_records
 from klondike.errors import KlondikeError
 from klondike.moves import Move, solution_length
+from klondike.search.shortest.kernels.best_first import MAX_CHILDREN, add_line, expand, follow_line
 from klondike.search.shortest.kernels.bound import HOPELESS
 from klondike.search.shortest.kernels.frontier import (
     MAX_NODES,
     NO_NODE,
-    NODE,
-    PROGRESS,
     STAGES,
-    Array,
-    index_nodes,
+    Node,
+    Progress,
+    Queues,
+    rehash,
 )
-from klondike.search.shortest.kernels.position import POSITION, Record
-from klondike.search.shortest.kernels.search import MAX_CHILDREN, expand, replay, seed
-from klondike.search.shortest.translation import corridor_of, moves_of, new_record, records_of, steps_of
+from klondike.search.shortest.kernels.position import Deal, Position
+from klondike.search.shortest.translation import corridor_of, moves_of, records_of, steps_of
 
-_FIRST_INDEX_SIZE = 1 << 14
-_INDEX_LOAD = 0.75
-_CLEARED_AT_A_TIME = 1 << 20
-_INDEXED_AT_A_TIME = 50_000
-_NO_STEP = -1
-
-
-def load_kernels(won: Board) -> None:
-    """Compile the kernels or read them from the cache, by using each on a game that is ``won``."""
-    shortener = Shortener(won, [], memory=1)
-    shortener.search(1, sweeping=True)
-    index_nodes(shortener._nodes, shortener._index, 0, 0)
+_FIRST_TABLE_SIZE = 1 << 14
+_MAX_TABLE_LOAD = 0.75
+_CELLS_CLEARED_PER_TURN = 1 << 20
+_NODES_REHASHED_PER_TURN = 50_000
+_NONE_LEFT_OUT = -1
+_NODE_BYTES = dtype_of(Node).itemsize
+_CELL_BYTES = 8
 
 
 class Shortener:
     """Looks for ever shorter solutions of ``board``, starting from the winning ``moves``.
 
-    Its tables take at most ``memory`` megabytes. ``search`` does a little of the work at a time.
+    Its nodes and its table take at most ``memory`` megabytes. ``search`` does a little of the work at a time.
     With a ``leeway``, it keeps close to ``moves``: no card leaves the piles or the stock more than so many
     turns before it does there. Then ``lower_bound`` holds only for such solutions.
     """
@@ -47,20 +43,22 @@ class Shortener:
     def __init__(self, board: Board, moves: Sequence[Move], memory: int, leeway: int | None = None) -> None:
         self._board = board
         self._deal, self._start = records_of(board)
-        self._positions = np.zeros(2, POSITION).view(np.recarray)
+        self._positions = new_records(Position, 2)
         self._first_steps, length = self._without_needless(steps_of(moves))
 
-        self._nodes, self._largest_index = _reserve(memory << 20)
-        self._index = np.zeros(_FIRST_INDEX_SIZE, np.int64)
+        self._nodes, self._max_table_size = _allocate(memory << 20)
+        self._table = np.zeros(_FIRST_TABLE_SIZE, np.int64)
         self._growth: Iterator[bool] = iter(())
         self._queues = np.zeros((STAGES, length + 1), np.int32)
-        self._progress = new_record(PROGRESS)
+        self._progress = new_record(Progress)
         self._progress.node_count = NO_NODE + 1
         self._progress.best_length = self._progress.least_estimate[:] = length
-        self._progress.corridor = corridor_of(board, self._first_steps.tolist(), leeway or STAGES)
+        self._progress.corridor[:] = corridor_of(board, self._first_steps.tolist(), leeway or STAGES)
         self._proven_bound = 0
-        seeds = self._first_steps[: self._node_limit // 2]
-        seed(*self._tables, self._fresh_position(), seeds)
+        add_line(*self._frontier, self._fresh_position(), self._first_steps[: self._node_limit // 2])
+        # With the two calls that do nothing, every kernel is loaded before a caller starts its clock.
+        expand(*self._frontier, self._positions, self._node_limit, 0, True)
+        rehash(self._nodes, self._table, 0, 0)
 
     @property
     def lower_bound(self) -> int:
@@ -76,19 +74,19 @@ class Shortener:
     @property
     def is_full(self) -> bool:
         return self._needs_room and (
-            len(self._index) == self._largest_index or self._node_limit == len(self._nodes)
+            len(self._table) == self._max_table_size or self._node_limit == len(self._nodes)
         )
 
     def search(self, budget: int, *, sweeping: bool) -> int:
-        """Expand up to ``budget`` positions, or do a part of growing the index. Return how many.
+        """Expand up to ``budget`` positions, or do a part of growing the table. Return how many.
 
         Sweeping finds short solutions soon. Not sweeping raises the lower bound.
         """
         if self._needs_room and not self.is_full:
-            self._growth = self._grow_index()
+            self._growth = self._grow_table()
         if next(self._growth, False):
             return 0
-        return expand(*self._tables, self._positions, self._node_limit, budget, sweeping)
+        return expand(*self._frontier, self._positions, self._node_limit, budget, sweeping)
 
     def best_moves(self) -> list[Move]:
         """The shortest solution so far, replayed on the rules model."""
@@ -104,58 +102,58 @@ class Shortener:
         return moves
 
     @property
-    def _tables(self) -> tuple[Record, Record, Array, Array, Array]:
-        return self._deal, self._progress, self._nodes, self._index, self._queues
+    def _frontier(self) -> tuple[Deal, Progress, Records[Node], Words, Queues]:
+        return self._deal, self._progress, self._nodes, self._table, self._queues
 
     @property
     def _node_limit(self) -> int:
-        return min(len(self._nodes), int(_INDEX_LOAD * len(self._index)))
+        return min(len(self._nodes), int(_MAX_TABLE_LOAD * len(self._table)))
 
     @property
     def _needs_room(self) -> bool:
         return bool(self._progress.node_count + MAX_CHILDREN > self._node_limit)
 
-    def _grow_index(self) -> Iterator[bool]:
-        """In parts, since even touching a large new array for the first time takes a while."""
-        index = self._index = np.empty(min(4 * len(self._index), self._largest_index), np.int64)
-        for start in range(0, len(index), _CLEARED_AT_A_TIME):
-            index[start : start + _CLEARED_AT_A_TIME] = 0
+    def _grow_table(self) -> Iterator[bool]:
+        """Make the table larger, a part at a time, since even touching a large new array takes a while."""
+        table = self._table = np.empty(min(4 * len(self._table), self._max_table_size), np.int64)
+        for start in range(0, len(table), _CELLS_CLEARED_PER_TURN):
+            table[start : start + _CELLS_CLEARED_PER_TURN] = 0
             yield True
         count = int(self._progress.node_count)
-        for start in range(NO_NODE + 1, count, _INDEXED_AT_A_TIME):
-            index_nodes(self._nodes, index, start, min(start + _INDEXED_AT_A_TIME, count))
+        for start in range(NO_NODE + 1, count, _NODES_REHASHED_PER_TURN):
+            rehash(self._nodes, table, start, min(start + _NODES_REHASHED_PER_TURN, count))
             yield True
 
-    def _fresh_position(self) -> Record:
+    def _fresh_position(self) -> Position:
         self._positions[0] = self._start
         return self._positions[0]
 
-    def _replay(self, steps: Array, left_out: int) -> tuple[Array, int]:
+    def _follow(self, steps: Words, left_out: int) -> tuple[Words, int]:
         taken = np.empty(2 * len(steps) + len(DECK), np.int64)
-        count, length = replay(self._deal, self._fresh_position(), steps, left_out, taken)
+        count, length = follow_line(self._deal, self._fresh_position(), steps, left_out, taken)
         return taken[:count], length
 
-    def _without_needless(self, winning_steps: list[int]) -> tuple[Array, int]:
+    def _without_needless(self, winning_steps: list[int]) -> tuple[Words, int]:
         """Leave out steps, and all that depends on them, for as long as that gives a shorter win."""
-        steps, length = self._replay(np.array(winning_steps, np.int64), _NO_STEP)
+        steps, length = self._follow(np.array(winning_steps, np.int64), _NONE_LEFT_OUT)
         if length == HOPELESS:
             raise KlondikeError("these moves do not win the game")
-        place = tried = 0
+        index = tried = 0
         while tried < len(steps):
-            fewer, shorter = self._replay(steps, place % len(steps))
+            fewer, shorter = self._follow(steps, index % len(steps))
             if shorter < length:
                 steps, length, tried = fewer, shorter, 0
             else:
-                place, tried = (place + 1) % len(steps), tried + 1
+                index, tried = (index + 1) % len(steps), tried + 1
         return steps, length
 
 
-def _reserve(size: int) -> tuple[Array, int]:
-    """Share ``size`` bytes between the nodes and the largest index. Untouched pages cost nothing."""
-    size = min(size, MAX_NODES * NODE.itemsize)
+def _allocate(size: int) -> tuple[Records[Node], int]:
+    """Share ``size`` bytes: return the nodes, and the most cells that the table may grow to."""
+    size = min(size, MAX_NODES * _NODE_BYTES)
     while True:
-        index_size = 1 << (size // 3 // 8).bit_length() - 1
+        cells = 1 << ((size // 3 // _CELL_BYTES).bit_length() - 1)
         try:
-            return np.empty((size - 8 * index_size) // NODE.itemsize, NODE).view(np.recarray), index_size
+            return new_records(Node, (size - _CELL_BYTES * cells) // _NODE_BYTES), cells
         except MemoryError:
             size //= 2

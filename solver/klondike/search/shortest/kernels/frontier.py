@@ -1,88 +1,102 @@
-"""The positions found so far: an exact index of them, and queues of those not yet expanded.
+"""The positions found so far, and the queues of those not yet expanded.
 
 There is a queue for each *stage*, the number of cards in the piles and the stock, and each *estimate*,
-the moves made plus the lower bound on those left.
+the moves made plus the lower bound on those left. The arrays, here and in ``best_first.py``:
+
+``nodes``
+    A row for each position, in the order found, from 1.
+``table``
+    The transposition table: open addressing, with a power of two of cells and always an empty one. A cell
+    is 0, or a node's number under some bits of its hash that spare most comparisons of keys.
+``queues``
+    By stage and estimate: the first node of a list that is linked through ``next_in_queue``.
 """
 
+from typing import Annotated
+
 import numpy as np
+from numpy.typing import NDArray
 
 from klondike.compiled.bits import bits_below, count_bits, highest_index, scatter
+from klondike.compiled.card_sets import ALL_CARDS
 from klondike.compiled.decorators import inlined, kernel, subroutine
+from klondike.compiled.records import Int16, Int32, Record, Records, Words
 from klondike.search.shortest.kernels.bound import least_moves_left
-from klondike.search.shortest.kernels.position import ALL_CARDS, Record, pack
+from klondike.search.shortest.kernels.position import CARD_COUNT, Deal, Position, key_of
 
-Array = np.ndarray
+Queues = NDArray[np.int32]
 
-STAGES = 53
-NO_NODE = 0  # nodes are numbered from 1
-_NODE_BITS = 31  # an index entry is a node, under some bits of its hash that spare most comparisons
+STAGES = CARD_COUNT + 1
+NO_NODE = 0
+_STAGE_BITS = 6
+_NODE_BITS = 31
 MAX_NODES = bits_below(_NODE_BITS)
 
-NODE = np.dtype(
-    [
-        ("first_key", "i8"),
-        ("second_key", "i8"),
-        ("parent", "i4"),
-        ("next_in_queue", "i4"),
-        ("length", "i4"),  # of the line from the start
-        ("step", "i2"),  # from the parent
-        ("superseded", "i2"),  # a later node reaches the position in fewer moves
-    ]
-)
 
-PROGRESS = np.dtype(
-    [
-        ("node_count", "i8"),
-        ("best_length", "i8"),  # only shorter solutions are looked for
-        ("best_node", "i8"),
-        ("stage", "i8"),  # of the last node expanded
-        ("least_estimate", "i8", (STAGES,)),  # of each stage's queued nodes
-        ("corridor", "i8", (STAGES,)),  # the cards that may move at each stage
-    ]
-)
+class Node(Record):
+    first_key: int
+    second_key: int
+    parent: Int32
+    next_in_queue: Int32
+    length: Int32  # of the line from the start
+    step: Int16  # from the parent
+    superseded: Int16  # whether a later node reaches the position in fewer moves
+
+
+class Progress(Record):
+    node_count: int
+    best_length: int  # only shorter solutions are looked for
+    best_node: int
+    stage: int  # of the last node expanded
+    least_estimate: Annotated[Words, STAGES]  # of each stage's queued nodes
+    corridor: Annotated[Words, STAGES]  # the cards that may move at each stage
 
 
 @inlined
-def _look_up(nodes: Array, index: Array, first: int, second: int) -> tuple[int, int]:
-    """The slot that holds this key or should, and the hash bits of its entry."""
-    hashed = scatter(first ^ scatter(second) >> 7)
-    slot = hashed >> 63 - highest_index(len(index))
-    tag = (hashed >> 12 & MAX_NODES) << _NODE_BITS
-    while index[slot]:
-        if index[slot] & ~MAX_NODES == tag:
-            node = nodes[index[slot] & MAX_NODES]
+def _look_up(nodes: Records[Node], table: Words, first: int, second: int) -> tuple[int, int]:
+    """The cell that holds this key or should, and the hash bits of its entry."""
+    hashed = scatter(first ^ (scatter(second) >> 7))
+    cell = hashed >> (63 - highest_index(len(table)))
+    tag = ((hashed >> 12) & MAX_NODES) << _NODE_BITS
+    while table[cell]:
+        if (table[cell] & ~MAX_NODES) == tag:
+            node = nodes[table[cell] & MAX_NODES]
             if node.first_key == first and node.second_key == second:
                 break
-        slot = slot + 1 & len(index) - 1
-    return slot, tag
+        cell = (cell + 1) & (len(table) - 1)
+    return cell, tag
 
 
 @kernel
-def index_nodes(nodes: Array, index: Array, start: int, stop: int) -> None:
+def rehash(nodes: Records[Node], table: Words, start: int, stop: int) -> None:
+    """Enter the nodes from ``start`` to ``stop`` in a new table. Of two with one key, the later stays."""
     for number in range(start, stop):
-        slot, tag = _look_up(nodes, index, nodes[number].first_key, nodes[number].second_key)
-        index[slot] = tag | number
+        cell, tag = _look_up(nodes, table, nodes[number].first_key, nodes[number].second_key)
+        table[cell] = tag | number
 
 
 @subroutine
-def reach(
-    deal: Record,
-    progress: Record,
-    nodes: Array,
-    index: Array,
-    queues: Array,
-    position: Record,
+def add_node(
+    deal: Deal,
+    progress: Progress,
+    nodes: Records[Node],
+    table: Words,
+    queues: Queues,
+    position: Position,
     parent: int,
     step: int,
     length: int,
 ) -> int:
-    """Queue a position, unless it is no news. Return its node, or NO_NODE if it cannot beat the best."""
+    """Queue a position that was reached in ``length`` moves, unless a line as short is known to it.
+
+    Return its node, or NO_NODE if it cannot beat the best solution. Assumes room for one more node.
+    """
     estimate = length + least_moves_left(deal, position)
-    if estimate >= progress.best_length:
+    if estimate >= progress.best_length:  # the estimate never exceeds the true length
         return NO_NODE
-    first, second = pack(position)
-    slot, tag = _look_up(nodes, index, first, second)
-    known = index[slot] & MAX_NODES
+    first, second = key_of(position)
+    cell, tag = _look_up(nodes, table, first, second)
+    known = table[cell] & MAX_NODES
     if known:
         if nodes[known].length <= length:
             return known
@@ -90,7 +104,7 @@ def reach(
 
     number = progress.node_count
     progress.node_count += 1
-    index[slot] = tag | number
+    table[cell] = tag | number
     node = nodes[number]
     node.first_key, node.second_key, node.superseded = first, second, 0
     node.parent, node.step, node.length = parent, step, length
@@ -105,7 +119,7 @@ def reach(
 
 
 @inlined
-def next_node(progress: Record, nodes: Array, queues: Array, sweeping: bool) -> int:
+def next_node(progress: Progress, nodes: Records[Node], queues: Queues, sweeping: bool) -> int:
     """Dequeue the node with the least estimate: of all, or when ``sweeping`` of the next stage down."""
     least = progress.least_estimate
     stage = progress.stage
@@ -115,10 +129,10 @@ def next_node(progress: Record, nodes: Array, queues: Array, sweeping: bool) -> 
             if least[stage] < progress.best_length:
                 break
     else:
-        lowest = least[0] << 6
+        lowest = least[0] << _STAGE_BITS
         for other in range(1, STAGES):
-            lowest = min(lowest, least[other] << 6 | other)
-        stage = lowest & 63
+            lowest = min(lowest, (least[other] << _STAGE_BITS) | other)
+        stage = lowest & bits_below(_STAGE_BITS)
     estimate = least[stage]
     if estimate >= progress.best_length:
         return NO_NODE

@@ -1,134 +1,82 @@
-"""A position that knows what each move costs a player.
+"""A position that knows what each move costs a player, and its key.
 
-A card is a bit, ``4 * (rank - 1) + SUIT_ORDER.index(suit)``. The two cards of one rank and colour are
-*twins*, and share a two-bit *lane*. A card's *parents* are the twins that it may lie on.
-
-    bit    7  6  5  4    3  2  1  0
-    card  2H 2D 2S 2C   AH AD AS AC
-
-A *pile* is what is left of a column as it was at the start: its face-down cards and the *pinned* card on
-them. Every other face-up card is *built*: it lies on a parent, or is a king at the foot of a column.
+Cards are numbered as in ``compiled/card_sets.py``. Every face-up card that is not pinned is *built*: it
+lies on a parent, or is a king at the foot of a column.
 """
 
-from typing import Any
+from typing import Annotated
 
-import numpy as np
-
-from klondike.compiled.bits import bits_below, count_bits, lowest_index, without_lowest
+from klondike.compiled.bits import bits_below, count_bits, highest_index, lowest_index, without_lowest
+from klondike.compiled.card_sets import ALL_CARDS, SUIT_CARDS
 from klondike.compiled.decorators import inlined, subroutine
+from klondike.compiled.records import Bytes, Record, Words
+from klondike.compiled.stock import STOCK_SIZE
+from klondike.compiled.tableau import COLUMN_COUNT
 
-Record = Any  # one element of an array of the types below
+CARD_COUNT = 52
+CARDS_PER_RANK = 4
+PILE_SHIFTS = (0, 1, 3, 5, 8, 11, 14, 17)  # in ``heights``: pile i holds 0 to i + 1 cards
 
-SUIT_ORDER = "CSDH"
-ALL_CARDS = (1 << 52) - 1
-CLUBS = ALL_CARDS // 0xF
-FIRST_TWINS = ALL_CARDS // 3
-BLACK = 3 * CLUBS
-ACES = 0xF
-FIRST_KING = 48
-KINGS = 0xF << FIRST_KING
-PILES = 7
-PILE_SHIFTS = (0, 1, 3, 5, 8, 11, 14, 17)  # pile i holds 0 to i + 1 cards, and has just enough bits
-NO_CARD = -1
-
-# What stays fixed during one search.
-DEAL = np.dtype(
-    [
-        ("draw", "i8"),
-        ("worry_back", "i8"),
-        ("recycle_cost", "i8"),  # 1 under a pass limit; else 0, and one recycle is always left
-        ("blocked", "i8"),  # the pile cards that lie above a lower card of their suit
-        ("pile_unit", "i8", (PILES,)),  # one card of the pile, in ``heights``
-        ("pile_cards", "i8", (PILES, PILES + 1)),  # by pile and height: the set of its cards
-        ("pile_top", "i8", (PILES, PILES + 1)),  # ... the top one, as a set
-        ("pile_blocks", "i8", (PILES, PILES + 1)),  # ... the cards that cannot go home before one of them
-        ("pile_of", "i8", (52,)),
-        ("height_of", "i8", (52,)),
-        ("stock_card", "i8", (24,)),  # the waste from the bottom, then the stock as it will be drawn
-        ("stock_place", "i8", (52,)),
-        ("detours", "u1", (1 << PILE_SHIFTS[-1],)),  # by ``heights``; see bound.py
-    ],
-    align=True,
-)
-
-POSITION = np.dtype(
-    [
-        ("home", "i8"),
-        ("built", "i8"),
-        ("pinned", "i8"),
-        ("piled", "i8"),  # pinned or face down
-        ("heights", "i8"),  # of the piles
-        ("ties", "i8"),  # in each lane with a built card: STRAIGHT, CROSSED or UNDECIDED
-        ("stock", "i8"),  # the places in ``stock_card`` that are left
-        ("cursor", "i8"),  # how many of those are in the waste
-        ("recycles", "i8"),  # left
-        ("worried", "i8"),  # the card that the last move took off a foundation, or NO_CARD
-    ]
-)
-
-# Which twin lies on which. STRAIGHT is first on first and second on second. A card that could have gone
-# on either parent stays UNDECIDED until one of them goes home, and then turns out to lie on the other.
+# A tie says which twin lies on which. STRAIGHT is first on first and second on second. A card that could
+# have gone on either parent is UNDECIDED until one of them goes home, and then turns out to lie on the other.
 UNDECIDED, STRAIGHT, CROSSED = 0, 1, 2
 
+# Where the fields lie in a key's two words. The first begins with four bits for each foundation.
+_CURSOR_SHIFT, _STOCK_SHIFT, _HEIGHTS_SHIFT = 16, 21, 45
+_RECYCLES_SHIFT, _TIES_SHIFT = 6, 9
+
+ByPileAndHeight = Annotated[Words, COLUMN_COUNT, COLUMN_COUNT + 1]
+
+
+class Deal(Record):
+    """What stays fixed during one search."""
+
+    draw: int
+    stride: int  # see ``stride_of``
+    worry_back: bool
+    recycle_cost: int  # 1 under a pass limit; else 0, and one recycle is always left
+    blocked: int  # the pile cards that lie above a lower card of their suit
+    pile_unit: Annotated[Words, COLUMN_COUNT]  # what one card of each pile adds to ``heights``
+    pile_cards: ByPileAndHeight  # the set of a pile's cards
+    pile_top: ByPileAndHeight  # its top card, as a set
+    pile_blocks: ByPileAndHeight  # the cards that cannot go home before one of the pile's
+    pile_of: Annotated[Words, CARD_COUNT]  # by card
+    height_of: Annotated[Words, CARD_COUNT]  # by card: its pile's height when it is on top
+    stock_card: Annotated[Words, STOCK_SIZE]  # in the order of a pass
+    stock_index: Annotated[Words, CARD_COUNT]  # by card: where it is in ``stock_card``
+    detours: Annotated[Bytes, 1 << PILE_SHIFTS[-1]]  # by ``heights``: see ``tabulate_detours``
+
+
+class Position(Record):
+    """The first four fields are sets of cards."""
+
+    home: int
+    built: int
+    pinned: int
+    piled: int  # pinned or face down
+    heights: int  # of the piles, packed
+    ties: int  # in the two bits of each kind that has a built card
+    stock: int  # a bit for each index of ``stock_card`` whose card is left
+    cursor: int
+    recycles: int  # left
+    worried: int  # a set: the card that the last move took off a foundation, if it took one
+
 
 @inlined
-def holds(cards: int, card: int) -> bool:
-    return cards >> card & 1 != 0
-
-
-@inlined
-def lane_of(card: int) -> int:
+def kind_of(card: int) -> int:
+    """The first twin of a card's kind, which is also where the kind's two bits begin."""
     return card & ~1
 
 
 @inlined
-def parent_lane(card: int) -> int:
-    return (lane_of(card) ^ 2) + 4
+def twin_of(card: int) -> int:
+    return card ^ 1
 
 
 @inlined
-def child_lane(card: int) -> int:
-    return (lane_of(card) ^ 2) - 4
-
-
-@inlined
-def twins_of(cards: int) -> int:
-    return (cards & FIRST_TWINS) << 1 | cards >> 1 & FIRST_TWINS
-
-
-@inlined
-def with_twins(cards: int) -> int:
-    return cards | twins_of(cards)
-
-
-@inlined
-def other_colour(cards: int) -> int:
-    return (cards & BLACK) << 2 | cards >> 2 & BLACK
-
-
-@inlined
-def parents_of(cards: int) -> int:
-    return other_colour(with_twins(cards)) << 4 & ALL_CARDS
-
-
-@inlined
-def higher_in_suit(card: int) -> int:
-    return CLUBS << 4 << (card & 3) & ~bits_below(card + 1) & ALL_CARDS
-
-
-@inlined
-def next_for_home(home: int) -> int:
-    return (home << 4 | ACES) & ~home & ALL_CARDS
-
-
-@inlined
-def never_needed(deal: Record, home: int) -> int:
-    """The cards that no shortest solution needs in the tableau, once they can go home."""
-    both_home = home & twins_of(home)
-    children_home = 0 if deal.worry_back else other_colour(both_home) << 4
-    other_colour_within_two = other_colour(both_home) << 8 | bits_below(8)
-    twin_within_three = twins_of(home) << 12 | bits_below(12)
-    return other_colour_within_two & twin_within_three | children_home
+def tie_between(child: int, parent: int) -> int:
+    """The tie that puts ``child`` on ``parent``, in the bits of the child's kind."""
+    return (STRAIGHT << ((child ^ parent) & 1)) << kind_of(child)
 
 
 @inlined
@@ -137,28 +85,37 @@ def pile_height(heights: int, pile: int) -> int:
 
 
 @inlined
-def pack(position: Record) -> tuple[int, int]:
-    """An exact key. The built cards are the ones that are nowhere else."""
-    first = (position.heights << 24 | position.stock) << 5 | position.cursor
+def key_of(position: Position) -> tuple[int, int]:
+    """An exact key of two words. It leaves out the built cards, which are those that are nowhere else."""
+    first = (
+        (position.heights << _HEIGHTS_SHIFT)
+        | (position.stock << _STOCK_SHIFT)
+        | (position.cursor << _CURSOR_SHIFT)
+    )
     for suit in range(4):
-        first = first << 4 | count_bits(position.home & CLUBS << suit)
-    return first, (position.ties << 3 | position.recycles) << 6 | position.worried - NO_CARD
+        first |= count_bits(position.home & SUIT_CARDS[suit]) << (4 * suit)
+    second = (position.ties << _TIES_SHIFT) | (position.recycles << _RECYCLES_SHIFT)
+    return first, second | (highest_index(position.worried) + 1)
 
 
 @subroutine
-def unpack(deal: Record, first: int, second: int, position: Record) -> None:
+def read_key(deal: Deal, first: int, second: int, position: Position) -> None:
+    """Fill in ``position`` from its key."""
     home = piled = pinned = in_stock = 0
     for suit in range(4):
-        home |= CLUBS << suit & bits_below(4 * (first >> 12 - 4 * suit & 15))
-    heights = first >> 45
-    for pile in range(PILES):
-        piled |= deal.pile_cards[pile, pile_height(heights, pile)]
-        pinned |= deal.pile_top[pile, pile_height(heights, pile)]
-    places = position.stock = first >> 21 & bits_below(24)
-    while places:
-        in_stock |= 1 << deal.stock_card[lowest_index(places)]
-        places = without_lowest(places)
+        home |= SUIT_CARDS[suit] & bits_below(CARDS_PER_RANK * ((first >> (4 * suit)) & 15))
+    heights = first >> _HEIGHTS_SHIFT
+    for pile in range(COLUMN_COUNT):
+        height = pile_height(heights, pile)
+        piled |= deal.pile_cards[pile, height]
+        pinned |= deal.pile_top[pile, height]
+    left = position.stock = (first & bits_below(_HEIGHTS_SHIFT)) >> _STOCK_SHIFT
+    while left:
+        in_stock |= 1 << deal.stock_card[lowest_index(left)]
+        left = without_lowest(left)
     position.home, position.piled, position.pinned, position.heights = home, piled, pinned, heights
     position.built = ALL_CARDS & ~(home | piled | in_stock)
-    position.cursor = first >> 16 & 31
-    position.ties, position.recycles, position.worried = second >> 9, second >> 6 & 7, (second & 63) + NO_CARD
+    position.cursor = (first & bits_below(_STOCK_SHIFT)) >> _CURSOR_SHIFT
+    position.ties = second >> _TIES_SHIFT
+    position.recycles = (second & bits_below(_TIES_SHIFT)) >> _RECYCLES_SHIFT
+    position.worried = (1 << (second & bits_below(_RECYCLES_SHIFT))) >> 1

@@ -27,13 +27,18 @@ class Wait(NamedTuple):
     after: Card | None = None
 
 
-class Closure:
-    """``stuck`` has the top card of each column that can never leave it. Any one loses the game."""
+class StuckCards:
+    """The cards of a board that can never move.
+
+    ``stuck`` has the top card of each pile that can never leave it; any one loses the game. ``buried`` maps
+    each card beneath one to that card.
+    """
 
     def __init__(self, board: Board) -> None:
         self._board = board
-        self._home = {card for card in DECK if card.rank <= board.foundations[card.suit]}
-        self._seen = {card for index in range(len(COLUMNS)) for card in board.face_up(index)}
+        self._home = set(board.home_cards())
+        self._seen = set(board.face_up_cards())
+        # Unlike ``Board.pile``, a lone king counts here: it holds its column until it can go home.
         self._piles = [
             column[: down + 1] for column, down in zip(board.columns, board.face_down, strict=True)
         ]
@@ -47,19 +52,19 @@ class Closure:
 
     def _grow(self) -> None:
         board = self._board
-        outside = {*board.stock, *board.waste, *(self._home if board.rules.worry_back else ())}
+        outside = {*board.stock_order(), *(self._home if board.rules.worry_back else ())}
         changed = True
         while changed:
-            entering = {card for card in outside - self._seen if self._has_a_place(card)}
+            entering = {card for card in outside - self._seen if self._is_placeable(card)}
             self._seen |= entering
             changed = bool(entering)
             for pile in self._piles:
-                while pile and (self._has_a_place(pile[-1]) or not self._buried_below(pile[-1])):
+                while pile and (self._is_placeable(pile[-1]) or not self._buried_below(pile[-1])):
                     pile.pop()
                     self._seen.update(pile[-1:])
                     changed = True
 
-    def _has_a_place(self, card: Card) -> bool:
+    def _is_placeable(self, card: Card) -> bool:
         return not all(self._piles) if card.rank == KING else not self._seen.isdisjoint(_PARENTS[card])
 
     def _buried_below(self, card: Card) -> list[Card]:
