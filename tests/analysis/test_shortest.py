@@ -1,4 +1,6 @@
 import csv
+import dataclasses
+import os
 from pathlib import Path
 
 import numpy as np
@@ -11,12 +13,17 @@ from klondike import Board, Card, KlondikeError, Rules
 from klondike.analysis import tidy
 from klondike.analysis.shortening import MAX_TIDYING_NODES
 from klondike.moves import DRAW, RECYCLE, solution_length
+from klondike.search import Solver
+from klondike.search.shortest import SUPPORTED_RULES
 from klondike.search.shortest.shortener import Shortener
-from klondike.search.solver import Solver
 from positions import EVERY_KIND_OF_RULES, late_position
 
 with (Path(__file__).parent.parent / "reference" / "shortest.csv").open(newline="") as file:
     REFERENCE = {int(row["deal"]): int(row["moves"]) for row in csv.DictReader(file)}
+
+# What release bfe72bf proves. It beats the reference, another solver's, on three deals.
+SHORTEST = REFERENCE | {12: 90, 13: 103, 37: 109}
+QUICKLY_PROVEN = [2, 4, 6, 7, 11, 12, 13, 17, 18, 20, 24, 25, 26, 30, 32, 34]
 
 
 def wins(board, moves):
@@ -141,19 +148,51 @@ def test_the_search_itself_finds_rare_moves(board):
     assert klondike.solve(board, shortest=True).length == expected
 
 
-@pytest.mark.parametrize("number", [2, 4, 6, 7, 11, 12, 13, 17, 24, 30])
+@pytest.mark.parametrize("number", SHORTEST if os.environ.get("KLONDIKE_THOROUGH") else QUICKLY_PROVEN)
 def test_reference_deals_are_proven(number):
     result = klondike.solve(klondike.deal(number), shortest=True)
     assert result.shortest
-    assert result.length <= REFERENCE[number]
+    assert result.length == SHORTEST[number]
     assert wins(klondike.deal(number), result.moves)
+
+
+def test_every_rule_is_declared():
+    assert set(SUPPORTED_RULES.values) == {field.name for field in dataclasses.fields(Rules)}
+
+
+@pytest.mark.parametrize("rules", EVERY_KIND_OF_RULES, ids=str)
+def test_it_finds_a_win_exactly_where_the_verdict_engine_does(rules):
+    solver, verdicts = Solver(rules), []
+    for seed in range(30):
+        board = late_position(
+            100 * EVERY_KIND_OF_RULES.index(rules) + seed, rules, (18, 26), knotted=seed % 2
+        )
+        verdicts.append(solver.decide(board).verdict)
+        assert (length_found_unaided(board) is not None) == (verdicts[-1] == "winnable"), seed
+    assert min(verdicts.count("winnable"), verdicts.count("unwinnable")) >= 1
+
+
+@pytest.mark.parametrize("rules", EVERY_KIND_OF_RULES, ids=str)
+def test_a_length_is_the_least_over_the_legal_moves(rules):
+    compared = 0
+    for seed in range(6):
+        board = late_position(100 * EVERY_KIND_OF_RULES.index(rules) + seed, rules, cards_left=(14, 22))
+        lengths = []
+        for move in board.legal_moves():
+            board.push(move)
+            if (rest := length_found_unaided(board)) is not None:
+                lengths.append(solution_length([move]) + rest)
+            board.pop()
+        assert length_found_unaided(board) == min(lengths, default=None), seed
+        compared += bool(lengths)
+    assert compared
 
 
 def test_default_solutions_are_near_the_shortest_for_few_positions():
     results = {number: klondike.solve(klondike.deal(number)) for number in REFERENCE}
     assert sum(result.length for result in results.values()) <= 1.05 * sum(REFERENCE.values())
     for number, result in results.items():
-        assert result.lower_bound <= REFERENCE[number]
+        assert result.lower_bound <= SHORTEST[number]
         assert result.length <= 1.15 * REFERENCE[number]
         assert result.extra_nodes <= MAX_TIDYING_NODES
 

@@ -4,7 +4,7 @@ import time
 
 from klondike.board import Board
 from klondike.limits import Limits
-from klondike.search.solver import Decision, Solver
+from klondike.search import Decision, Solver
 from klondike.verdict import Verdict
 
 _UNLIMITED_NODES = 10**18

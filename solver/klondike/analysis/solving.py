@@ -13,8 +13,8 @@ from klondike.cards import KING, SUITS
 from klondike.errors import KlondikeError
 from klondike.limits import DEFAULT_MEMORY_MB, Limits
 from klondike.rules import Rules
+from klondike.search import Solver
 from klondike.search.shortest import new_shortener
-from klondike.search.solver import Solver
 from klondike.verdict import Verdict
 
 
