@@ -43,7 +43,7 @@ def share_spent_storing(db: Path) -> float:
 def fill(db: Path) -> None:
     job = make_job("solvitaire", klondike.Rules(), None, Limits(), "ladder", False)
     with closing(Store(db)) as store:
-        run, _ = store.enrol(job.subject, job.method, range(STORED_DEALS))
+        run, _ = store.register(job.subject, job.method, range(STORED_DEALS))
         real = [store.load(run, block) for block in store.blocks(run)]
         offsets = np.arange(BLOCK_SIZE)
         blocks = range(len(real), STORED_DEALS // BLOCK_SIZE + 1)

@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from klondike.batch.intervals import cross_table, deals_for_precision, paired_difference, rate_interval
+from klondike.batch.intervals import joint_counts, deals_for_precision, paired_difference, rate_interval
 from klondike.verdict import LOST, UNDECIDED, WON
 
 
@@ -45,10 +45,10 @@ def test_the_paired_interval_covers_the_truth(first_only, second_only):
 
 def test_the_paired_interval_allows_for_any_outcome_of_unknown_deals():
     first, second = np.random.default_rng(2).choice(3, size=(2, 500), p=[0.3, 0.6, 0.1]).astype(np.int8)
-    low, high = paired_difference(cross_table(first, second))[1]
+    low, high = paired_difference(joint_counts(first, second))[1]
 
     def settled(ours, theirs):
-        table = cross_table(
+        table = joint_counts(
             np.where(first == UNDECIDED, ours, first), np.where(second == UNDECIDED, theirs, second)
         )
         return paired_difference(table)[1]

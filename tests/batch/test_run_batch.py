@@ -41,7 +41,7 @@ def test_results_do_not_depend_on_the_workers(monkeypatch, pool, max_nodes):
 @pytest.mark.parametrize("verify", [False, True])
 def test_results_do_not_depend_on_chunks_being_cut_short(monkeypatch, verify):
     whole = run_batch(range(1, 41), jobs=1)
-    monkeypatch.setattr(worker, "PATIENCE_SECONDS", 0)
+    monkeypatch.setattr(worker, "MAX_CHUNK_SECONDS", 0)
     assert_same(run_batch(range(1, 41), jobs=1, verify=verify), whole)
 
 

@@ -11,7 +11,8 @@ from klondike import run_batch
 from klondike.batch.records import BLOCK_SIZE
 from klondike.batch.store import FORMAT_VERSION, Store
 from klondike.deals.numberings import NUMBERINGS
-from klondike.search import solver
+from klondike import search
+from klondike.batch import worker
 from klondike.verdict import WON
 
 BATCH = "batch --db a.db --jobs 1 --json"
@@ -32,7 +33,7 @@ def test_the_same_command_does_nothing_and_a_longer_range_extends(cli, monkeypat
     longer = cli(f"{BATCH} --first {first - 10} --deals 80")
     assert work(longer) == (30, 50)
     assert_same_results(longer.json, run_batch(range(first - 10, first + 70), jobs=1))
-    monkeypatch.setattr(solver, "Solver", None)  # it is not even loaded
+    monkeypatch.setattr(worker, "Solver", None)  # it is not even loaded
     assert work(cli(f"{BATCH} --first {first} --deals 50 --csv out.csv")) == (0, 50)
     assert len(Path("out.csv").read_text().splitlines()) == 51
 
@@ -42,15 +43,15 @@ def test_higher_limits_retry_only_the_unknown_deals(cli, monkeypatch):
     assert 0 < unknown < 100
     assert work(cli(f"{BATCH} --deals 100 --max-nodes 100")) == (0, 100)
     assert work(cli(f"{BATCH} --deals 100 --max-nodes 50")) == (0, 100)
-    monkeypatch.setattr(solver, "SEARCH_VERSION", solver.SEARCH_VERSION + 1)
+    monkeypatch.setattr(search, "SEARCH_VERSION", search.SEARCH_VERSION + 1)
     assert work(cli(f"{BATCH} --deals 100 --max-nodes 100")) == (unknown, 100 - unknown)
     unlimited = cli(f"{BATCH} --deals 100")
     assert work(unlimited) == (unknown, 100 - unknown)
     assert_same_results(unlimited.json, run_batch(range(1, 101), jobs=1))
     methods = cli("report a.db --json").json["runs"][0]["methods"]
     assert [(m["limits"]["max_nodes"], m["search_version"], m["deals"]) for m in methods] == [
-        (100, solver.SEARCH_VERSION - 1, 100 - unknown),
-        (None, solver.SEARCH_VERSION, unknown),
+        (100, search.SEARCH_VERSION - 1, 100 - unknown),
+        (None, search.SEARCH_VERSION, unknown),
     ]
 
 

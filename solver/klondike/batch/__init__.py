@@ -1,6 +1,6 @@
 """Running many deals, storing their results and reporting on them.
 
-The deals of a ``selection`` are cut into chunks by the ``ledger``. The ``runner`` hands those to the
-``pools`` (or the ``cluster``) of each ``worker``, and the ledger puts what comes back in order and in the
-``store``. Results travel as arrays of ``records``, so no Python runs for a single deal.
+The ``ledger`` cuts a ``selection`` of deals into chunks. The ``runner`` sends each chunk to a ``worker``,
+in a local pool (``pools``) or on a Dask ``cluster``. The ledger puts the results back in order and saves them
+in the ``store``. Results travel as numpy arrays of ``records``, so that no Python code runs for each deal.
 """

@@ -7,7 +7,7 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import NDArray
 
-from klondike.batch.intervals import cross_table, paired_difference
+from klondike.batch.intervals import joint_counts, paired_difference
 from klondike.batch.job import Subject, make_job
 from klondike.batch.records import BLOCK_SIZE, Records, Tally
 from klondike.batch.selection import Selection, whole_numbers
@@ -57,7 +57,7 @@ class Run:
         same_deals = self.deals == other.deals or list(self.deals) == list(other.deals)
         if self.numbering != other.numbering or not same_deals:
             raise KlondikeError("a paired difference needs two runs on the same deals")
-        return paired_difference(cross_table(self._codes, other._codes))
+        return paired_difference(joint_counts(self._codes, other._codes))
 
     def __repr__(self) -> str:
         return (

@@ -12,18 +12,23 @@ from typing import Any
 
 from klondike.batch.extras import require_extra
 from klondike.batch.job import Job
-from klondike.batch.pools import deadly_chunk_error
+from klondike.batch.pools import repeated_deaths_error
 from klondike.batch.worker import Chunk, Reply, Worker
+from klondike import version
 from klondike.errors import KlondikeError
+from klondike.players import PLAYERS_VERSION
+from klondike.search import SEARCH_VERSION
 
 _CONNECT_SECONDS = 5
-_CENSUS_SECONDS = 2
-_CHUNKS_A_THREAD = 2  # one in hand and one on its way
+_RECOUNT_SECONDS = 2
+_CHUNKS_PER_THREAD = 2  # one in hand and one on its way
 
 _this_thread = threading.local()
 
 
 class Cluster:
+    """A ``Pool`` whose workers are those of the Dask scheduler at ``address``."""
+
     chunk_seconds = 1.0
 
     def __init__(self, job: Job, address: str) -> None:
@@ -38,7 +43,7 @@ class Cluster:
         self._busy: dict[Any, Chunk] = {}
         self._done: queue.SimpleQueue[Any] = queue.SimpleQueue()
         self._threads: int | None = None
-        self._next_census = 0.0
+        self._next_recount = 0.0
         try:
             self._client = Client(address, timeout=_CONNECT_SECONDS, set_as_default=False)
         except Exception as error:
@@ -50,9 +55,9 @@ class Cluster:
             raise
 
     def has_room(self) -> bool:
-        if time.monotonic() > self._next_census:
+        if time.monotonic() > self._next_recount:
             self._count_threads()
-        return len(self._busy) < _CHUNKS_A_THREAD * (self._threads or 0)
+        return len(self._busy) < _CHUNKS_PER_THREAD * (self._threads or 0)
 
     def submit(self, chunk: Chunk) -> None:
         # Pickled apart, so that a worker of another version gets as far as saying so.
@@ -74,7 +79,7 @@ class Cluster:
             try:
                 return [pickle.loads(future.result())]
             except KilledWorker:
-                raise deadly_chunk_error(chunk) from None
+                raise repeated_deaths_error(chunk) from None
             finally:
                 future.release()
 
@@ -99,7 +104,7 @@ class Cluster:
         if threads == 0 and self._threads != 0:
             logging.getLogger("klondike").warning("Waiting for workers to join %s.", self._address)
         self._threads = threads
-        self._next_census = time.monotonic() + _CENSUS_SECONDS
+        self._next_recount = time.monotonic() + _RECOUNT_SECONDS
 
     @contextmanager
     def _failures_explained(self) -> Iterator[None]:
@@ -115,11 +120,7 @@ class Cluster:
 
 
 def installed_versions() -> str:
-    from klondike.players import PLAYERS_VERSION
-    from klondike.search.solver import SEARCH_VERSION
-    from klondike.version import __version__
-
-    return f"klondike {__version__} (search {SEARCH_VERSION}, players {PLAYERS_VERSION})"
+    return f"klondike {version.__version__} (search {SEARCH_VERSION}, players {PLAYERS_VERSION})"
 
 
 def run_task(versions: str, task: bytes) -> bytes:

@@ -1,4 +1,4 @@
-"""Results as CSV, and the care that any output file needs."""
+"""Writes results as CSV, and checks an output file before any work is done."""
 
 import os
 import sys
@@ -51,7 +51,7 @@ def open_csv(name: str, *extra_columns: str) -> Iterator[TextIO]:
 
 
 def csv_rows(subject: Subject, block: int, offsets: Offsets, records: Records, *extra: object) -> str:
-    """No field can hold a comma or a quote, and this is several times faster than the csv module."""
+    """Format results as CSV. No field can hold a comma or a quote, so the slower csv module is not needed."""
     rules = subject.rules
     settings = subject.numbering, rules.draw, rules.passes or "", "yes" if rules.worry_back else "no"
     shared = ",".join(map(str, (*settings, subject.player or "", *extra)))

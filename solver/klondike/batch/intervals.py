@@ -40,15 +40,15 @@ def deals_for_precision(points: float) -> int:
     return max(1, math.ceil((Z / (2 * points / 100)) ** 2 - Z**2))
 
 
-def cross_table(first: NDArray[np.int8], second: NDArray[np.int8]) -> NDArray[np.int64]:
+def joint_counts(first: NDArray[np.int8], second: NDArray[np.int8]) -> NDArray[np.int64]:
     """How many deals have each pair of verdict codes: a row for each code in ``first``."""
     return np.bincount(3 * first + second, minlength=9).reshape(3, 3)
 
 
-def paired_difference(table: NDArray[np.int64]) -> tuple[float, Interval]:
-    """The first win rate less the second, and its interval, from a ``cross_table``."""
-    difference = int(table[WON].sum() - table[:, WON].sum()) / int(table.sum())
-    return difference, (_paired_lower_end(table), -_paired_lower_end(table.T))
+def paired_difference(joint: NDArray[np.int64]) -> tuple[float, Interval]:
+    """The first win rate less the second, and its interval, from a ``joint_counts``."""
+    difference = int(joint[WON].sum() - joint[:, WON].sum()) / int(joint.sum())
+    return difference, (_paired_lower_end(joint), -_paired_lower_end(joint.T))
 
 
 def _wilson_lower_end(successes: int, trials: int) -> float:
@@ -58,10 +58,10 @@ def _wilson_lower_end(successes: int, trials: int) -> float:
     return (successes + Z**2 / 2 - spread) / (trials + Z**2)
 
 
-def _paired_lower_end(table: NDArray[np.int64]) -> float:
+def _paired_lower_end(joint: NDArray[np.int64]) -> float:
     """Bonett and Price's interval: Wald's, with one deal added to each kind of disagreement."""
-    deals = int(table.sum()) + 2
-    gained = (int(table[WON, LOST]) + 1) / deals
-    dropped = (int(table[np.ix_([LOST, UNDECIDED], [WON, UNDECIDED])].sum()) + 1) / deals
+    deals = int(joint.sum()) + 2
+    gained = (int(joint[WON, LOST]) + 1) / deals
+    dropped = (int(joint[np.ix_([LOST, UNDECIDED], [WON, UNDECIDED])].sum()) + 1) / deals
     difference = gained - dropped
     return max(-1.0, difference - Z * math.sqrt((gained + dropped - difference**2) / deals))

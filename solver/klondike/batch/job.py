@@ -1,9 +1,14 @@
-"""What a batch measures, and by what method."""
+"""What a batch measures, and by what method.
+
+Results files hold subjects and methods, so a new field needs a default that means what was done before it.
+"""
 
 import math
+import dataclasses
 from dataclasses import dataclass
 from typing import Any
 
+from klondike import players, search
 from klondike.errors import KlondikeError
 from klondike.limits import SEARCHES, Limits
 from klondike.rules import Rules
@@ -30,13 +35,14 @@ class Subject:
         return ("lost", "won", "unknown") if self.player else VERDICTS
 
     def to_json(self) -> dict[str, Any]:
-        player = {"player": self.player, "players_version": self.players_version} if self.player else {}
-        return {"numbering": self.numbering, "rules": self.rules.to_json(), **player}
+        return self.to_stored_json() | {"rules": self.rules.to_json()}
+
+    def to_stored_json(self) -> dict[str, Any]:
+        return _fields_that_are_set(self) | {"rules": self.rules.to_stored_json()}
 
     @classmethod
     def from_json(cls, fields: dict[str, Any]) -> "Subject":
-        rules = Rules(**fields["rules"])
-        return cls(fields["numbering"], rules, fields.get("player"), fields.get("players_version"))
+        return cls(**fields | {"rules": Rules.from_json(fields["rules"])})
 
     def __str__(self) -> str:
         player = f", player {self.player} (version {self.players_version})" if self.player else ""
@@ -53,7 +59,7 @@ class Method:
     version: str
     verified: bool
 
-    def may_outdo(self, earlier: "Method") -> bool:
+    def may_decide_more_than(self, earlier: "Method") -> bool:
         """Whether a deal that ``earlier`` left unknown is worth another try."""
         if (self.search, self.search_version) != (earlier.search, earlier.search_version):
             return True
@@ -63,10 +69,12 @@ class Method:
     def to_json(self) -> dict[str, Any]:
         return vars(self) | {"limits": self.limits.to_json()}
 
+    def to_stored_json(self) -> dict[str, Any]:
+        return _fields_that_are_set(self) | {"limits": self.limits.to_json()}
+
     @classmethod
     def from_json(cls, fields: dict[str, Any]) -> "Method":
-        others = {name: value for name, value in fields.items() if name != "limits"}
-        return cls(Limits(**fields["limits"]), **others)
+        return cls(**fields | {"limits": Limits(**fields["limits"])})
 
 
 @dataclass(frozen=True)
@@ -78,22 +86,24 @@ class Job:
 
 
 def make_job(
-    numbering: str, rules: Rules, player: str | None, limits: Limits, search: str, verify: bool
+    numbering: str, rules: Rules, player: str | None, limits: Limits, search_name: str, verify: bool
 ) -> Job:
     """Check the settings, and add the versions of this installation."""
-    from klondike.search.solver import SEARCH_VERSION
-
     if not isinstance(rules, Rules):
         raise KlondikeError(f"rules must be a klondike.Rules, not {rules!r}")
-    if search not in SEARCHES:
-        raise KlondikeError(f"no search is called {search!r}; choose from {', '.join(SEARCHES)}")
-    method = Method(limits, search, SEARCH_VERSION, __version__, bool(verify))
+    if search_name not in SEARCHES:
+        raise KlondikeError(f"no search is called {search_name!r}; choose from {', '.join(SEARCHES)}")
+    method = Method(limits, search_name, search.SEARCH_VERSION, __version__, bool(verify))
     if player is None:
         return Job(Subject(numbering, rules), method)
 
-    from klondike.players import PLAYERS_VERSION, check_player
-
-    check_player(player, rules)
-    if limits != Limits() or search != SEARCHES[0]:
+    players.check_player(player, rules)
+    if limits != Limits() or search_name != SEARCHES[0]:
         raise KlondikeError("limits and the choice of search apply to the solver, not to a player")
-    return Job(Subject(numbering, rules, player, PLAYERS_VERSION), method)
+    return Job(Subject(numbering, rules, player, players.PLAYERS_VERSION), method)
+
+
+def _fields_that_are_set(value: Subject | Method) -> dict[str, Any]:
+    """Leave out fields at their defaults, so that a new field changes no stored description."""
+    defaults = {field.name: field.default for field in dataclasses.fields(value)}
+    return {name: item for name, item in vars(value).items() if item != defaults[name]}

@@ -1,4 +1,4 @@
-"""The books of a running batch: which deals are still to do, and which results have come back.
+"""Tracks a running batch: which deals are still to do, and which results have come back.
 
 Results arrive in any order, and are stored as they arrive. They are *released* in the order of their
 numbers, because the quick deals that finish first are not a fair sample.
@@ -37,7 +37,7 @@ class Change(NamedTuple):
 
 @dataclass
 class Recheck:
-    """What came of the stored deals that were solved again."""
+    """Compares the stored deals that were solved again with their stored results."""
 
     deals: int = 0
     unconfirmed: int = 0  # decided before, and cut short by a limit this time
@@ -55,7 +55,10 @@ class _OpenBlock(NamedTuple):
 
 
 class Ledger:
-    """Holds only the blocks that are being worked on. With a store, finished ones wait their turn there."""
+    """Hands out chunks of work, takes in their results, and releases those in order.
+
+    With a store, only unfinished blocks stay in memory; a finished one is loaded again when it is released.
+    """
 
     def __init__(self, job: Job, selection: Selection, store: Store | None, redo_all: bool) -> None:
         self.reused = 0
@@ -71,14 +74,14 @@ class Ledger:
         self._open: dict[int, _OpenBlock] = {}
         self._unsaved: defaultdict[int, list[tuple[Offsets, Records]]] = defaultdict(list)
         self._run = self._method = 0
-        self._tried_as_hard: list[int] = []
-        self._verified: list[int] = []
+        self._methods_as_strong: list[int] = []
+        self._verified_methods: list[int] = []
         if store:
             asked = range(selection.first, selection.last + 1) if selection.is_unbroken else None
-            self._run, self._method = store.enrol(job.subject, job.method, asked)
+            self._run, self._method = store.register(job.subject, job.method, asked)
             methods = store.methods().items()
-            self._tried_as_hard = [key for key, method in methods if not job.method.may_outdo(method)]
-            self._verified = [key for key, method in methods if method.verified]
+            self._methods_as_strong = [key for key, method in methods if not job.method.may_decide_more_than(method)]
+            self._verified_methods = [key for key, method in methods if method.verified]
 
     @property
     def has_work(self) -> bool:
@@ -90,7 +93,7 @@ class Ledger:
         return not (self._unreleased or self._unread_deals)
 
     def take(self, size: int) -> Chunk | None:
-        """Up to ``size`` deals to do. It reads at most one block, so ``None`` need not be the end."""
+        """Hand out up to ``size`` deals. It reads at most one block, so ``None`` need not be the end."""
         if not self._to_do and self._unread_deals:
             self._read_block()
         if not self._to_do:
@@ -100,6 +103,7 @@ class Ledger:
         return chunk.part(0, size)
 
     def record(self, reply: Reply) -> None:
+        """Take in a worker's results, and queue again the deals that it did not finish."""
         chunk, results, _ = reply
         count = len(results)
         # The deal at which the chunk was cut short may be a slow one, so it goes alone.
@@ -118,7 +122,7 @@ class Ledger:
             self._unsaved[chunk.block].append((done.offsets, results))
 
     def prepare_release(self) -> None:
-        """Fetch the block whose turn it is, if it was set aside. This may wait for the file."""
+        """Load the next block to be released, if it is not in memory. This may wait for the file."""
         if self._unreleased and (block := self._unreleased[0].block) not in self._open:
             self._open[block] = _OpenBlock(self._load(block), np.zeros(BLOCK_SIZE, np.bool_))
 
@@ -141,7 +145,7 @@ class Ledger:
             self._store.save(self._run, self._unsaved)
             saved, self._unsaved = self._unsaved, defaultdict(list)
             for block in saved:
-                self._set_aside_if_finished(block)
+                self._unload_if_finished(block)
 
     def _load(self, block: int) -> Records:
         return self._store.load(self._run, block) if self._store else blank_records()
@@ -157,23 +161,23 @@ class Ledger:
         self._unread_deals -= len(offsets)
         self.reused += len(offsets) - len(to_do)
         self._put_back(Chunk(block, to_do))
-        self._set_aside_if_finished(block)
+        self._unload_if_finished(block)
 
     def _needs_work(self, records: Records) -> NDArray[np.bool_]:
         verdicts, methods = records["verdict"], records["method"]
         needed = (verdicts == MISSING) | self._redo_all
         unknown = verdicts == UNDECIDED
-        needed[unknown] |= ~np.isin(methods[unknown], self._tried_as_hard)
+        needed[unknown] |= ~np.isin(methods[unknown], self._methods_as_strong)
         if self._job.method.verified:
             has_moves = is_decided(records) if self._job.subject.player else verdicts == WON
-            needed |= has_moves & ~np.isin(methods, self._verified)
+            needed |= has_moves & ~np.isin(methods, self._verified_methods)
         return needed
 
     def _put_back(self, chunk: Chunk) -> None:
         if len(chunk.offsets):
             self._to_do.appendleft(chunk)
 
-    def _set_aside_if_finished(self, block: int) -> None:
+    def _unload_if_finished(self, block: int) -> None:
         is_finished = block in self._open and not self._open[block].awaited.any()
         if is_finished and block != self._unreleased[0].block:
             del self._open[block]
@@ -185,7 +189,7 @@ class Ledger:
         self.recheck.unconfirmed += int((is_decided(old) & ~is_decided(new)).sum())
         self.recheck.other_nodes += int((agrees & is_decided(new) & (old["nodes"] != new["nodes"])).sum())
         changed = was_stored & ~agrees & is_decided(new)
-        if not self._redo_all:  # settling an unknown deal is then the purpose, and no news
+        if not self._redo_all:  # deciding an unknown deal is then expected, and not reported
             changed &= is_decided(old)
         names = self._job.subject.verdict_names
         numbers = deal_numbers(chunk.block, chunk.offsets[changed])

@@ -27,7 +27,9 @@ _PARENT_POLL_SECONDS = 0.1
 
 
 class Pool(Protocol):
-    chunk_seconds: float  # how long a chunk should take, for the cost of sending it not to show
+    """Somewhere to run chunks: threads, processes or a cluster."""
+
+    chunk_seconds: float  # how long a chunk should take, so that sending it costs little in comparison
 
     def has_room(self) -> bool: ...
 
@@ -45,7 +47,7 @@ def available_cores() -> int:
 
 
 def local_pool(job: Job, size: int) -> Pool:
-    """Forked processes where forking is safe, or else threads, as the kernels release the GIL.
+    """Start forked processes where forking is safe, or else threads, as the kernels release the GIL.
 
     Spawned processes would each import numba again, and would run the caller's script again too.
     """
@@ -54,6 +56,8 @@ def local_pool(job: Job, size: int) -> Pool:
 
 
 class Threads:
+    """Workers in threads of this process."""
+
     chunk_seconds = _LOCAL_CHUNK_SECONDS
 
     def __init__(self, job: Job, size: int) -> None:
@@ -82,7 +86,7 @@ class Threads:
 
 
 class Processes:
-    """Unlike ``ProcessPoolExecutor``, this outlives the death of a worker, and its workers die with it."""
+    """Forked workers. Unlike in a ``ProcessPoolExecutor``, a dead one is replaced, and all die with us."""
 
     chunk_seconds = _LOCAL_CHUNK_SECONDS
 
@@ -111,7 +115,7 @@ class Processes:
         for process in self._processes.values():
             process.kill()
         for pipe in list(self._processes):
-            self._bury(pipe)
+            self._reap(pipe)
 
     def _start_process(self) -> Connection:
         # Made here, so that the kernels are compiled once and every child inherits them.
@@ -129,14 +133,14 @@ class Processes:
         try:
             reply = pipe.recv()
         except (EOFError, OSError):
-            self._bury(pipe)
+            self._reap(pipe)
             self._note_death(chunk)
             return Reply(chunk, blank_records(0), 0.0)
         if isinstance(reply, Exception):
             raise reply
         return reply
 
-    def _bury(self, pipe: Connection) -> None:
+    def _reap(self, pipe: Connection) -> None:
         self._processes.pop(pipe).join()
         pipe.close()
 
@@ -144,11 +148,11 @@ class Processes:
         first_deal = chunk.block, int(chunk.offsets[0])
         self._deaths[first_deal] += 1
         if self._deaths[first_deal] >= MAX_DEATHS:
-            raise deadly_chunk_error(chunk)
+            raise repeated_deaths_error(chunk)
         logging.getLogger("klondike").warning("A worker died on %s; another takes over.", chunk)
 
 
-def deadly_chunk_error(chunk: Chunk) -> KlondikeError:
+def repeated_deaths_error(chunk: Chunk) -> KlondikeError:
     return KlondikeError(
         f"workers keep dying on {chunk}; if they run out of memory, lower --memory or the number of workers"
     )

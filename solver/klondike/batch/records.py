@@ -1,4 +1,4 @@
-"""What is kept of each deal, and the totals over many.
+"""The record that is kept of each deal's result, and totals over many records.
 
 Deal ``n`` has place ``n % BLOCK_SIZE`` (its offset) in block ``n // BLOCK_SIZE``. A deal has one place,
 so it cannot be counted twice, and only block numbers need fit in 64 bits.
@@ -28,7 +28,7 @@ def blank_records(count: int = BLOCK_SIZE) -> Records:
 
 
 def deal_numbers(block: int, offsets: Offsets) -> list[int]:
-    """As Python's integers, since they may not fit in 64 bits."""
+    """The deal numbers at these offsets, as Python integers, since they may exceed 64 bits."""
     return (offsets.astype(object) + block * BLOCK_SIZE).tolist()
 
 
@@ -37,7 +37,7 @@ def is_decided(records: Records) -> NDArray[np.bool_]:
 
 
 def merge(block: Records, offsets: Offsets, results: Records) -> None:
-    """Put new results in their places. The later one stands, unless it would unsettle a decided deal."""
+    """Put new results in their places. Each replaces the old one, but "unknown" never replaces a verdict."""
     stands = is_decided(results) | ~is_decided(block.take(offsets))
     block.put(offsets[stands], results.compress(stands))
 

@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from klondike.batch.intervals import cross_table
+from klondike.batch.intervals import joint_counts
 from klondike.batch.job import Method, Subject
 from klondike.batch.records import BLOCK_SIZE, MISSING, Offsets, Records, Tally, count_leading, deal_numbers
 from klondike.batch.store import Store
@@ -44,9 +44,9 @@ class RunSummary:
         self._next_checkpoint = 1
 
     def add(self, block: int, records: Records) -> NDArray[np.bool_]:
-        """Take in the run's next block. Returns which of its deals count."""
+        """Take in the run's next block, and return a mask of the deals that count toward its rate."""
         stored = records["verdict"] != MISSING
-        counts = self._fair_part(block, stored)
+        counts = self._unbiased_part(block, stored)
         self.left_out += int((stored & ~counts).sum())
         if counts.any():
             offsets = np.flatnonzero(counts)
@@ -59,7 +59,7 @@ class RunSummary:
             self.deals_by_method.update(dict(zip(methods.tolist(), deals.tolist(), strict=True)))
         return counts
 
-    def _fair_part(self, block: int, stored: NDArray[np.bool_]) -> NDArray[np.bool_]:
+    def _unbiased_part(self, block: int, stored: NDArray[np.bool_]) -> NDArray[np.bool_]:
         base = block * BLOCK_SIZE
         in_a_range, before_a_gap = np.zeros((2, BLOCK_SIZE), np.bool_)
         for deals, reached in self._unbroken_to.items():
@@ -102,11 +102,11 @@ class RunSummary:
 
 
 class Pair(NamedTuple):
-    """Two runs, and the ``cross_table`` of the deals that they share."""
+    """Two runs, and the ``joint_counts`` of the deals that they share."""
 
     first: RunSummary
     second: RunSummary
-    table: NDArray[np.int64]
+    joint: NDArray[np.int64]
 
 
 @dataclass
@@ -123,7 +123,7 @@ def summarize(store: Store) -> Report:
         for block in store.blocks(run):
             runs_by_block[subject.numbering, block].append(run)
 
-    tables: defaultdict[tuple[int, int], NDArray[np.int64]] = defaultdict(lambda: np.zeros((3, 3), np.int64))
+    joints: defaultdict[tuple[int, int], NDArray[np.int64]] = defaultdict(lambda: np.zeros((3, 3), np.int64))
     for (_, block), sharing in sorted(runs_by_block.items()):
         verdicts, counts = {}, {}
         for run in sharing:
@@ -131,9 +131,9 @@ def summarize(store: Store) -> Report:
             verdicts[run], counts[run] = records["verdict"].copy(), runs[run].add(block, records)
         for first, second in combinations(sharing, 2):
             if (shared := counts[first] & counts[second]).any():
-                tables[first, second] += cross_table(verdicts[first][shared], verdicts[second][shared])
+                joints[first, second] += joint_counts(verdicts[first][shared], verdicts[second][shared])
 
-    pairs = [Pair(runs[first], runs[second], table) for (first, second), table in sorted(tables.items())]
+    pairs = [Pair(runs[first], runs[second], joint) for (first, second), joint in sorted(joints.items())]
     methods = store.methods()
     if any(summary.deals_by_method.keys() - methods.keys() for summary in runs.values()):
         raise store.damaged("one of its methods is lost")

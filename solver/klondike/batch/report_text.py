@@ -53,12 +53,12 @@ def _run_lines(report: Report, summary: RunSummary) -> list[str]:
 def _pair_lines(pairs: list[Pair]) -> list[str]:
     lines = ["Paired differences on shared deals, in percentage points"]
     listed = pairs if len(pairs) <= _LISTED else [pair for pair in pairs if _settings_apart(pair) == 1]
-    for first, second, table in listed:
-        difference, interval = paired_difference(table)
+    for first, second, joint in listed:
+        difference, interval = paired_difference(joint)
         middle, low, high = (f"{100 * x:+.{decimals_for(interval)}f}" for x in (difference, *interval))
         lines.append(
             f"Run {first.run} less run {second.run}: {middle} (95% interval {low} to {high}) on "
-            f"{counted(table.sum(), 'deal')}; won in one only: {table[WON, LOST]:,} and {table[LOST, WON]:,}"
+            f"{counted(joint.sum(), 'deal')}; won in one only: {joint[WON, LOST]:,} and {joint[LOST, WON]:,}"
         )
     if len(listed) < len(pairs):
         lines.append("These are the pairs that differ in one setting; --json has all.")
@@ -93,11 +93,11 @@ def _run_json(report: Report, summary: RunSummary) -> dict[str, Any]:
 
 
 def _pair_json(pair: Pair) -> dict[str, Any]:
-    difference, interval = paired_difference(pair.table)
+    difference, interval = paired_difference(pair.joint)
     return {
         "runs": [pair.first.run, pair.second.run],
-        "deals": int(pair.table.sum()),
+        "deals": int(pair.joint.sum()),
         "difference": difference,
         "interval": interval,
-        "won_in_one_only": [int(pair.table[WON, LOST]), int(pair.table[LOST, WON])],
+        "won_in_one_only": [int(pair.joint[WON, LOST]), int(pair.joint[LOST, WON])],
     }

@@ -7,6 +7,7 @@ from collections.abc import Callable
 from contextlib import ExitStack, closing, suppress
 from typing import Self
 
+from klondike.batch.cluster import Cluster
 from klondike.batch.interrupts import interrupts_deferred
 from klondike.batch.job import Job
 from klondike.batch.ledger import Ledger
@@ -15,7 +16,7 @@ from klondike.batch.progress import progress_bar
 from klondike.batch.records import BLOCK_SIZE, Records, Tally
 from klondike.batch.selection import Selection
 from klondike.batch.store import Store
-from klondike.batch.worker import PATIENCE_SECONDS, Chunk, Reply
+from klondike.batch.worker import MAX_CHUNK_SECONDS, Chunk, Reply
 from klondike.errors import KlondikeError, require_whole_number
 
 SAVE_SECONDS = 1.0
@@ -24,7 +25,7 @@ _POLL_SECONDS = 0.1
 Sink = Callable[[Chunk, Records], object]
 
 
-class _Pace:
+class _ChunkSizer:
     """Chooses the size of chunks from recent ones: a deal may take microseconds or seconds."""
 
     FIRST_SIZE = 4
@@ -39,13 +40,13 @@ class _Pace:
     def learn(self, reply: Reply) -> None:
         self._deals = self.MEMORY * self._deals + len(reply.results)
         # One very slow deal says little about the next ones.
-        self._seconds = self.MEMORY * self._seconds + min(reply.seconds, PATIENCE_SECONDS)
-        fitting = int(self._chunk_seconds * self._deals / max(self._seconds, 1e-6))
-        self.size = max(1, min(fitting, self.MAX_GROWTH * self.size, BLOCK_SIZE))
+        self._seconds = self.MEMORY * self._seconds + min(reply.seconds, MAX_CHUNK_SECONDS)
+        size = int(self._chunk_seconds * self._deals / max(self._seconds, 1e-6))
+        self.size = max(1, min(size, self.MAX_GROWTH * self.size, BLOCK_SIZE))
 
 
 class Batch:
-    """A context that opens the file and the workers, refusing what it must before ``run`` does any work.
+    """One batch, as a context manager. Making it opens the file and the pool, so bad input is refused early.
 
     However ``run`` ends, ``tally`` covers the first deals of the selection, with none left out.
     """
@@ -99,12 +100,12 @@ class Batch:
 
     def _work(self, sink: Sink | None, progress: bool) -> None:
         ledger, pool = self.ledger, self._pool
-        pace = _Pace(pool.chunk_seconds)
+        sizer = _ChunkSizer(pool.chunk_seconds)
         next_save = time.monotonic() + SAVE_SECONDS
         with progress_bar(len(self.selection), progress) as show_progress:
             while not ledger.is_finished:
                 # Workers first, so that they work while this process writes.
-                while pool.has_room() and (chunk := ledger.take(pace.size)):
+                while pool.has_room() and (chunk := ledger.take(sizer.size)):
                     pool.submit(chunk)
                 released = self._release(sink)
                 if time.monotonic() > next_save:
@@ -113,7 +114,7 @@ class Batch:
                 show_progress(ledger.reused, ledger.computed, self.tally)
                 has_more_to_do = released or (ledger.has_work and pool.has_room())
                 for reply in pool.collect(0 if has_more_to_do else _POLL_SECONDS):
-                    pace.learn(reply)
+                    sizer.learn(reply)
                     with interrupts_deferred():
                         ledger.record(reply)
 
@@ -130,8 +131,6 @@ class Batch:
 def _open_pool(job: Job, jobs: int | None, scheduler: str | None) -> Pool:
     if scheduler is None:
         return local_pool(job, jobs or available_cores())
-    from klondike.batch.cluster import Cluster
-
     if jobs is not None:
         logging.getLogger("klondike").warning("The number of jobs is ignored: the cluster's workers set it.")
     return Cluster(job, scheduler)

@@ -55,6 +55,7 @@ class Store:
         self.path = Path(path)
         self.waits_for_locks = True
         self.subjects: dict[int, Subject] = {}
+        self._stored_subjects: dict[int, dict[str, Any]] = {}  # as written, which is what checksums cover
         self._check_header(create)
         try:
             self._db = sqlite3.connect(self.path.absolute(), _LOCK_POLL_SECONDS, isolation_level=None)
@@ -74,11 +75,11 @@ class Store:
         self._db.close()
 
     def methods(self) -> dict[int, Method]:
-        return self._described("methods", Method.from_json)
+        return self._descriptions("methods", Method.from_json)
 
     def ranges(self, run: int) -> list[range]:
         """The ranges of deals that were asked for, whether or not they were finished."""
-        asked = self._described("ranges", dict).values()
+        asked = self._descriptions("ranges", dict).values()
         return [range(each["first"], each["last"] + 1) for each in asked if each["run"] == run]
 
     def blocks(self, run: int) -> list[int]:
@@ -88,17 +89,17 @@ class Store:
         packed = self._packed(run, block)
         return blank_records() if packed is None else _unpack(packed)
 
-    def enrol(self, subject: Subject, method: Method, asked: range | None) -> tuple[int, int]:
+    def register(self, subject: Subject, method: Method, asked: range | None) -> tuple[int, int]:
         """Note the start of a batch. Returns the ids of its run and its method."""
 
         def insert() -> tuple[int, int]:
-            run = self._id_of("runs", subject.to_json())
+            run = self._id_of("runs", subject.to_stored_json(), Subject.from_json)
             if asked:
-                self._id_of("ranges", {"run": run, "first": asked[0], "last": asked[-1]})
-            return run, self._id_of("methods", method.to_json())
+                self._id_of("ranges", {"run": run, "first": asked[0], "last": asked[-1]}, dict)
+            return run, self._id_of("methods", method.to_stored_json(), Method.from_json)
 
         run, method_id = self._write(insert)
-        self.subjects[run] = subject
+        self._read_subjects()
         return run, method_id
 
     def save(self, run: int, unsaved: Unsaved) -> None:
@@ -150,12 +151,16 @@ class Store:
             raise self.damaged("it fails SQLite's integrity check")
         # Blocks are listed first: a run that another process adds meanwhile is then known or unseen.
         blocks = self._read("SELECT run, block FROM blocks")
-        self.subjects = self._described("runs", Subject.from_json)
-        self._described("ranges", dict)
+        self._read_subjects()
+        self._descriptions("ranges", dict)
         if not self.methods() and blocks:
             raise self.damaged("its list of methods is lost")
         for run, block in blocks:
             self._packed(run, block)
+
+    def _read_subjects(self) -> None:
+        self._stored_subjects = self._descriptions("runs", dict)
+        self.subjects = {run: self._parsed(Subject.from_json, each) for run, each in self._stored_subjects.items()}
 
     def _packed(self, run: int, block: int) -> bytes | None:
         query = "SELECT checksum, CAST(records AS BLOB) FROM blocks WHERE run = ? AND block = ?"
@@ -166,25 +171,37 @@ class Store:
         return None
 
     def _block_checksum(self, run: int, block: int, packed: bytes) -> int:
-        return _checksum([self.subjects[run].to_json(), block], packed)
+        return _checksum([self._stored_subjects[run], block], packed)
 
-    def _described(self, table: str, parse: Callable[[dict[str, Any]], T]) -> dict[int, T]:
+    def _descriptions(self, table: str, parse: Callable[[dict[str, Any]], T]) -> dict[int, T]:
         rows = self._read(f"SELECT id, checksum, CAST(description AS BLOB) FROM {table} ORDER BY id")
         if any(checksum != _checksum(key, description) for key, checksum, description in rows):
             raise self.damaged(f"its list of {table} fails its checksum")
-        return {key: parse(json.loads(description)) for key, _, description in rows}
+        return {key: self._parsed(parse, json.loads(description)) for key, _, description in rows}
 
-    def _id_of(self, table: str, fields: dict[str, Any]) -> int:
+    def _parsed(self, parse: Callable[[dict[str, Any]], T], fields: dict[str, Any]) -> T:
+        """A description that passed its checksum and cannot be parsed has a setting that we do not know."""
+        try:
+            return parse(fields)
+        except (KlondikeError, TypeError, KeyError) as error:
+            raise KlondikeError(
+                f"{self.path} has a run from a later version of klondike ({error}); it was left untouched"
+            ) from None
+
+    def _id_of(self, table: str, fields: dict[str, Any], parse: Callable[[dict[str, Any]], object]) -> int:
+        """Find or add a description. They are compared by meaning, as their text may vary between versions."""
+        wanted = parse(fields)
+        for key, stored in self._descriptions(table, parse).items():
+            if stored == wanted:
+                return key
         description = _canonical(fields)
-        for (key,) in self._read(f"SELECT id FROM {table} WHERE description = ?", description):
-            return key
         [(key,)] = self._read(f"SELECT coalesce(max(id), 0) + 1 FROM {table}")
         row = key, _checksum(key, description.encode()), description
         self._db.execute(f"INSERT INTO {table} VALUES (?, ?, ?)", row)
         return key
 
     def _read(self, query: str, *values: object) -> list[Any]:
-        return self._patiently(lambda: self._db.execute(query, values).fetchall())
+        return self._retry_while_locked(lambda: self._db.execute(query, values).fetchall())
 
     def _write(self, change: Callable[[], T]) -> T:
         def transaction() -> T:
@@ -192,9 +209,9 @@ class Store:
                 self._db.execute("BEGIN IMMEDIATE")
                 return change()
 
-        return self._patiently(transaction)
+        return self._retry_while_locked(transaction)
 
-    def _patiently(self, action: Callable[[], T]) -> T:
+    def _retry_while_locked(self, action: Callable[[], T]) -> T:
         """Wait out other processes' locks, and turn SQLite's errors into ours."""
         notice_time: float | None = time.monotonic() + _LOCK_NOTICE_SECONDS
         while True:
@@ -226,12 +243,12 @@ def _canonical(value: object) -> str:
 
 
 def _checksum(label: object, content: bytes) -> int:
-    """Covers what the content is about too, so that it cannot pass for other deals or rules."""
+    """A CRC of the content and its label, so that a block cannot pass for other deals or rules."""
     return zlib.crc32(content, zlib.crc32(_canonical(label).encode()))
 
 
 def _pack(records: Records) -> bytes:
-    """The first byte of every record, then the second, and so on: most such planes compress to nothing."""
+    """Compress a block. The first byte of every record comes first, then the second: that compresses better."""
     return zlib.compress(records.view(np.uint8).reshape(BLOCK_SIZE, RECORD.itemsize).T.tobytes(), 1)
 
 

@@ -1,4 +1,4 @@
-"""The words and JSON in which ``batch`` and ``report`` give a tally."""
+"""Formats a tally as text or JSON, for both ``batch`` and ``report``."""
 
 from typing import Any
 
@@ -15,7 +15,8 @@ def decimals_for(interval: Interval) -> int:
 
 
 def estimate(tally: Tally) -> str:
-    """
+    """The win rate and its interval, in words.
+
     >>> estimate(Tally(won=8131, lost=1869))
     '81.31% (95% interval 80.53% to 82.06%)'
     """

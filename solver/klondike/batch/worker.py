@@ -2,7 +2,6 @@
 
 import math
 import time
-from collections.abc import Callable
 from typing import NamedTuple
 
 import numpy as np
@@ -14,14 +13,16 @@ from klondike.board import Board
 from klondike.cards import DECK
 from klondike.deals.numberings import numbering_named
 from klondike.errors import IllegalMoveError, KlondikeError
+from klondike.limits import Stop
 from klondike.moves import Move
+from klondike.players import Player
+from klondike.search import Solver
 from klondike.verdict import VERDICTS, WON
 
 # A chunk is cut short after this long, so that a slow deal holds up no other deal's result. The deal
 # that was in hand starts again as a chunk of its own, which is never cut.
-PATIENCE_SECONDS = 2.0
+MAX_CHUNK_SECONDS = 2.0
 
-Stop = Callable[[], bool]
 Row = tuple[int, int, float, int]  # the fields of a record
 
 
@@ -58,17 +59,13 @@ class Worker:
         self.job = job
         subject, method = job.subject, job.method
         if subject.player:
-            from klondike.players import Player
-
             self._player = Player(subject.player, subject.rules)
         else:
-            from klondike.search.solver import Solver
-
             self._solver = Solver(subject.rules, method.limits, method.search)
 
     def run(self, chunk: Chunk, cancelled: Stop = lambda: False) -> Reply:
         start = time.monotonic()
-        deadline = start + PATIENCE_SECONDS if len(chunk.offsets) > 1 else math.inf
+        deadline = start + MAX_CHUNK_SECONDS if len(chunk.offsets) > 1 else math.inf
 
         def stop() -> bool:
             return time.monotonic() > deadline or cancelled()

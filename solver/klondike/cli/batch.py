@@ -4,7 +4,7 @@ import gc
 import json
 import logging
 import time
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import click
 
@@ -20,8 +20,7 @@ from klondike.deals.numberings import DEFAULT_NUMBERING
 from klondike.errors import KlondikeError, require_whole_number
 from klondike.limits import Limits
 
-if TYPE_CHECKING:
-    from klondike.batch.runner import Batch
+from klondike.batch.runner import Batch
 
 DEFAULT_DEALS = 10_000
 _CHANGES_LISTED = 50
@@ -64,8 +63,6 @@ def command(
     as_json: bool,
 ) -> int:
     """Estimate the win rate over a range of deals."""
-    from klondike.batch.runner import Batch
-
     start = time.monotonic()
     selection = Selection(range(first, first + _number_of_deals(deals, precision)), numbering)
     job = make_job(numbering, rule_flags.over(), player, limits, search, verify)
@@ -108,7 +105,7 @@ def _number_of_deals(deals: int | None, precision: float | None) -> int:
     return deals_for_precision(precision)
 
 
-def _run(batch: "Batch", csv: str | None) -> None:
+def _run(batch: Batch, csv: str | None) -> None:
     if csv is None:
         batch.run(progress=True)
         return
@@ -117,7 +114,7 @@ def _run(batch: "Batch", csv: str | None) -> None:
         batch.run(lambda chunk, records: file.write(csv_rows(subject, *chunk, records)), progress=True)
 
 
-def _warn_if_too_wide(batch: "Batch", precision: float) -> None:
+def _warn_if_too_wide(batch: Batch, precision: float) -> None:
     low, high = batch.tally.interval
     if batch.tally.unknown and (points := 100 * (high - low) / 2) > precision:
         notices.warning(
@@ -127,7 +124,7 @@ def _warn_if_too_wide(batch: "Batch", precision: float) -> None:
         )
 
 
-def _summary_lines(batch: "Batch", elapsed: float, recheck: bool) -> list[str]:
+def _summary_lines(batch: Batch, elapsed: float, recheck: bool) -> list[str]:
     subject, tally, ledger, first = batch.job.subject, batch.tally, batch.ledger, batch.selection.first
     reused = f", with {counted(ledger.reused, 'deal')} from the results file" if ledger.reused else ""
     lines = [
@@ -151,7 +148,7 @@ def _summary_lines(batch: "Batch", elapsed: float, recheck: bool) -> list[str]:
     return lines
 
 
-def _summary_json(batch: "Batch", elapsed: float, recheck: bool) -> dict[str, Any]:
+def _summary_json(batch: Batch, elapsed: float, recheck: bool) -> dict[str, Any]:
     first, found = batch.selection.first, batch.ledger.recheck
     summary = tally_json(batch.job.subject, batch.tally) | batch.job.method.to_json()
     summary |= {

@@ -2,7 +2,6 @@
 
 import json
 from contextlib import closing
-from typing import TYPE_CHECKING
 
 import click
 import numpy as np
@@ -11,8 +10,10 @@ from klondike.batch.export import STANDARD_OUTPUT, check_output, csv_rows, open_
 from klondike.batch.records import MISSING
 from klondike.cli.options import json_option
 
-if TYPE_CHECKING:
-    from klondike.batch.store import Store
+from klondike.batch.plots import check_plot, draw_report
+from klondike.batch.report import summarize
+from klondike.batch.report_text import report_json, report_text
+from klondike.batch.store import Store
 
 
 @click.command("report")
@@ -22,11 +23,6 @@ if TYPE_CHECKING:
 @json_option
 def command(db: str, plot: str | None, csv: str | None, as_json: bool) -> None:
     """Summarize and compare the runs that batch --db stored in DB."""
-    from klondike.batch.plots import check_plot, draw_report
-    from klondike.batch.report import summarize
-    from klondike.batch.report_text import report_json, report_text
-    from klondike.batch.store import Store
-
     if plot is not None:
         check_plot(plot)
         check_output(plot, db)
@@ -43,7 +39,7 @@ def command(db: str, plot: str | None, csv: str | None, as_json: bool) -> None:
     )
 
 
-def _export(store: "Store", name: str) -> None:
+def _export(store: Store, name: str) -> None:
     with open_csv(name, "run") as file:
         for run, subject in store.subjects.items():
             for block in store.blocks(run):

@@ -1,0 +1,113 @@
+"""A results file from the release opens whole, and its runs go on."""
+
+import ast
+import json
+import os
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+import klondike
+from klondike import players
+from release.pinned import RELEASE, assert_extends, read_json, read_rows
+
+BATCH = "batch --db a.db --jobs 1 --json"
+LIMITED_RULES = "--draw 2 --passes 3 --no-worry-back"
+STORED_ROWS = read_rows(RELEASE / "results.csv")
+STORED_REPORT = read_json(RELEASE / "report.json")
+STORED_RUNS = len(STORED_REPORT["runs"])
+
+
+@pytest.fixture(autouse=True)
+def results_file(tmp_path):
+    return Path(shutil.copyfile(RELEASE / "results.sqlite", tmp_path / "a.db"))
+
+
+def assert_report_is_whole(report):
+    assert_extends(report, STORED_REPORT | {"version": klondike.__version__})
+
+
+def test_every_run_and_deal_reads_as_it_did(cli, results_file):
+    assert_report_is_whole(cli("report a.db --json --csv out.csv").json)
+    assert_extends(read_rows("out.csv"), STORED_ROWS)
+    assert results_file.read_bytes() == (RELEASE / "results.sqlite").read_bytes()
+
+
+@pytest.mark.parametrize(
+    ("run", "flags", "computed", "reused"),
+    [
+        (1, "--deals 50", 10, 40),
+        (1, "--first 8175 --deals 35", 11, 24),
+        (2, f"--deals 45 {LIMITED_RULES} --max-nodes 2000", 5 + 26, 14),
+        (4, f"--numbering pysol --first {10**20 - 30} --deals 30", 10, 20),
+        (5, "--numbering greenfelt --draw 5 --deals 10", 2, 8),
+        (6, "--draw 7 --deals 20", 7, 13),
+    ],
+)
+def test_a_run_is_extended_and_no_decided_deal_is_done_again(cli, run, flags, computed, reused):
+    summary = cli(f"{BATCH} {flags}").json
+    assert (summary["computed"], summary["reused"]) == (computed, reused)
+
+    runs = cli("report a.db --json --csv out.csv").json["runs"]
+    assert len(runs) == STORED_RUNS
+    assert runs[run - 1]["left_out"] == 0
+    for now, before in zip(runs, STORED_REPORT["runs"], strict=True):
+        if now["run"] != run:
+            assert_extends(now, before)
+    rows = {(row["run"], row["deal"]): row for row in read_rows("out.csv")}
+    for stored in STORED_ROWS:
+        if stored["verdict"] != "unknown":
+            assert_extends(rows[stored["run"], stored["deal"]], stored)
+
+
+def test_replayed_wins_are_not_replayed_again(cli):
+    assert cli(f"{BATCH} --deals 20 --verify").json["computed"] == 0
+
+
+def test_the_stored_verdicts_stand_a_recheck(cli):
+    outcome = cli(f"{BATCH} --deals 40 --recheck")
+    assert (outcome.status, outcome.json["recheck"]["deals"], outcome.json["recheck"]["changes"]) == (0, 40, [])
+
+
+@pytest.mark.parametrize(("version", "reused", "new_runs"), [(2, 40, 0), (3, 0, 1)])
+def test_only_a_new_version_of_a_player_starts_a_new_run(cli, monkeypatch, version, reused, new_runs):
+    monkeypatch.setattr(players, "PLAYERS_VERSION", version)
+    assert cli(f"{BATCH} --deals 50 --player tips").json["reused"] == reused
+    assert len(cli("report a.db --json").json["runs"]) == STORED_RUNS + new_runs
+
+
+def add_field(source, class_name):
+    tree = ast.parse(source.read_text(encoding="utf-8"))
+    [definition] = [node for node in tree.body if getattr(node, "name", None) == class_name]
+    definition.body += ast.parse("invented: int = 0").body
+    source.write_text(ast.unparse(tree), encoding="utf-8")
+
+
+def test_runs_keep_their_identity_and_checksums_when_classes_gain_fields(tmp_path):
+    """In a copy of the package, each class that a results file describes is given one more field."""
+    package = Path(shutil.copytree(Path(klondike.__file__).parent, tmp_path / "klondike"))
+    add_field(package / "rules.py", "Rules")
+    add_field(package / "limits.py", "Limits")
+    add_field(package / "batch" / "job.py", "Subject")
+    add_field(package / "batch" / "job.py", "Method")
+    script = """
+import klondike
+import klondike.batch.worker
+from klondike.cli.main import run
+assert klondike.Rules().invented == 0
+klondike.batch.worker.Solver = None  # nothing may be solved again
+klondike.run_batch(range(1, 41), db="a.db", jobs=1)
+run(["report", "a.db", "--json"])
+"""
+    done = subprocess.run(
+        [sys.executable, "-c", script],
+        cwd=tmp_path,
+        env=os.environ | {"PYTHONPATH": str(tmp_path)},
+        capture_output=True,
+        text=True,
+    )
+    assert done.stderr == ""
+    assert_report_is_whole(json.loads(done.stdout))
