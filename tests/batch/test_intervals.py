@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from klondike.batch.intervals import joint_counts, deals_for_precision, paired_difference, rate_interval
+from klondike.batch.intervals import deals_for_precision, joint_counts, paired_difference, rate_interval
 from klondike.verdict import LOST, UNDECIDED, WON
 
 

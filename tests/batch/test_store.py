@@ -7,12 +7,11 @@ import numpy as np
 import pytest
 
 from batch.harness import assert_same_results
-from klondike import run_batch
+from klondike import run_batch, search
+from klondike.batch import worker
 from klondike.batch.records import BLOCK_SIZE
 from klondike.batch.store import FORMAT_VERSION, Store
 from klondike.deals.numberings import NUMBERINGS
-from klondike import search
-from klondike.batch import worker
 from klondike.verdict import WON
 
 BATCH = "batch --db a.db --jobs 1 --json"

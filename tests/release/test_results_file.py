@@ -69,7 +69,11 @@ def test_replayed_wins_are_not_replayed_again(cli):
 
 def test_the_stored_verdicts_stand_a_recheck(cli):
     outcome = cli(f"{BATCH} --deals 40 --recheck")
-    assert (outcome.status, outcome.json["recheck"]["deals"], outcome.json["recheck"]["changes"]) == (0, 40, [])
+    assert (outcome.status, outcome.json["recheck"]["deals"], outcome.json["recheck"]["changes"]) == (
+        0,
+        40,
+        [],
+    )
 
 
 @pytest.mark.parametrize(("version", "reused", "new_runs"), [(2, 40, 0), (3, 0, 1)])

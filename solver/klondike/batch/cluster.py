@@ -10,11 +10,11 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from typing import Any
 
+from klondike import version
 from klondike.batch.extras import require_extra
 from klondike.batch.job import Job
 from klondike.batch.pools import repeated_deaths_error
 from klondike.batch.worker import Chunk, Reply, Worker
-from klondike import version
 from klondike.errors import KlondikeError
 from klondike.players import PLAYERS_VERSION
 from klondike.search import SEARCH_VERSION

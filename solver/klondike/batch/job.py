@@ -3,8 +3,8 @@
 Results files hold subjects and methods, so a new field needs a default that means what was done before it.
 """
 
-import math
 import dataclasses
+import math
 from dataclasses import dataclass
 from typing import Any
 
@@ -42,7 +42,8 @@ class Subject:
 
     @classmethod
     def from_json(cls, fields: dict[str, Any]) -> "Subject":
-        return cls(**fields | {"rules": Rules.from_json(fields["rules"])})
+        fields = fields | {"rules": Rules.from_json(fields["rules"])}
+        return cls(**fields)
 
     def __str__(self) -> str:
         player = f", player {self.player} (version {self.players_version})" if self.player else ""
@@ -67,14 +68,12 @@ class Method:
         return any((new or math.inf) > (old[name] or math.inf) for name, new in self.limits.to_json().items())
 
     def to_json(self) -> dict[str, Any]:
-        return vars(self) | {"limits": self.limits.to_json()}
-
-    def to_stored_json(self) -> dict[str, Any]:
         return _fields_that_are_set(self) | {"limits": self.limits.to_json()}
 
     @classmethod
     def from_json(cls, fields: dict[str, Any]) -> "Method":
-        return cls(**fields | {"limits": Limits(**fields["limits"])})
+        fields = fields | {"limits": Limits(**fields["limits"])}
+        return cls(**fields)
 
 
 @dataclass(frozen=True)

@@ -80,7 +80,9 @@ class Ledger:
             asked = range(selection.first, selection.last + 1) if selection.is_unbroken else None
             self._run, self._method = store.register(job.subject, job.method, asked)
             methods = store.methods().items()
-            self._methods_as_strong = [key for key, method in methods if not job.method.may_decide_more_than(method)]
+            self._methods_as_strong = [
+                key for key, method in methods if not job.method.may_decide_more_than(method)
+            ]
             self._verified_methods = [key for key, method in methods if method.verified]
 
     @property

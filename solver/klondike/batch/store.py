@@ -96,7 +96,7 @@ class Store:
             run = self._id_of("runs", subject.to_stored_json(), Subject.from_json)
             if asked:
                 self._id_of("ranges", {"run": run, "first": asked[0], "last": asked[-1]}, dict)
-            return run, self._id_of("methods", method.to_stored_json(), Method.from_json)
+            return run, self._id_of("methods", method.to_json(), Method.from_json)
 
         run, method_id = self._write(insert)
         self._read_subjects()
@@ -160,7 +160,9 @@ class Store:
 
     def _read_subjects(self) -> None:
         self._stored_subjects = self._descriptions("runs", dict)
-        self.subjects = {run: self._parsed(Subject.from_json, each) for run, each in self._stored_subjects.items()}
+        self.subjects = {
+            run: self._parsed(Subject.from_json, each) for run, each in self._stored_subjects.items()
+        }
 
     def _packed(self, run: int, block: int) -> bytes | None:
         query = "SELECT checksum, CAST(records AS BLOB) FROM blocks WHERE run = ? AND block = ?"
@@ -189,7 +191,7 @@ class Store:
             ) from None
 
     def _id_of(self, table: str, fields: dict[str, Any], parse: Callable[[dict[str, Any]], object]) -> int:
-        """Find or add a description. They are compared by meaning, as their text may vary between versions."""
+        """Find or add a description. Compare by meaning, as the text may vary between versions."""
         wanted = parse(fields)
         for key, stored in self._descriptions(table, parse).items():
             if stored == wanted:
@@ -248,7 +250,7 @@ def _checksum(label: object, content: bytes) -> int:
 
 
 def _pack(records: Records) -> bytes:
-    """Compress a block. The first byte of every record comes first, then the second: that compresses better."""
+    """Compress a block: the first byte of every record, then the second, which compresses better."""
     return zlib.compress(records.view(np.uint8).reshape(BLOCK_SIZE, RECORD.itemsize).T.tobytes(), 1)
 
 

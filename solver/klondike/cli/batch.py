@@ -11,6 +11,7 @@ import click
 from klondike.batch.export import STANDARD_OUTPUT, check_output, csv_rows, open_csv
 from klondike.batch.intervals import deals_for_precision
 from klondike.batch.job import make_job
+from klondike.batch.runner import Batch
 from klondike.batch.selection import Selection
 from klondike.batch.text import counted, labelled, method_text, tally_json, tally_lines
 from klondike.batch.worker import ReplayError
@@ -19,8 +20,6 @@ from klondike.cli.options import RuleFlags, json_option, rule_options, search_op
 from klondike.deals.numberings import DEFAULT_NUMBERING
 from klondike.errors import KlondikeError, require_whole_number
 from klondike.limits import Limits
-
-from klondike.batch.runner import Batch
 
 DEFAULT_DEALS = 10_000
 _CHANGES_LISTED = 50

@@ -7,13 +7,12 @@ import click
 import numpy as np
 
 from klondike.batch.export import STANDARD_OUTPUT, check_output, csv_rows, open_csv
-from klondike.batch.records import MISSING
-from klondike.cli.options import json_option
-
 from klondike.batch.plots import check_plot, draw_report
+from klondike.batch.records import MISSING
 from klondike.batch.report import summarize
 from klondike.batch.report_text import report_json, report_text
 from klondike.batch.store import Store
+from klondike.cli.options import json_option
 
 
 @click.command("report")
