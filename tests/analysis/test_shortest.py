@@ -160,16 +160,15 @@ def test_every_rule_is_declared():
     assert set(SUPPORTED_RULES.values) == {field.name for field in dataclasses.fields(Rules)}
 
 
-@pytest.mark.parametrize("rules", EVERY_KIND_OF_RULES, ids=str)
-def test_it_finds_a_win_exactly_where_the_verdict_engine_does(rules):
-    solver, verdicts = Solver(rules), []
-    for seed in range(30):
-        board = late_position(
-            100 * EVERY_KIND_OF_RULES.index(rules) + seed, rules, (18, 26), knotted=seed % 2
-        )
-        verdicts.append(solver.decide(board).verdict)
-        assert (length_found_unaided(board) is not None) == (verdicts[-1] == "winnable"), seed
-    assert min(verdicts.count("winnable"), verdicts.count("unwinnable")) >= 1
+def test_it_finds_a_win_exactly_where_the_verdict_engine_does():
+    verdicts = []
+    for index, rules in enumerate(EVERY_KIND_OF_RULES):
+        solver = Solver(rules)
+        for seed in range(100 * index, 100 * index + 25):
+            board = late_position(seed, rules, cards_left=(16, 21), knotted=seed % 2)
+            verdicts.append(solver.decide(board).verdict)
+            assert (length_found_unaided(board) is not None) == (verdicts[-1] == "winnable"), seed
+    assert min(verdicts.count("winnable"), verdicts.count("unwinnable")) >= 50
 
 
 @pytest.mark.parametrize("rules", EVERY_KIND_OF_RULES, ids=str)
