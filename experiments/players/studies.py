@@ -9,13 +9,12 @@ import click
 from matplotlib.figure import Figure
 
 import klondike
-from klondike.players import PLAYERS_VERSION
-from klondike.players.names import TIPS
+from klondike.players import PLAYERS_VERSION, TIPS
 
 HERE = Path(__file__).parent
 DRAWS = (3, 1)
 LEVELS = {"random": "Random", "tips": "Tips", "expert": "Expert", None: "Every card known"}
-MOST_POSITIONS = 200_000_000  # for the solver, a deal
+MAX_POSITIONS = 200_000_000  # for the solver, a deal
 
 
 def measure(player: str | None, draw: int, deals: int, jobs: int | None) -> klondike.Run:
@@ -27,7 +26,7 @@ def measure(player: str | None, draw: int, deals: int, jobs: int | None) -> klon
             range(1, deals + 1),
             klondike.Rules(draw=draw),
             player=player,
-            max_nodes=None if player else MOST_POSITIONS,
+            max_nodes=None if player else MAX_POSITIONS,
             jobs=jobs,
             db=databases / "players.db",
             progress=True,

@@ -1,6 +1,7 @@
 """The expert's parts, against judges that share nothing with them."""
 
 import random
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
@@ -8,10 +9,13 @@ import pytest
 import klondike
 from klondike import KlondikeError, Rules, Verdict
 from klondike.compiled.card_sets import CARD_AT_BIT
-from klondike.players import Player, advise, minds, packing
-from klondike.players.kernels.features import FEATURE_COUNT, MOST_FEATURES, list_features
-from klondike.players.kernels.network import estimate
-from klondike.players.kernels.view import View, after_move, new_game
+from klondike.compiled.records import as_array
+from klondike.compiled.stock import stride_of
+from klondike.players import Player, advise, packing
+from klondike.players.expert import weight_files
+from klondike.players.expert.features import FEATURE_COUNT, MAX_FEATURES, list_features
+from klondike.players.expert.network import estimate, new_layers
+from klondike.players.kernels.position import after_move, set_order
 from klondike.search.solver import Solver
 from players.positions import after
 
@@ -37,11 +41,11 @@ def test_where_the_expert_sees_no_way_on_the_solver_finds_no_win(rules):
 
 
 def test_decks_and_boards_pack_alike():
-    decks = klondike.deals.numberings.numbering_named("solvitaire").decks(range(1, 60))
-    deals = packing.deals_of_decks(decks)
-    for row, number in enumerate(range(1, 60)):
-        view, order = packing.view_of(klondike.deal(number))
-        assert (View(*deals.views[row]), deals.orders[row].tolist()) == (view, order.tolist())
+    from_decks = as_array(packing.deals_of_decks(klondike.decks(range(1, 60))))
+    from_boards = as_array(packing.deals_of_boards([klondike.deal(number) for number in range(1, 60)]))
+    assert (from_decks["start"] == from_boards["start"]).all()
+    assert (from_decks["order"] == from_boards["order"]).all()
+    assert (np.tril(from_decks["face_down"], -1) == from_boards["face_down"]).all()
 
 
 def with_suits_swapped(board, swaps):
@@ -58,20 +62,21 @@ def with_suits_swapped(board, swaps):
     )
 
 
-def turning_views(board):
-    """For each way of one move to the tableau: the view before the card shows, its game, and its chance."""
-    view, order = packing.view_of(board)
-    game = new_game(board.rules.draw, True, order.tolist(), [0] * 64)
+def turning_positions(board):
+    """For each way of one move to the tableau: the position before the card shows, its setting and chance."""
+    position, draw = packing.position_of(board), board.rules.draw
+    setting = SimpleNamespace(draw=draw, stride=stride_of(draw), worry_back=True, order=[0] * 24, earlier={})
+    set_order(setting, packing.order_of(board).tolist())
     for moves, chance in at_once(board):
         if len(moves) == 1 and moves[0].target != "foundation":
-            yield after_move(view, game, CARD_AT_BIT.index(moves[0].card)), game, chance
+            yield after_move(position, setting, CARD_AT_BIT.index(moves[0].card)), setting, chance
 
 
 def features_of(board):
     found = []
-    for view, game, _ in turning_views(board):
-        rows = [0] * MOST_FEATURES
-        found.append(sorted(rows[: list_features(view, game, rows)]))
+    for position, setting, _ in turning_positions(board):
+        rows = [0] * MAX_FEATURES
+        found.append(sorted(rows[: list_features(position, setting, rows)]))
     return sorted(found)
 
 
@@ -90,17 +95,17 @@ def test_features_are_in_range_and_name_no_suit():
 
 def test_the_compiled_network_equals_plain_arithmetic_to_the_last_bit():
     """So no processor's vector width or fused instructions can change a decision."""
-    network = minds.new_network(minds.shipped_weights(3))
-    ways = [way for number in range(1, 15) for way in turning_views(klondike.deal(number))]
+    weights, layers = weight_files.shipped_weights("draw-3"), new_layers()
+    ways = [way for number in range(1, 15) for way in turning_positions(klondike.deal(number))]
     assert len(ways) > 3
-    for view, game, chance in ways:
-        assert estimate(view, game, network) == chance
+    for position, setting, chance in ways:
+        assert estimate(weights, layers, list_features(position, setting, layers.features)) == chance
 
 
 def test_weights_survive_storage_and_a_later_format_is_refused(tmp_path):
-    weights, path = minds.shipped_weights(3), tmp_path / "weights.npz"
-    minds.save_weights(path, weights)
-    assert np.allclose(minds.load_weights(path), weights, atol=1e-6)
-    np.savez(path, format=minds.WEIGHTS_FORMAT + 1)
+    weights, path = weight_files.shipped_weights("draw-3"), tmp_path / "weights.npz"
+    weight_files.save_weights(path, weights)
+    assert np.allclose(weight_files.load_weights(path), weights, atol=1e-6)
+    np.savez(path, format=weight_files.WEIGHTS_FORMAT + 1)
     with pytest.raises(KlondikeError, match="format"):
-        minds.load_weights(path)
+        weight_files.load_weights(path)

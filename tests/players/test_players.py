@@ -1,3 +1,4 @@
+import dataclasses
 import random
 import subprocess
 import sys
@@ -8,7 +9,7 @@ import pytest
 import klondike
 from klondike import KlondikeError, Rules
 from klondike.deals.numberings import numbering_named
-from klondike.players import Player, check_player
+from klondike.players import SUPPORTED_RULES, Player, check_player
 from klondike.search.solver import Solver
 from klondike.verdict import LOST, WON
 from players.positions import after, shuffled_unseen, up_to_first_turn
@@ -120,6 +121,11 @@ def test_an_unknown_name_is_refused(name):
 def test_a_pass_limit_is_refused(name):
     with pytest.raises(KlondikeError, match="unlimited passes"):
         Player(name, Rules(passes=3))
+
+
+@pytest.mark.parametrize("name", NAMES)
+def test_each_player_declares_every_field_of_the_rules(name):
+    assert set(SUPPORTED_RULES[name].values) == {field.name for field in dataclasses.fields(Rules)}
 
 
 def test_a_board_under_other_rules_is_refused():

@@ -1,76 +1,72 @@
-"""A fair player, by name."""
+"""The built-in players by name, and the expert's advice."""
 
 from collections.abc import Callable
 from time import process_time
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, cast
 
 import numpy as np
 from numpy.typing import NDArray
 
 from klondike.board import Board
+from klondike.cards import DECK
 from klondike.errors import KlondikeError
 from klondike.moves import Move
-from klondike.players.names import check_player, tips_followed
+from klondike.players.advice import Advice
+from klondike.players.names import check_player
 from klondike.rules import Rules
-from klondike.verdict import Outcomes
+from klondike.verdict import LOST, WON, Outcomes
 
 if TYPE_CHECKING:
-    from klondike.players.kernels.games import Deals
+    from klondike.players.engine import Engine
+    from klondike.players.expert.engine import Expert
 
-_QUICK_GAMES_BETWEEN_STOPS = 512
+
+def new_engine(name: str, rules: Rules) -> "Engine":
+    """The compiled player of this name. This is the players' one lazy boundary to numba."""
+    check_player(name, rules)
+    from klondike.players.engine import Greedy
+    from klondike.players.expert.engine import Expert
+
+    return Expert(rules) if name == "expert" else Greedy(name, rules)
 
 
 class Player:
-    """``random``, ``tips``, ``tips-N`` or ``expert``. Making one loads its kernels; use one a thread."""
+    """``random``, ``tips``, ``tips-N`` or ``expert``. Making one loads its kernels; use one per thread."""
 
     def __init__(self, name: str, rules: Rules) -> None:
-        check_player(name, rules)
-        from klondike.players import minds, packing
-        from klondike.players.kernels import games
-
         self.name, self.rules = name, rules
-        self._table = games.Table(
-            rules.draw, rules.worry_back, minds.new_card_table(), np.empty(games.MOST_MOVES, np.int64)
-        )
-        if name == "expert":
-            mind = minds.new_mind(minds.shipped_weights(rules.draw), minds.playing_effort(rules.draw))
-            self._kernel: Callable[..., int] = games.play_as_expert
-            self._strategy: object = mind
-            self._games_between_stops = 1
-        else:
-            self._kernel = games.play_by_habit
-            self._strategy = games.RANDOM if name == "random" else sum(1 << n for n in tips_followed(name))
-            self._games_between_stops = _QUICK_GAMES_BETWEEN_STOPS
-        self._play(packing.deals_of_decks(np.zeros((0, 52), np.uint8)))  # so that no game is charged for it
+        self._engine = new_engine(name, rules)
+        self._engine.load()
 
     def play_decks(self, decks: NDArray[np.uint8], stop: Callable[[], bool] | None = None) -> Outcomes:
         """Play rows of ``Numbering.decks``. If ``stop()`` comes true, only the finished games are returned.
 
         Games that take microseconds are timed together, and share the time evenly.
         """
-        from klondike.players.packing import deals_of_decks
-
-        verdicts, nodes = np.zeros(len(decks), np.int8), np.zeros(len(decks), np.int64)
+        home, nodes = np.zeros((2, len(decks)), np.int64)
         seconds = np.zeros(len(decks))
         done = 0
         while done < len(decks) and not (stop and stop()):
-            part = slice(done, min(done + self._games_between_stops, len(decks)))
+            part = slice(done, min(done + self._engine.games_per_call, len(decks)))
             started = process_time()
-            verdicts[part], nodes[part], _ = self._play(deals_of_decks(decks[part]))
+            home[part], nodes[part] = self._engine.play_decks(decks[part])
             seconds[part] = (process_time() - started) / (part.stop - done)
             done = part.stop
+        verdicts = np.where(home == len(DECK), WON, LOST).astype(np.int8)
         return Outcomes(verdicts[:done], nodes[:done], seconds[:done])
 
     def play(self, board: Board) -> list[Move]:
         """The moves of a game from ``board``, to the win or until the player gives up, replayed."""
-        from klondike.players.packing import deals_of_board, real_moves
-
         if board.rules != self.rules:
             raise KlondikeError(f"this player plays {self.rules}; the board has {board.rules}")
-        _, _, count = self._play(deals_of_board(board))
-        return real_moves(board, self._table.moves[:count].tolist())
+        return self._engine.play(board)
 
-    def _play(self, deals: "Deals") -> tuple[NDArray[np.int8], NDArray[np.int64], int]:
-        """Each game's verdict and positions, and the number of moves in the last."""
-        verdicts, nodes = np.zeros(len(deals.views), np.int8), np.zeros(len(deals.views), np.int64)
-        return verdicts, nodes, self._kernel(deals, self._table, self._strategy, verdicts, nodes)
+
+def advise(board: Board, *, stop: Callable[[], bool] | None = None) -> list[Advice]:
+    """The ways to go on from ``board``, best first, found without reading a face-down card.
+
+    A chance assumes that the unseen cards lie at random, that the stock's order is known, and expert play
+    without undo from there on. The list is empty if the game is won, or if no way was found to turn up
+    another card or to win. If ``stop()`` comes true, the chances so far are returned.
+    """
+    return cast("Expert", new_engine("expert", board.rules)).advise(board, stop)

@@ -1,5 +1,1 @@
-"""The compiled players. Only ``games`` holds the face-down cards; all else works on a ``View``.
-
-Arithmetic is on integers, or on floats in a fixed order with operations that IEEE 754 defines exactly,
-so that every machine makes the same decisions.
-"""
+"""What the compiled players share, and the two simple ones. Only ``dealer`` holds face-down cards."""

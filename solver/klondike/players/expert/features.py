@@ -1,0 +1,242 @@
+"""Describe a position to the network, as a list of rows of its first layer.
+
+Each row stands for a small pattern, such as "a nine on four face-down cards, whose place on the tableau
+needs a stock card that is out of reach". No pattern names a suit or a column, so positions that differ only
+in those look alike. A change here needs newly fitted weights.
+
+Each ``_list`` function appends to the ``count`` rows so far, and returns the new count. A pattern's row is
+its first row plus its parts, read as the digits of a number in the bases that ``_SHAPES`` gives.
+"""
+
+import itertools
+import math
+
+from klondike.compiled.bits import count_bits, lowest_index, without_lowest
+from klondike.compiled.card_sets import (
+    FIRST_TWINS,
+    KINGS,
+    count_kinds,
+    extend_down_suits,
+    extend_up_chains,
+    holds,
+    kinds_of,
+    parents_of,
+)
+from klondike.compiled.decorators import inlined, subroutine
+from klondike.compiled.records import Words
+from klondike.compiled.tableau import COLUMN_COUNT, count_slots, empty_columns
+from klondike.players.expert.outlook import (
+    Grades,
+    Outlook,
+    grade_of,
+    graded_below_two,
+    graded_zero,
+    outlook_of,
+    twins_grade,
+)
+from klondike.players.kernels.position import (
+    NO_CARD,
+    Position,
+    Setting,
+    covering_cards,
+    free_cards,
+    pile_card,
+    pile_depth,
+    turning_column,
+    unseen_cards,
+)
+
+# The patterns, each with the number of values that its parts take.
+_SHAPES = (
+    (22, 7),  # unseen cards; depth of the pile being turned
+    (25, 7),  # stock cards; draw
+    (4, 3, 3, 3, 3),  # empty columns; columns that can be emptied; kings: covering, unseen, in the stock
+    (22, 4, 4),  # unseen cards; cards that can be turned at once; and soon
+    (9, 9, 4),  # stock cards that are stuck; that can be taken; that can be taken at once
+    (13, 36, 3),  # a kind: rank; whereabouts of the twins; slots
+    (6, 10, 15),  # rank; which twins need a place; where their parents are
+    (7, 13, 7),  # a pinned card: depth; rank; placing
+    (7, 7, 3, 7),  # depth; placing; unseen parents; homing
+    (4, 7, 8, 2),  # depth; placing; whereabouts of its twin; free
+    (7, 11, 3, 4),  # depth; unseen cards; unseen parents; playability
+    (13, 7, 3, 2),  # an unseen card: rank; placing; unseen parents; whether its twin needs a place too
+    (13, 7, 4),  # rank; homing; placing
+    (13, 7, 2),  # another tableau card: rank; homing; free
+    (13, 7, 5, 2),  # a stock card: rank; placing; access; wanted on the tableau
+    (13, 7, 3, 3),  # rank; homing; cards that must go from before it; cards that can
+    (24, 4, 5, 2),  # place; playability; access; wanted at all
+    (24, 13),  # place; rank
+    (3, 4, 4, 4),  # cards that must go from before it; playability of it and the two before it
+)
+(
+    _TURNING,
+    _STOCK_SIZE,
+    _KINGS,
+    _PROSPECTS,
+    _STOCK_PROSPECTS,
+    _KIND,
+    _SUPPLY,
+    _PINNED_RANK,
+    _PINNED_EXITS,
+    _PINNED_TWIN,
+    _PINNED_ODDS,
+    _UNSEEN_PLACING,
+    _UNSEEN_HOMING,
+    _MOVED,
+    _STOCK_PLACING,
+    _STOCK_HOMING,
+    _STOCK_ACCESS,
+    _STOCK_RANK,
+    _STOCK_NEIGHBOURS,
+    FEATURE_COUNT,
+) = itertools.accumulate(map(math.prod, _SHAPES), initial=0)
+MAX_FEATURES = 288  # of one position
+
+
+@subroutine
+def list_features(position: Position, setting: Setting, rows: Words) -> int:
+    """Fill ``rows`` for a position in which a card is about to be turned up. Returns how many there are."""
+    covers = covering_cards(position)
+    outlook = outlook_of(position, setting, covers)
+    whereabouts = _whereabouts(position, covers, outlook)
+    count = _list_totals(position, setting, covers, outlook, rows)
+    count = _list_kinds(position, whereabouts, rows, count)
+    count = _list_supply(position, outlook, rows, count)
+    count = _list_pinned(position, outlook, whereabouts, rows, count)
+    count = _list_other_tableau(position, outlook, rows, count)
+    return _list_stock(position, setting, covers, outlook, rows, count)
+
+
+@inlined
+def _whereabouts(position: Position, covers: int, outlook: Outlook) -> Grades:
+    """0 home, 1 unseen, 2 moved, 3 on nothing, 4 covering; stock: 5 reachable, 6 accessible, 7 stuck."""
+    bare, moved = position.pinned & ~covers, position.face_up & ~position.pinned
+    reachable = position.stock & graded_below_two(outlook.access)
+    stuck = position.stock & ~outlook.accessible
+    return Grades(
+        unseen_cards(position) | bare | reachable | stuck,
+        moved | bare | (position.stock & ~reachable),
+        covers | position.stock,
+    )
+
+
+@inlined
+def _list_totals(position: Position, setting: Setting, covers: int, outlook: Outlook, rows: Words) -> int:
+    _, face_up, pinned, stock, _, _ = position
+    unseen = unseen_cards(position)
+    at_once, soon = graded_zero(outlook.playability), graded_below_two(outlook.playability)
+    columns = min(empty_columns(face_up, pinned) - 1, 3) * 3 + min(count_bits(pinned & ~covers & soon), 2)
+    for cards in (covers, unseen, stock):
+        columns = columns * 3 + min(count_bits(cards & KINGS), 2)
+    prospects = min(count_bits(covers & at_once), 3) * 4 + min(count_bits(covers & soon & ~at_once), 3)
+    stuck, removable = count_bits(stock & ~outlook.accessible), count_bits(outlook.removable)
+    ready = count_bits(stock & at_once & graded_below_two(outlook.access))
+    rows[0] = _TURNING + count_bits(unseen) * 7 + pile_depth(position, turning_column(position))
+    rows[1] = _STOCK_SIZE + count_bits(stock) * 7 + setting.draw - 1
+    rows[2] = _KINGS + columns
+    rows[3] = _PROSPECTS + count_bits(unseen) * 16 + prospects
+    rows[4] = _STOCK_PROSPECTS + (min(stuck, 8) * 9 + min(removable, 8)) * 4 + min(ready, 3)
+    return 5
+
+
+@inlined
+def _list_kinds(position: Position, whereabouts: Grades, rows: Words, count: int) -> int:
+    slots = count_slots(position.face_up, position.pinned)
+    for card in range(0, 52, 2):
+        rank = card >> 2
+        rows[count] = _KIND + (rank * 36 + twins_grade(whereabouts, card)) * 3 + ((slots >> card) & 3)
+        count += 1
+    return count
+
+
+@inlined
+def _list_supply(position: Position, outlook: Outlook, rows: Words, count: int) -> int:
+    """The outlook lets two twins share one slot; these patterns show where they must compete."""
+    _, face_up, pinned, stock, _, _ = position
+    unseen, stuck = unseen_cards(position), stock & ~outlook.accessible
+    one_of_two = count_slots(face_up, pinned) & FIRST_TWINS & (face_up >> 1)
+    slots = free_cards(position) & ~one_of_two
+    demand = Grades(unseen | stock, pinned | stock, 0)
+    supply = Grades(slots | (stock & ~stuck), unseen | (stock & ~stuck), stuck)
+    for card in range(4, 48, 2):
+        need = twins_grade(demand, card)
+        rows[count] = _SUPPLY + ((card >> 3) * 10 + need) * 15 + twins_grade(supply, card + 4)
+        count += need > 0
+    return count
+
+
+@inlined
+def _unseen_parents(position: Position, card: int) -> int:
+    first_parent = (card & ~1) + 4
+    return (count_kinds(unseen_cards(position)) >> first_parent) & 3
+
+
+@inlined
+def _list_pinned(position: Position, outlook: Outlook, whereabouts: Grades, rows: Words, count: int) -> int:
+    for column in range(COLUMN_COUNT):
+        card, depth = pile_card(position, column), pile_depth(position, column)
+        if card == NO_CARD or not holds(position.pinned, card):
+            continue
+        placing, homing = grade_of(outlook.placing, card), grade_of(outlook.homing, card)
+        parents = _unseen_parents(position, card)
+        twin = grade_of(whereabouts, card ^ 1) * 2 + holds(free_cards(position), card)
+        odds = (depth * 11 + (count_bits(unseen_cards(position)) >> 1)) * 3 + parents
+        rows[count] = _PINNED_RANK + (depth * 13 + (card >> 2)) * 7 + placing
+        rows[count + 1] = _PINNED_EXITS + ((depth * 7 + placing) * 3 + parents) * 7 + homing
+        rows[count + 2] = _PINNED_TWIN + (((depth + 1) >> 1) * 7 + placing) * 16 + twin
+        rows[count + 3] = _PINNED_ODDS + odds * 4 + grade_of(outlook.playability, card)
+        count += 4
+    return count
+
+
+@inlined
+def _list_other_tableau(position: Position, outlook: Outlook, rows: Words, count: int) -> int:
+    cards = unseen_cards(position)
+    rivals = cards | position.pinned
+    while cards:
+        card = lowest_index(cards)
+        rank, placing, homing = card >> 2, grade_of(outlook.placing, card), grade_of(outlook.homing, card)
+        company = _unseen_parents(position, card) * 2 + holds(rivals, card ^ 1)
+        rows[count] = _UNSEEN_PLACING + (rank * 7 + placing) * 6 + company
+        rows[count + 1] = _UNSEEN_HOMING + (rank * 7 + homing) * 4 + ((placing + 1) >> 1)
+        count += 2
+        cards = without_lowest(cards)
+    cards = position.face_up & ~position.pinned
+    while cards:
+        card = lowest_index(cards)
+        rank, homing = card >> 2, grade_of(outlook.homing, card)
+        rows[count] = _MOVED + (rank * 7 + homing) * 2 + holds(free_cards(position), card)
+        count += 1
+        cards = without_lowest(cards)
+    return count
+
+
+@inlined
+def _list_stock(
+    position: Position, setting: Setting, covers: int, outlook: Outlook, rows: Words, count: int
+) -> int:
+    stranded = ~graded_zero(outlook.placing)
+    for_tableau = extend_up_chains(parents_of(covers & stranded), kinds_of(position.stock & stranded))
+    wanted = for_tableau | extend_down_suits(covers & stranded, ~unseen_cards(position))
+    place = overshoot = taken = neighbours = 0
+    for card in setting.order:
+        if not holds(position.stock, card):
+            continue
+        rank, access = card >> 2, grade_of(outlook.access, card)
+        overshoot = 0 if overshoot + 1 == setting.draw else overshoot + 1
+        shift = min(overshoot, 2)
+        placing = (rank * 7 + grade_of(outlook.placing, card)) * 5 + access
+        homing = (rank * 7 + grade_of(outlook.homing, card)) * 3 + shift
+        rows[count] = _STOCK_PLACING + placing * 2 + holds(for_tableau, card)
+        rows[count + 1] = _STOCK_HOMING + homing * 3 + min(taken, 2)
+        count += 2
+        if setting.draw > 1:
+            playability = grade_of(outlook.playability, card)
+            neighbours = (neighbours * 4 + playability) & 63
+            rows[count] = _STOCK_ACCESS + ((place * 4 + playability) * 5 + access) * 2 + holds(wanted, card)
+            rows[count + 1] = _STOCK_RANK + place * 13 + rank
+            rows[count + 2] = _STOCK_NEIGHBOURS + shift * 64 + neighbours
+            count += 3
+            taken += holds(outlook.removable, card)
+            place += 1
+    return count

@@ -1,0 +1,219 @@
+"""The expert's decision: expectimax over the cards that may be turned up, expanded where it matters most.
+
+A node is a position in which a card is about to be turned up. Expanding it tries every unseen card there, and
+keeps the best few ways on from each as its children, valued by the network. The next node to expand is the
+most *urgent*: likely to be reached, uncertain, cheap, and on a line whose choices are close.
+"""
+
+import math
+from typing import Annotated, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from klondike.compiled.bits import count_bits, lowest_index, without_lowest
+from klondike.compiled.decorators import inlined, kernel, subroutine
+from klondike.compiled.records import Record, Records, Words
+from klondike.players.expert.features import list_features
+from klondike.players.expert.network import Layers, estimate, exponential
+from klondike.players.expert.row_sums import Floats
+from klondike.players.expert.ways import (
+    MAX_LINE,
+    MAX_STEPS,
+    MAX_WAYS,
+    Walk,
+    after_way,
+    find_ways,
+    find_win,
+    write_line,
+)
+from klondike.players.kernels.position import (
+    POSITION_WORDS,
+    Position,
+    Setting,
+    after_move,
+    after_turning,
+    load_position,
+    store_position,
+    turning_column,
+    unseen_cards,
+)
+
+MAX_EXPANSIONS = 256  # of one tree
+_KEPT = 3  # ways kept after each turned card
+_MAX_NODES = MAX_WAYS + MAX_EXPANSIONS * 21 * _KEPT
+_ABSENT = -1.0  # the chance of a child that is only padding
+_NO_NODE = -1
+OUTER, INNER = range(2)  # the walk of the decision itself, and that of the lookahead
+
+
+class Effort(NamedTuple):
+    breadth: int  # steps walked for the ways of the decision itself
+    inner_breadth: int  # and after each card that the lookahead tries
+    inner_steps: int  # the most that are walked there, when no way has been found
+    expansions: int  # the most in one call of ``think``
+    min_urgency: float  # at or below which no node is expanded
+    doubt: float  # the network's error between rival ways, in standard deviations of a game's outcome
+    only_to_choose: bool  # whether the chances matter only for picking the best way
+
+
+class Tree(Record):
+    """The lookahead from one position. The first nodes are the decision's ways, in the walk's order."""
+
+    root: Annotated[Words, POSITION_WORDS]
+    way_count: int
+    size: int  # 0 until the ways are listed
+    winning_step: int  # with no card face down, the one way leads to this step of the walk
+    # By node:
+    positions: Annotated[Words, _MAX_NODES, POSITION_WORDS]
+    parent: Annotated[Words, _MAX_NODES]
+    first_child: Annotated[Words, _MAX_NODES]  # followed by the others, ``_KEPT`` for each unseen card
+    urgent_child: Annotated[Words, _MAX_NODES]
+    chances: Annotated[NDArray[np.float64], _MAX_NODES]
+    urgencies: Annotated[NDArray[np.float64], _MAX_NODES]
+    line: Annotated[Words, MAX_LINE]  # the moves that ``follow_way`` wrote
+
+
+@kernel
+def think(
+    tree: Tree, setting: Setting, walks: Records[Walk], layers: Layers, weights: Floats, effort: Effort
+) -> int:
+    """List the ways from ``tree.root`` if the tree is empty, then expand it. Returns the best way, or -1.
+
+    Assumes that a tree is expanded at most ``MAX_EXPANSIONS`` times.
+    """
+    root, walk = load_position(tree.root), walks[OUTER]
+    if not unseen_cards(root):
+        tree.winning_step = find_win(root, setting, walk, MAX_STEPS)
+        tree.way_count, tree.chances[0] = int(tree.winning_step >= 0), 1.0
+        return tree.way_count - 1
+    if not tree.size:
+        tree.size = tree.way_count = find_ways(root, setting, walk, effort.breadth, MAX_STEPS)
+        if effort.only_to_choose and tree.way_count == 1:
+            return 0
+        for way in range(tree.way_count):
+            position = after_way(setting, walk, way)
+            chance = estimate(weights, layers, list_features(position, setting, layers.features))
+            _set_leaf(tree, way, _NO_NODE, position, chance)
+    if not tree.way_count:
+        return -1
+
+    # The expansion stands here and not in a function, since numba compiles callees anew for each caller.
+    walk = walks[INNER]
+    for _ in range(effort.expansions):
+        # 1. Descend to the most urgent leaf.
+        node, urgency = _most_urgent(tree, 0, tree.way_count, effort.doubt, effort.only_to_choose)
+        if urgency <= effort.min_urgency:
+            break
+        while tree.first_child[node] != _NO_NODE:
+            node = tree.urgent_child[node]
+        leaf = load_position(tree.positions[node])
+        column, cards = turning_column(leaf), unseen_cards(leaf)
+
+        # 2. Try each card there. The last card leaves no chance, so a search settles the game.
+        if count_bits(cards) == 1:
+            turned = after_turning(leaf, column, lowest_index(cards))
+            won = find_win(turned, setting, walk, effort.inner_steps) >= 0
+            tree.chances[node], tree.urgencies[node] = 1.0 if won else 0.0, 0.0
+            node = tree.parent[node]
+        else:
+            tree.first_child[node] = tree.size
+            while cards:
+                for child in range(tree.size, tree.size + _KEPT):
+                    _set_leaf(tree, child, node, leaf, _ABSENT)
+                turned = after_turning(leaf, column, lowest_index(cards))
+                for way in range(find_ways(turned, setting, walk, effort.inner_breadth, effort.inner_steps)):
+                    position = after_way(setting, walk, way)
+                    chance = estimate(weights, layers, list_features(position, setting, layers.features))
+                    worst = _worst_of(tree, tree.size, _KEPT)
+                    if chance > tree.chances[worst]:
+                        _set_leaf(tree, worst, node, position, chance)
+                tree.size += _KEPT
+                cards = without_lowest(cards)
+
+        # 3. Pass the new chances up.
+        while node != _NO_NODE:
+            _back_up(tree, node, effort.doubt)
+            node = tree.parent[node]
+    return _best_of(tree, 0, tree.way_count)
+
+
+@kernel
+def follow_way(tree: Tree, setting: Setting, walks: Records[Walk], way: int, end: Words) -> int:
+    """Write a way's moves to ``tree.line``, and the position after them to ``end``. Returns their number."""
+    position, walk = load_position(tree.root), walks[OUTER]
+    turns_a_card = unseen_cards(position) != 0
+    step = walk.last_step[way] if turns_a_card else tree.winning_step
+    count = write_line(position, setting, walk, step, tree.line)
+    if turns_a_card:
+        tree.line[count] = walk.last_move[way]
+        count += 1
+    for place in range(count):
+        position = after_move(position, setting, tree.line[place])
+    store_position(end, position)
+    return count
+
+
+@inlined
+def _best_of(tree: Tree, first: int, count: int) -> int:
+    best = first
+    for node in range(first + 1, first + count):
+        if tree.chances[node] > tree.chances[best]:
+            best = node
+    return best
+
+
+@inlined
+def _worst_of(tree: Tree, first: int, count: int) -> int:
+    worst = first
+    for node in range(first + 1, first + count):
+        if tree.chances[node] < tree.chances[worst]:
+            worst = node
+    return worst
+
+
+@inlined
+def _spread(chance: float) -> float:
+    """The standard deviation of a game's outcome, kept above zero."""
+    return math.sqrt(max(chance * (1 - chance), 0.0) + 1e-4)
+
+
+@inlined
+def _set_leaf(tree: Tree, node: int, parent: int, position: Position, chance: float) -> None:
+    store_position(tree.positions[node], position)
+    tree.parent[node], tree.first_child[node] = parent, _NO_NODE
+    tree.chances[node] = chance
+    tree.urgencies[node] = 0.0 if chance == _ABSENT else _spread(chance) / count_bits(unseen_cards(position))
+
+
+@subroutine
+def _most_urgent(tree: Tree, first: int, count: int, doubt: float, only_to_choose: bool) -> tuple[int, float]:
+    """Among ``count`` rival nodes, the one to expand next and its urgency, which falls as it trails the best.
+
+    If it is ``only_to_choose``, the best is no more urgent than its closest rival is close.
+    """
+    best = _best_of(tree, first, count)
+    scale = doubt * _spread(tree.chances[best])
+    chosen, highest, closest = best, 0.0, 0.0
+    for node in range(first, first + count):
+        if node != best and tree.chances[node] != _ABSENT:
+            closeness = exponential((tree.chances[node] - tree.chances[best]) / scale)
+            closest = max(closest, closeness)
+            if closeness * tree.urgencies[node] > highest:
+                chosen, highest = node, closeness * tree.urgencies[node]
+    urgency = tree.urgencies[best] * (closest if only_to_choose else 1.0)
+    return (best, urgency) if urgency >= highest else (chosen, highest)
+
+
+@inlined
+def _back_up(tree: Tree, node: int, doubt: float) -> None:
+    """Give an expanded node the mean, over the unseen cards, of the best chance after each."""
+    cards = count_bits(unseen_cards(load_position(tree.positions[node])))
+    total = highest = 0.0
+    for card in range(cards):
+        first = tree.first_child[node] + _KEPT * card
+        total += max(tree.chances[_best_of(tree, first, _KEPT)], 0.0)
+        child, urgency = _most_urgent(tree, first, _KEPT, doubt, False)
+        if urgency > highest:
+            tree.urgent_child[node], highest = child, urgency
+    tree.chances[node], tree.urgencies[node] = total / cards, highest / cards

@@ -1,0 +1,42 @@
+"""The dealer holds the face-down cards, and turns one up when a player has uncovered it."""
+
+from typing import Annotated
+
+from klondike.compiled.decorators import inlined, kernel
+from klondike.compiled.records import Record, Words
+from klondike.compiled.stock import STOCK_SIZE
+from klondike.compiled.tableau import COLUMN_COUNT
+from klondike.players.kernels.position import (
+    POSITION_WORDS,
+    Position,
+    after_turning,
+    load_position,
+    pile_depth,
+    store_position,
+    turning_column,
+)
+
+
+class Deal(Record):
+    """One game to be played, and how it ended."""
+
+    start: Annotated[Words, POSITION_WORDS]
+    order: Annotated[Words, STOCK_SIZE]  # as in ``Setting``
+    face_down: Annotated[Words, COLUMN_COUNT, COLUMN_COUNT]  # by column, deepest first
+    home_count: int
+    nodes: int
+
+
+@inlined
+def turn_up(position: Position, deal: Deal) -> Position:
+    """The position once an uncovered card, if there is one, has been turned up."""
+    column = turning_column(position)
+    if column < 0:
+        return position
+    return after_turning(position, column, deal.face_down[column, pile_depth(position, column) - 1])
+
+
+@kernel
+def turn_up_in(words: Words, deal: Deal) -> None:
+    """``turn_up`` for a position that is stored in ``words``."""
+    store_position(words, turn_up(load_position(words), deal))

@@ -1,0 +1,175 @@
+"""A position as a fair player knows it, and the moves that change it.
+
+It says how many cards lie face down in each column. The cards that it mentions nowhere are the unseen ones.
+
+    piles:  seven fields of nine bits, a column each:  | face-down count (3) | the card on them (6) |
+    move:   a card, plus ``TO_HOME`` if it goes to its foundation; otherwise it goes to the tableau
+"""
+
+from typing import Annotated, NamedTuple
+
+from klondike.compiled.bits import bits_below, count_bits, lowest_index, without_lowest
+from klondike.compiled.card_sets import ALL_CARDS, KINGS, holds, next_for_home
+from klondike.compiled.decorators import inlined
+from klondike.compiled.records import Record, Words
+from klondike.compiled.stock import STOCK_SIZE, reachable_places
+from klondike.compiled.tableau import COLUMN_COUNT, open_kinds, placeable_cards
+
+PILE_BITS = 9
+CARD_BITS = 6
+CARD_MASK = (1 << CARD_BITS) - 1
+NO_CARD = CARD_MASK  # on face-down cards, it means that the top one is about to be turned up
+TO_HOME = 1 << CARD_BITS
+NO_MOVE = -1
+
+
+class Position(NamedTuple):
+    home: int
+    face_up: int
+    pinned: int
+    stock: int  # the waste included
+    cursor: int
+    piles: int
+
+
+POSITION_WORDS = len(Position._fields)
+
+
+class Setting(Record):
+    """The rules and the stock's order, which no move of a card changes."""
+
+    draw: int
+    stride: int  # see ``stride_of``
+    worry_back: bool
+    order: Annotated[Words, STOCK_SIZE]  # the stock's cards, first drawn first, padded with NO_CARD
+    earlier: Annotated[Words, NO_CARD + 1]  # by card of the stock, the set of those before it
+
+
+@inlined
+def set_order(setting: Setting, order: Words) -> None:
+    cards = 0
+    for place in range(STOCK_SIZE):
+        card = setting.order[place] = order[place]
+        if card != NO_CARD:
+            setting.earlier[card] = cards
+            cards |= 1 << card
+
+
+@inlined
+def load_position(words: Words) -> Position:
+    return Position(words[0], words[1], words[2], words[3], words[4], words[5])
+
+
+@inlined
+def store_position(words: Words, position: Position) -> None:
+    words[0], words[1], words[2], words[3], words[4], words[5] = position
+
+
+@inlined
+def unseen_cards(position: Position) -> int:
+    return ALL_CARDS & ~(position.home | position.face_up | position.stock)
+
+
+@inlined
+def pile_card(position: Position, column: int) -> int:
+    """The card that was turned up last in this column. It is still there only if it is pinned."""
+    return (position.piles >> (PILE_BITS * column)) & CARD_MASK
+
+
+@inlined
+def pile_depth(position: Position, column: int) -> int:
+    """The number of face-down cards in this column."""
+    return ((position.piles >> (PILE_BITS * column)) & bits_below(PILE_BITS)) >> CARD_BITS
+
+
+@inlined
+def column_of(position: Position, card: int) -> int:
+    """The column of ``card``, which must be pinned."""
+    column = 0
+    while pile_card(position, column) != card:
+        column += 1
+    return column
+
+
+@inlined
+def turning_column(position: Position) -> int:
+    """The column in which a card is about to be turned up, or -1. It counts as empty meanwhile."""
+    for column in range(COLUMN_COUNT):
+        if pile_card(position, column) == NO_CARD and pile_depth(position, column):
+            return column
+    return -1
+
+
+@inlined
+def covering_cards(position: Position) -> int:
+    """The face-up cards that lie on face-down ones."""
+    cards = 0
+    for column in range(COLUMN_COUNT):
+        if pile_depth(position, column) and pile_card(position, column) != NO_CARD:
+            cards |= 1 << pile_card(position, column)
+    return cards
+
+
+@inlined
+def placeable_in(position: Position) -> int:
+    return placeable_cards(position.face_up, position.pinned)
+
+
+@inlined
+def free_cards(position: Position) -> int:
+    """The face-up cards that have nothing on them, or whose run can move to their twin."""
+    return position.face_up & open_kinds(position.face_up, position.pinned)
+
+
+@inlined
+def tableau_to_home(position: Position) -> int:
+    """The tableau cards that can go home now."""
+    return free_cards(position) & next_for_home(position.home)
+
+
+@inlined
+def place_in_stock(position: Position, setting: Setting, card: int) -> int:
+    """The place of ``card``, which must be in the stock."""
+    return count_bits(position.stock & setting.earlier[card])
+
+
+@inlined
+def reachable_among(position: Position, setting: Setting, cards: int) -> int:
+    """Those of ``cards`` that drawing brings to the top of the waste, given unlimited passes."""
+    cards &= position.stock
+    if setting.draw == 1:
+        return cards
+    places = reachable_places(setting.stride, position.cursor, count_bits(position.stock), True)
+    reachable = 0
+    while cards:
+        card = lowest_index(cards)
+        reachable |= holds(places, place_in_stock(position, setting, card)) << card
+        cards = without_lowest(cards)
+    return reachable
+
+
+@inlined
+def after_move(position: Position, setting: Setting, move: int) -> Position:
+    """The position after a legal ``move``, and the draws that it needs. No card is turned up yet."""
+    home, face_up, pinned, stock, cursor, piles = position
+    card = move & CARD_MASK
+    bit = 1 << card
+    if stock & bit:
+        cursor = place_in_stock(position, setting, card)
+    if pinned & bit:
+        piles |= NO_CARD << (PILE_BITS * column_of(position, card))
+    if move & TO_HOME:
+        return Position(home | bit, face_up & ~bit, pinned & ~bit, stock & ~bit, cursor, piles)
+    return Position(home & ~bit, face_up | bit, pinned & ~bit, stock & ~bit, cursor, piles)
+
+
+@inlined
+def after_turning(position: Position, column: int, card: int) -> Position:
+    """The position once the card that was about to be turned up in ``column`` has proved to be ``card``."""
+    home, face_up, pinned, stock, cursor, piles = position
+    depth = pile_depth(position, column) - 1
+    bit = 1 << card
+    pinned |= bit if depth else bit & ~KINGS
+    shift = PILE_BITS * column
+    piles = (piles & ~(bits_below(PILE_BITS) << shift)) | (((depth << CARD_BITS) | card) << shift)
+    return Position(home, face_up | bit, pinned, stock, cursor, piles)

@@ -1,0 +1,33 @@
+"""A hash of each player's games. It may change only together with ``PLAYERS_VERSION``."""
+
+import hashlib
+
+import pytest
+
+import klondike
+from klondike import Rules
+from klondike.players import PLAYERS_VERSION, Player
+
+# Those of version 2 were taken from the release bfe72bf. Add a row for a new version; never edit one.
+SIGNATURES = {
+    2: {
+        "random": "3b4e267de420",
+        "tips": "e29e849feeac",
+        "tips-2-7": "d42c06bcc3f8",
+        "expert": "0bd0093e15ba",
+    },
+}
+VARIANTS = [Rules(draw=3), Rules(draw=1), Rules(draw=2, worry_back=False), Rules(draw=7)]
+
+
+@pytest.mark.parametrize("name", SIGNATURES[2])
+def test_the_games_are_those_of_this_version(name):
+    counted, replayed = (5, 2) if name == "expert" else (500, 10)
+    lines = []
+    for rules in VARIANTS:
+        player = Player(name, rules)
+        outcomes = player.play_decks(klondike.decks(range(1, counted + 1)))
+        lines.append(f"{outcomes.verdicts.tolist()} {outcomes.nodes.tolist()}")
+        for number in range(1, replayed + 1):
+            lines.append(", ".join(map(str, player.play(klondike.deal(number, rules)))))
+    assert hashlib.sha256("\n".join(lines).encode()).hexdigest()[:12] == SIGNATURES[PLAYERS_VERSION][name]
