@@ -15,7 +15,7 @@ from rich.style import Style
 from rich.terminal_theme import TerminalTheme
 
 import klondike
-from klondike.game.keeper import Keeper
+from klondike.game.autosave import Autosave
 from klondike.game.screen.app import GameApp
 from klondike.game.screen.palette import Depth
 from klondike.game.session import Session, Setup
@@ -73,7 +73,7 @@ async def play(session: Session) -> Image.Image:
 def main() -> None:
     board = klondike.deal(DEAL)
     with tempfile.TemporaryDirectory() as home:
-        session = Session(Setup(rules=board.rules, board=board), Keeper(Path(home)))
+        session = Session(Setup(rules=board.rules, board=board), Autosave(Path(home)))
         try:
             image = asyncio.run(play(session))
         finally:

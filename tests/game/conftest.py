@@ -4,7 +4,7 @@ import sys
 import pytest
 
 import klondike
-from klondike.game.keeper import Keeper
+from klondike.game.autosave import Autosave
 from klondike.game.session import Session, Setup
 
 
@@ -23,7 +23,7 @@ def sit(home):
     def open_session(board=None, **setup):
         board = klondike.deal(board) if isinstance(board, int) else board
         rules = board.rules if board else klondike.Rules()
-        sessions.append(Session(Setup(rules=rules, board=board, **setup), Keeper(home)))
+        sessions.append(Session(Setup(rules=rules, board=board, **setup), Autosave(home)))
         return sessions[-1]
 
     yield open_session

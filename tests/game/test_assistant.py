@@ -68,7 +68,7 @@ def test_hints_lead_to_the_win_after_any_detour(assist, rules):
         assistant.hint()
         assert "sees face-down cards" in settle(assistant)
         session.play(assistant.hinted)
-    assert Mark.SOLVER in session.keeper.tally().wins[0].marks
+    assert Mark.SOLVER in session.autosave.statistics().wins[0].marks
 
 
 def test_status_and_the_way_back_to_the_last_winnable_position(assist):

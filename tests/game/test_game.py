@@ -3,7 +3,7 @@ import random
 import pytest
 
 import klondike
-from game.tables import cards, dead, nearly_won, position
+from game.boards import cards, dead, nearly_won, position
 from klondike import IllegalMoveError, Rules
 from klondike.game.dead_end import DeadEndSearch
 from klondike.game.game import Clock, Game, Mark

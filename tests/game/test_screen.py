@@ -9,7 +9,7 @@ from textual import events
 from textual.geometry import Size
 
 import klondike
-from game.tables import cards, dead, longest_column, nearly_won, position
+from game.boards import cards, dead, longest_column, nearly_won, position
 from klondike.game.assistant import Assistant, Playback
 from klondike.game.screen.app import GameApp
 from klondike.game.screen.hand import Hand
@@ -54,7 +54,7 @@ async def type_ahead(pilot, *keys):
 
 
 def where(app, pile, card=None):
-    area = app.table.plan.area_of(Spot(pile, cards(card)[0] if isinstance(card, str) else card))
+    area = app.table.card_layout.area_of(Spot(pile, cards(card)[0] if isinstance(card, str) else card))
     return area.x + 1, area.y
 
 
@@ -144,7 +144,7 @@ async def test_undo_redo_restart_and_new_deal(sit):
         await shows(pilot, "counts as a loss")
         await pilot.press("enter")
         await shows(pilot, f"Deal {session.game.title} ")
-    assert (session.game.started, session.keeper.tally().lost) == (False, 1)
+    assert (session.game.started, session.autosave.statistics().lost) == (False, 1)
 
 
 @piloted
@@ -193,7 +193,7 @@ async def test_help_game_over_and_a_resize(sit):
         await shows(pilot, "needs a window")
         await pilot.resize_terminal(120, 20)
         await shows(pilot, "Game over")
-        assert app.table.plan.landscape
+        assert app.table.card_layout.landscape
 
 
 @piloted

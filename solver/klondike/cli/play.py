@@ -13,12 +13,14 @@ from klondike.cli import status
 from klondike.cli.deal_argument import DEAL_HELP, load_board, optional_deal_argument
 from klondike.cli.options import RuleFlags, rule_options
 from klondike.errors import KlondikeError
+from klondike.game.autosave import Autosave
+from klondike.game.line_mode import LineMode
 from klondike.game.scoring import Scoring
+from klondike.game.session import Session, Setup
+from klondike.game.storage import home_folder
 
 if TYPE_CHECKING:
-    from klondike.game.keeper import Keeper
     from klondike.game.screen.looks import Looks
-    from klondike.game.session import Session, Setup
 
 _DESIGN = "a name, or your own 'COLOUR [COLOUR [PATTERN]]'. It is remembered."
 
@@ -52,16 +54,12 @@ def command(
 
     With no DEAL, a random one is dealt. In the game, ? shows the keys, the rules and some tips.
     """
-    from klondike.game.keeper import Keeper
-    from klondike.game.session import Session
-    from klondike.game.storage import home_folder
-
     if resume and deal_text is not None:
         raise KlondikeError("--resume carries on with the saved game, so it takes no DEAL")
     setup = _setup(deal_text, rule_flags, Scoring(scoring or Scoring.STANDARD), winnable, resume)
-    keeper = Keeper(home_folder())
-    looks = _choose_looks(keeper, back=back, table=table)
-    session = Session(setup, keeper)
+    autosave = Autosave(home_folder())
+    looks = _choose_looks(autosave, back=back, table=table)
+    session = Session(setup, autosave)
     try:
         if resume:
             _check_resumed(session, rule_flags, scoring)
@@ -70,15 +68,11 @@ def command(
         return _play_on_screen(session, ascii_only, looks)
     finally:
         session.close()
-        for notice in keeper.take_notices():
+        for notice in autosave.take_notices():
             logging.getLogger("klondike").warning("klondike: %s", notice)
 
 
-def _setup(
-    deal_text: str | None, flags: RuleFlags, scoring: Scoring, winnable: bool, resume: bool
-) -> "Setup":
-    from klondike.game.session import Setup
-
+def _setup(deal_text: str | None, flags: RuleFlags, scoring: Scoring, winnable: bool, resume: bool) -> Setup:
     board = None if deal_text is None else load_board(deal_text, flags)
     rules = scoring.adjust(board.rules if board else flags.over())
     return Setup(
@@ -86,7 +80,7 @@ def _setup(
     )
 
 
-def _check_resumed(session: "Session", flags: RuleFlags, scoring: str | None) -> None:
+def _check_resumed(session: Session, flags: RuleFlags, scoring: str | None) -> None:
     game = session.game
     if flags.over(game.start.rules) != game.start.rules or scoring not in (None, game.scoring):
         raise KlondikeError(
@@ -95,13 +89,13 @@ def _check_resumed(session: "Session", flags: RuleFlags, scoring: str | None) ->
         )
 
 
-def _choose_looks(keeper: "Keeper", **designs: str | None) -> "Looks | None":
+def _choose_looks(autosave: Autosave, **designs: str | None) -> "Looks | None":
     typed = {part: design for part, design in designs.items() if design is not None}
     if not typed:
         return None
-    from klondike.game.screen.looks import Settings
+    from klondike.game.screen.looks import Settings  # Textual is slow to import
 
-    settings = Settings(keeper.folder, keeper.notify)
+    settings = Settings(autosave.folder, autosave.notify)
     looks = dataclasses.replace(settings.load(), **typed)
     settings.save(looks)
     return looks
@@ -112,23 +106,21 @@ def _has_terminal() -> bool:
     return all(stream and stream.isatty() for stream in streams) and os.environ.get("TERM") != "dumb"
 
 
-def _play_plain(session: "Session") -> int:
-    from klondike.game.plain import LineMode
-
+def _play_plain(session: Session) -> int:
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="replace")  # a refusal quotes what was typed
     LineMode(session, interactive=bool(sys.stdin and sys.stdin.isatty())).run()
     return status.ANSWERED
 
 
-def _play_on_screen(session: "Session", ascii_only: bool, looks: "Looks | None") -> int:
-    from klondike.game.screen.app import GameApp
+def _play_on_screen(session: Session, ascii_only: bool, looks: "Looks | None") -> int:
+    from klondike.game.screen.app import GameApp  # Textual is slow to import
 
     if os.environ.get("NO_COLOR") == "":  # which means unset, but not to Textual
         del os.environ["NO_COLOR"]
     app = GameApp(session, ascii_only=ascii_only or "utf" not in sys.stderr.encoding.lower(), looks=looks)
     if refusal := app.run():
         raise refusal
-    if session.keeper.saved and session.game.started:
+    if session.autosave.saved and session.game.started:
         click.echo(f"Deal {session.game.title} is saved. Carry on with: klondike play --resume", err=True)
     return status.INTERRUPTED if app.interrupted else app.return_code or status.ANSWERED

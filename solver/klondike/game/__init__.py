@@ -1,1 +1,1 @@
-"""The game: a ``Session`` holds all of it, and ``plain`` and ``screen`` are two faces on a session."""
+"""The game that a person plays. A ``Session`` holds its state; ``line_mode`` and ``screen`` show it."""

@@ -4,7 +4,7 @@ from collections.abc import Hashable
 
 from klondike.board import Board
 from klondike.game import worker
-from klondike.game.background import Background, Waiting
+from klondike.game.background import BackgroundProcess, Waiting
 from klondike.moves import Move
 from klondike.verdict import Verdict
 
@@ -37,7 +37,7 @@ class Oracle:
     """The solver, which sees the face-down cards."""
 
     def __init__(self) -> None:
-        self._background = Background(worker.decide)
+        self._background = BackgroundProcess(worker.decide)
         self.forget()
 
     def forget(self) -> None:
@@ -97,7 +97,7 @@ class FairAdviser:
     """The fair player. Its advice runs to the next card turned up, and is kept while it is followed."""
 
     def __init__(self) -> None:
-        self._background = Background(worker.advise)
+        self._background = BackgroundProcess(worker.advise)
         self._plan = Plan()
         self._chances: dict[Hashable, float] = {}
 

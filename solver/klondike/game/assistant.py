@@ -19,6 +19,8 @@ _FINISH_SPEED_UP = 6
 
 
 class Playback(Enum):
+    """Whether the game is playing moves by itself."""
+
     OFF = auto()
     SHOWING = auto()
     PAUSED = auto()
@@ -26,16 +28,19 @@ class Playback(Enum):
 
 
 class Assistant:
-    """``spell`` writes a move as the face likes it. ``pace`` is the seconds between moves that it shows."""
+    """Carries out the player's requests for help. Call ``poll`` often while it is ``busy``.
 
-    def __init__(self, session: Session, spell: Callable[[Move], str], pace: float) -> None:
+    ``move_text`` words a move for a message. ``pace`` is the seconds between the moves of a playback.
+    """
+
+    def __init__(self, session: Session, move_text: Callable[[Move], str], pace: float) -> None:
         self.session = session
         self.pace = pace
         self.playback = Playback.OFF
         self.status_on = False
-        self._spell = spell
+        self._move_text = spell
         self._fair = FairAdviser()
-        self._watch: Iterator[None] | None = None  # the search behind the status
+        self._status_search: Iterator[None] | None = None
         self._seen_changes = session.changes
         self._hinted: Move | None = None
         self._next_move_at = 0.0
@@ -87,11 +92,11 @@ class Assistant:
 
     def pause(self) -> None:
         if self.playback is Playback.SHOWING:
-            self.playback, self.session.errand = Playback.PAUSED, None
+            self.playback, self.session.request = Playback.PAUSED, None
 
     def stop(self) -> None:
         """Call off the playback, the hint on show and whatever was being waited for."""
-        self.playback, self.session.errand, self._hinted = Playback.OFF, None, None
+        self.playback, self.session.request, self._hinted = Playback.OFF, None, None
 
     def finish(self) -> None:
         self._require_game()
@@ -104,19 +109,19 @@ class Assistant:
     def poll(self) -> None:
         session = self.session
         if self._seen_changes != session.changes:  # the player has moved
-            self._watch = self._hinted = None
+            self._status_search = self._hinted = None
             self.pause()
             if self.playback is Playback.FINISHING:
                 self.playback = Playback.OFF
-        if not session.errand and time.monotonic() >= self._next_move_at:
+        if not session.request and time.monotonic() >= self._next_move_at:
             if self.playback is Playback.FINISHING:
                 self._play(session.finishing_moves[0], self.pace / _FINISH_SPEED_UP)
             elif self.playback is Playback.SHOWING:
-                session.errand = self._show_one_move()
+                session.request = self._show_one_move()
         changes = session.changes
         session.poll()
         if session.changes != changes:
-            self._watch = self._hinted = None
+            self._status_search = self._hinted = None
         self._seen_changes = session.changes
         if session.stage is Stage.WON:
             self.playback = Playback.OFF
@@ -131,15 +136,15 @@ class Assistant:
         if self.session.stage is Stage.WON:
             raise KlondikeError("the game is won: every card is home")
 
-    def _start(self, errand: Waiting[None]) -> None:
+    def _start(self, request: Waiting[None]) -> None:
         self._require_game()
         self.stop()
-        self._seen_changes, self._watch = self.session.changes, None
-        self.session.errand = self._with_patience(errand)
+        self._seen_changes, self._status_search = self.session.changes, None
+        self.session.request = self._explaining_delay(request)
 
-    def _with_patience(self, errand: Waiting[None]) -> Waiting[None]:
+    def _explaining_delay(self, request: Waiting[None]) -> Waiting[None]:
         slow_at: float | None = time.monotonic() + _SLOW_SECONDS
-        for _ in errand:
+        for _ in request:
             if slow_at and time.monotonic() > slow_at:
                 self.session.say("still thinking. The first search after installing also has to compile")
                 slow_at = None
@@ -149,17 +154,17 @@ class Assistant:
         return self.status_on and self.session.oracle.known(self.session.game.board) is None
 
     def _keep_status(self) -> None:
-        if self._status_pending() and not self.session.errand:
-            self._watch = self._watch or self._wait_for_verdict()
+        if self._status_pending() and not self.session.request:
+            self._status_search = self._status_search or self._wait_for_verdict()
             try:
-                next(self._watch)
+                next(self._status_search)
             except StopIteration:
-                self._watch = None
+                self._status_search = None
             except KlondikeError as error:
-                self._watch, self.status_on = None, False
+                self._status_search, self.status_on = None, False
                 self.session.say(str(error), Tone.REFUSAL)
         if self.verdict is not Verdict.UNKNOWN:
-            self._mark()
+            self._mark_solver_help()
 
     def _wait_for_verdict(self) -> Waiting[None]:
         yield from self.session.oracle.verdict(self.session.game.board)
@@ -169,7 +174,7 @@ class Assistant:
         verdict = yield from oracle.verdict(board)
         if verdict is Verdict.UNKNOWN:
             raise KlondikeError("the solver could not decide this position within its limits")
-        self._mark()
+        self._mark_solver_help()
         move = oracle.plan.next_move(board)
         if move is None:
             raise KlondikeError(f"there is no way to win from here, says the solver ({PEEKS})")
@@ -177,28 +182,30 @@ class Assistant:
 
     def _hint(self) -> Waiting[None]:
         self._hinted = yield from self._winning_move()
-        self.session.say(f"Hint ({PEEKS}): {self._spell(self._hinted)}")
+        self.session.say(f"Hint ({PEEKS}): {self._move_text(self._hinted)}")
 
     def _fair_hint(self) -> Waiting[None]:
         move, chance = yield from self._fair.advice(self.session.game.board)
-        self._mark()
+        self._mark_solver_help()
         if move is None:
             raise KlondikeError("the fair player sees no move that leads anywhere")
         self._hinted = move
-        self.session.say(f"Fair hint (no peeking, about {chance:.0%} to win): {self._spell(move)}")
+        self.session.say(f"Fair hint (no peeking, about {chance:.0%} to win): {self._move_text(move)}")
 
     def _go_back(self) -> Waiting[None]:
         count, proven = yield from self.session.oracle.last_winnable(self.session.game.board)
-        self._mark()
+        self._mark_solver_help()
         if count is None:
             finding = "this deal could never be won" if proven else "no winnable position was found in time"
             raise KlondikeError(f"{finding}, says the solver ({PEEKS})")
         if count == 0:
             self.session.say(f"this position can still be won, says the solver ({PEEKS})", Tone.GOOD)
             return
-        slip = self._spell(self.session.undo(count))
+        losing_move = self._move_text(self.session.undo(count))
         where = (
-            f"to before the losing move, {slip}" if proven else "to the last position known to be winnable"
+            f"to before the losing move, {losing_move}"
+            if proven
+            else "to the last position known to be winnable"
         )
         self.session.say(f"back {counted(count, 'move')}, {where} ({PEEKS})", Tone.GOOD)
 
@@ -213,11 +220,11 @@ class Assistant:
     def _play(self, move: Move, pause: float) -> None:
         self.session.play(move)
         who = "Finishing" if self.playback is Playback.FINISHING else f"Solver ({PEEKS})"
-        self.session.say(f"{who}: {self._spell(move)}")
+        self.session.say(f"{who}: {self._move_text(move)}")
         self._next_move_at = time.monotonic() + pause
 
-    def _mark(self) -> None:
+    def _mark_solver_help(self) -> None:
         game = self.session.game
         if Mark.SOLVER not in game.marks and not game.board.is_won():
             game.marks.add(Mark.SOLVER)
-            self.session.keeper.save(game)
+            self.session.autosave.save(game)

@@ -20,7 +20,7 @@ Waiting = Generator[None, None, T]  # work that yields whenever it would have to
 _SERVE = "import sys; sys.path[:] = sys.argv[1:]; from klondike.game.worker import serve; serve()"
 
 
-class Background(Generic[T]):
+class BackgroundProcess(Generic[T]):
     """Runs ``job`` on one board at a time, in a process that starts with the first question."""
 
     def __init__(self, job: Callable[[Board, Stop], T]) -> None:

@@ -25,24 +25,27 @@ class Clock:
     """Playing time, which passes only between ``start`` and ``stop``."""
 
     def __init__(self, seconds: float = 0.0, now: Callable[[], float] = time.monotonic) -> None:
-        self._banked = seconds
+        self._earlier_seconds = seconds
         self._now = now
         self._since: float | None = None
 
     @property
     def seconds(self) -> float:
-        return self._banked + (0.0 if self._since is None else self._now() - self._since)
+        return self._earlier_seconds + (0.0 if self._since is None else self._now() - self._since)
 
     def start(self) -> None:
         if self._since is None:
             self._since = self._now()
 
     def stop(self) -> None:
-        self._banked, self._since = self.seconds, None
+        self._earlier_seconds, self._since = self.seconds, None
 
 
 class Game:
-    """``started`` stays true from the first move on, and ``settled`` from the first win on."""
+    """A game that a person is playing.
+
+    ``started`` stays true from the first move on, and ``was_won`` from the first win on, whatever is undone.
+    """
 
     def __init__(self, start: Board, scoring: Scoring = Scoring.STANDARD) -> None:
         self.id = uuid.uuid4().hex
@@ -53,7 +56,7 @@ class Game:
         self.marks: set[Mark] = set()
         self.undone: list[Move] = []  # the next to redo is last
         self.started = False
-        self.settled = False
+        self.was_won = False
         self._standard_scores = [0]  # before the first move, and after each
 
     @property
@@ -111,7 +114,7 @@ class Game:
         """The same deal from the top. For the statistics it is the same game, unless that was won."""
         again = Game(self.start, self.scoring)
         again.marks = self.marks | {Mark.RESTART} if self.started else self.marks.copy()
-        if not self.settled:
+        if not self.was_won:
             again.id, again.started = self.id, self.started
         return again
 

@@ -1,4 +1,4 @@
-"""Games on disk. Each running game holds a slot of its own, so two at once never overwrite each other."""
+"""Games on disk. Each running game locks a file of its own, so two at once never overwrite each other."""
 
 import itertools
 from contextlib import suppress
@@ -19,7 +19,7 @@ from klondike.rules import Rules
 VERSION = 1
 
 
-class Slot:
+class SaveFile:
     """A file for one saved game, held until ``release``. Raises ``Timeout`` if another game holds it."""
 
     def __init__(self, path: Path) -> None:
@@ -40,15 +40,15 @@ class Slot:
         self._lock.release()
 
 
-def free_slot(folder: Path) -> Slot:
-    """The first slot that no running game holds."""
+def free_save_file(folder: Path) -> SaveFile:
+    """The first save file that no running game holds."""
     for number in itertools.count(1):
         with suppress(Timeout):
-            return Slot(folder / f"game-{number}.json")
+            return SaveFile(folder / f"game-{number}.json")
     raise AssertionError("unreachable")
 
 
-def latest_game(folder: Path) -> tuple[Slot, Game]:
+def latest_game(folder: Path) -> tuple[SaveFile, Game]:
     """The game saved last, of those that are not being played."""
     saved = {}
     for path in folder.glob("game-*.json"):
@@ -56,26 +56,18 @@ def latest_game(folder: Path) -> tuple[Slot, Game]:
             saved[path] = path.stat().st_mtime_ns
     for path in sorted(saved, key=saved.__getitem__, reverse=True):
         try:
-            slot = Slot(path)
+            save_file = SaveFile(path)
         except Timeout:
             continue
         game = None
         try:
-            game = slot.load()
+            game = save_file.load()
         finally:
             if game is None:
-                slot.release()
+                save_file.release()
         if game is not None:
-            return slot, game
+            return save_file, game
     raise KlondikeError("the saved game is open elsewhere" if saved else "there is no saved game to resume")
-
-
-def rules_from_json(content: Any) -> Rules:
-    return Rules(
-        draw=field(content, "draw", int),
-        passes=field(content, "passes", int, type(None)),
-        worry_back=field(content, "worry_back", bool),
-    )
 
 
 def _game_to_json(game: Game) -> dict[str, Any]:
@@ -83,7 +75,7 @@ def _game_to_json(game: Game) -> dict[str, Any]:
     return {
         "id": game.id,
         "deal": start.name,
-        "rules": start.rules.to_json(),
+        "rules": start.rules.to_stored_json(),
         "scoring": game.scoring,
         "start": {
             "columns": [_names(column) for column in start.columns],
@@ -98,7 +90,7 @@ def _game_to_json(game: Game) -> dict[str, Any]:
         "seconds": round(game.clock.seconds, 3),
         "marks": sorted(game.marks),
         "started": game.started,
-        "settled": game.settled,
+        "settled": game.was_won,
     }
 
 
@@ -113,7 +105,7 @@ def _game_from_json(content: dict[str, Any]) -> Game:
     game.clock = Clock(amount_field(content, "seconds", int, float))
     game.marks = set(map(Mark, list_field(content, "marks", str)))
     game.started = field(content, "started", bool)
-    game.settled = field(content, "settled", bool)
+    game.was_won = field(content, "settled", bool)
     return game
 
 
@@ -127,7 +119,7 @@ def _start_from_json(content: dict[str, Any]) -> Board:
         waste=_cards(field(start, "waste", str)),
         foundations={suit: field(foundations, suit, int) for suit in foundations},
         recycles=amount_field(start, "recycles", int),
-        rules=rules_from_json(field(content, "rules", dict)),
+        rules=Rules.from_json(field(content, "rules", dict)),
         name=field(content, "deal", str),
     )
 

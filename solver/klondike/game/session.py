@@ -1,7 +1,7 @@
-"""A sitting at the table: the game, its deals, saving, and what the player is told.
+"""One run of ``klondike play``: the game, new deals, saving, and the messages for the player.
 
-Nothing here waits. What needs a search is an errand, which ``poll`` carries on and any move calls off.
-A request that cannot be met raises ``KlondikeError`` with the reason.
+Nothing here waits. Work that needs a search is kept in ``request``: ``poll`` advances it, and a move
+cancels it. A request that cannot be met raises ``KlondikeError`` with the reason.
 """
 
 import random
@@ -15,18 +15,24 @@ from klondike.deals.numberings import DEFAULT_NUMBERING, numbering_named
 from klondike.errors import KlondikeError
 from klondike.game import wording
 from klondike.game.advisers import Oracle
+from klondike.game.autosave import Autosave
 from klondike.game.background import Waiting
 from klondike.game.dead_end import DeadEndSearch
 from klondike.game.game import Game
-from klondike.game.keeper import Keeper
 from klondike.game.scoring import Scoring
 from klondike.game.shortcuts import finishing_moves
 from klondike.moves import Move
 from klondike.rules import Rules
+from klondike.supported_rules import SupportedRules
 from klondike.verdict import Verdict
 
+# The game's own code knows the rules in three places: dead_end, shortcuts, and the help in wording.
+GAME_RULES = SupportedRules(
+    "the game",
+    {"draw": range(1, 8), "passes": (None, *range(1, 8)), "worry_back": (True, False)},
+)
 LAST_RANDOM_DEAL = 9_999_999
-_DEAD_END_SLICE = 100  # positions: a few milliseconds
+_DEAD_END_POSITIONS_PER_POLL = 100  # a few milliseconds
 
 
 class Tone(Enum):
@@ -64,22 +70,25 @@ class DealRefusedError(KlondikeError):
 
 
 class Session:
-    """``changes`` counts the changes to the position, so that others can tell when theirs is stale."""
+    """The state that the line mode and the full screen both drive.
 
-    def __init__(self, setup: Setup, keeper: Keeper) -> None:
-        self.keeper = keeper
+    ``changes`` counts the changes to the position, so that a display can tell when it is out of date.
+    """
+
+    def __init__(self, setup: Setup, autosave: Autosave) -> None:
+        self.autosave = autosave
         self.oracle = Oracle()
         self.changes = 0
-        self.errand: Iterator[None] | None = None
+        self.request: Iterator[None] | None = None
         self._winnable = setup.winnable
         self._dealing: Iterator[None] | None = None
         self._messages: list[Message] = []
         if setup.resume:
-            self._sit_down(keeper.resume())
+            self._start_game(autosave.resume())
             if self.game.started:
                 self.game.clock.start()
         else:
-            keeper.make_room()
+            autosave.claim_save_file()
             self._deal(setup.board, setup.rules, setup.scoring, setup.winnable)
 
     @property
@@ -95,12 +104,12 @@ class Session:
     @property
     def busy(self) -> bool:
         """Whether ``poll`` has work to do."""
-        return bool(self._dealing or self.errand) or self._dead_end.over is None
+        return bool(self._dealing or self.request) or self._dead_end.over is None
 
     @property
     def vegas_total(self) -> int:
         """The running total under these rules, with this game as it stands."""
-        return self._banked + (0 if self.game.settled else self.game.score or 0)
+        return self._earlier_vegas_total + (0 if self.game.was_won else self.game.score or 0)
 
     def say(self, text: str, tone: Tone = Tone.PLAIN) -> None:
         self._messages.append(Message(wording.sentence(text), tone))
@@ -111,12 +120,12 @@ class Session:
 
     def play(self, move: Move) -> None:
         self.require_cards()
-        before, was_settled = self.game.board.key(), self.game.settled
+        before, won_before = self.game.board.key(), self.game.was_won
         self.game.play(move)
         self.oracle.note_move(before, self.game.board)
         self._changed()
-        if self.game.settled and not was_settled:
-            self._banked += self.game.score or 0
+        if self.game.was_won and not won_before:
+            self._earlier_vegas_total += self.game.score or 0
 
     def undo(self, count: int = 1) -> Move:
         """Take back ``count`` moves, and return the earliest."""
@@ -133,17 +142,17 @@ class Session:
 
     def restart(self) -> None:
         self.require_cards()
-        self._sit_down(self.game.restarted())
-        self.keeper.save(self.game)
+        self._start_game(self.game.restarted())
+        self.autosave.save(self.game)
 
     def new_deal(self, board: Board | None = None) -> None:
         """Give this game up, for ``board``, winnable or not, or for a random deal."""
-        self.keeper.give_up(self.game)
+        self.autosave.give_up(self.game)
         self._deal(board, self.game.start.rules, self.game.scoring, self._winnable and board is None)
         if self._dealing:
-            self.keeper.discard()
+            self.autosave.discard()
         else:
-            self.keeper.save(self.game)
+            self.autosave.save(self.game)
 
     def require_cards(self) -> None:
         if self._dealing:
@@ -154,23 +163,23 @@ class Session:
         if self._dealing:
             next(self._dealing, None)
             return
-        self._dead_end.advance(_DEAD_END_SLICE)
-        if errand := self.errand:
+        self._dead_end.advance(_DEAD_END_POSITIONS_PER_POLL)
+        if request := self.request:
             try:
-                next(errand)
+                next(request)
             except (StopIteration, KlondikeError) as end:
-                self.errand = None
+                self.request = None
                 if isinstance(end, KlondikeError):
                     self.say(str(end), Tone.REFUSAL)
 
     def close(self) -> None:
         self.oracle.close()
         self.game.clock.stop()
-        self.keeper.close(None if self._dealing else self.game)
+        self.autosave.close(None if self._dealing else self.game)
 
     def _deal(self, board: Board | None, rules: Rules, scoring: Scoring, winnable: bool) -> None:
         self.oracle.forget()
-        self._sit_down(Game(board or _random_deal(rules), scoring))
+        self._start_game(Game(board or _random_deal(rules), scoring))
         self._dealing = self._find_winnable(chosen=board is not None) if winnable else None
 
     def _find_winnable(self, chosen: bool) -> Waiting[None]:
@@ -182,34 +191,35 @@ class Session:
                         f"deal {self.game.title} {finding} ({self.game.start.rules}); "
                         "leave out --winnable to play it anyway"
                     )
-                self._sit_down(Game(_random_deal(self.game.start.rules), self.game.scoring))
+                self._start_game(Game(_random_deal(self.game.start.rules), self.game.scoring))
         except KlondikeError as error:
             raise DealRefusedError(str(error)) from None
         self._dealing = None
         self.changes += 1
 
-    def _sit_down(self, game: Game) -> None:
+    def _start_game(self, game: Game) -> None:
+        GAME_RULES.require(game.start.rules)
         self.game = game
-        self._banked = 0
+        self._earlier_vegas_total = 0
         if game.scoring is Scoring.VEGAS:
-            self._banked = sum(
+            self._earlier_vegas_total = sum(
                 record.score or 0
-                for record in self.keeper.tally().records
+                for record in self.autosave.statistics().records
                 if (record.rules, record.scoring) == (game.start.rules, game.scoring)
-                and (record.id != game.id or game.settled)
+                and (record.id != game.id or game.was_won)
             )
-        self._take_stock()
+        self._examine_position()
 
     def _changed(self) -> None:
-        self._take_stock()
-        self.keeper.save(self.game)
+        self._examine_position()
+        self.autosave.save(self.game)
 
-    def _take_stock(self) -> None:
+    def _examine_position(self) -> None:
         self.changes += 1
-        self.errand = None
+        self.request = None
         self.finishing_moves = finishing_moves(self.game.board)
         self._dead_end = DeadEndSearch(self.game.board)
-        self._dead_end.advance(_DEAD_END_SLICE)
+        self._dead_end.advance(_DEAD_END_POSITIONS_PER_POLL)
 
 
 def _random_deal(rules: Rules) -> Board:

@@ -24,7 +24,7 @@ def proper_move(board: Board, cards: Sequence[Card]) -> Move:
         card = cards[-1]
         source = board.move_of(card, FOUNDATION).source
         if source not in COLUMNS:
-            _explain_why_held_fast(board, card, source)
+            _require_movable(board, card, source)
         names = str(card) if len(cards) == 1 else f"the run from {cards[0]} to {card}"
         raise IllegalMoveError(f"{names} has nowhere to go: no foundation or column takes it")
     for move in moves:
@@ -59,7 +59,7 @@ def _only_shifts_a_king(board: Board, move: Move) -> bool:
     return at_the_bottom and move.card is not None and move.card.rank == KING and move.target != FOUNDATION
 
 
-def _explain_why_held_fast(board: Board, card: Card, source: str | None) -> None:
+def _require_movable(board: Board, card: Card, source: str | None) -> None:
     """Let the rules model object if ``card`` cannot even be picked up from the waste or a foundation."""
     if source == FOUNDATION:
         free = board.rules.worry_back and board.foundations[card.suit] == card.rank

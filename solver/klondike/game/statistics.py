@@ -9,7 +9,6 @@ from pathlib import Path
 from typing import Any
 
 from klondike.game.game import Game, Mark
-from klondike.game.saved_games import rules_from_json
 from klondike.game.scoring import Scoring
 from klondike.game.storage import DamagedFileError, Document, amount_field, field, list_field
 from klondike.rules import Rules
@@ -25,7 +24,9 @@ class Outcome(StrEnum):
 
 
 @dataclass(frozen=True)
-class Record:
+class GameRecord:
+    """What the statistics keep of one game."""
+
     id: str
     date: datetime.date
     deal: str
@@ -38,7 +39,7 @@ class Record:
     marks: tuple[Mark, ...]
 
     @classmethod
-    def of(cls, game: Game, outcome: Outcome) -> "Record":
+    def of(cls, game: Game, outcome: Outcome) -> "GameRecord":
         return cls(
             id=game.id,
             date=datetime.date.today(),
@@ -53,12 +54,12 @@ class Record:
         )
 
     @classmethod
-    def from_json(cls, content: Any) -> "Record":
+    def from_json(cls, content: Any) -> "GameRecord":
         return cls(
             id=field(content, "id", str),
             date=datetime.date.fromisoformat(field(content, "date", str)),
             deal=field(content, "deal", str),
-            rules=rules_from_json(field(content, "rules", dict)),
+            rules=Rules.from_json(field(content, "rules", dict)),
             scoring=Scoring(field(content, "scoring", str)),
             outcome=Outcome(field(content, "outcome", str)),
             score=field(content, "score", int, type(None)),
@@ -70,11 +71,14 @@ class Record:
     def to_json(self) -> dict[str, Any]:
         return vars(self) | {"date": self.date.isoformat(), "rules": self.rules.to_json()}
 
+    def to_stored_json(self) -> dict[str, Any]:
+        return self.to_json() | {"rules": self.rules.to_stored_json()}
 
-class Tally:
+
+class Statistics:
     """The statistics of some games, given in the order in which they ended."""
 
-    def __init__(self, records: Iterable[Record]) -> None:
+    def __init__(self, records: Iterable[GameRecord]) -> None:
         self.records = list(records)
         self.wins = [record for record in self.records if record.outcome is Outcome.WON]
         self._ended = [record for record in self.records if record.outcome is not Outcome.UNFINISHED]
@@ -91,24 +95,24 @@ class Tally:
         self.shortest = min(self.wins, key=lambda win: (win.moves, len(win.marks)), default=None)
         self.vegas_scores = [record.score or 0 for record in self.records if record.scoring is Scoring.VEGAS]
 
-    def by_rules(self) -> dict[Rules, "Tally"]:
+    def by_rules(self) -> dict[Rules, "Statistics"]:
         """The most played rules first."""
-        groups: dict[Rules, list[Record]] = {}
+        groups: dict[Rules, list[GameRecord]] = {}
         for record in self.records:
             groups.setdefault(record.rules, []).append(record)
-        return {rules: Tally(groups[rules]) for rules in sorted(groups, key=lambda r: -len(groups[r]))}
+        return {rules: Statistics(groups[rules]) for rules in sorted(groups, key=lambda r: -len(groups[r]))}
 
-    def high_scores(self) -> dict[Scoring, list[Record]]:
+    def high_scores(self) -> dict[Scoring, list[GameRecord]]:
         """The best of the games that ended above zero or were won, for each way of scoring that has any."""
-        worthy = [r for r in self._ended if r.score is not None and (r.score > 0 or r.outcome is Outcome.WON)]
-        worthy.sort(key=lambda record: (-(record.score or 0), len(record.marks), record.seconds))
-        tables = {scoring: [r for r in worthy if r.scoring is scoring][:HIGH_SCORES] for scoring in Scoring}
+        scored = [r for r in self._ended if r.score is not None and (r.score > 0 or r.outcome is Outcome.WON)]
+        scored.sort(key=lambda record: (-(record.score or 0), len(record.marks), record.seconds))
+        tables = {scoring: [r for r in scored if r.scoring is scoring][:HIGH_SCORES] for scoring in Scoring}
         return {scoring: table for scoring, table in tables.items() if table}
 
     def to_json(self) -> dict[str, Any]:
         by_rules = [
-            {"rules": rules.to_json()} | tally._counts() | tally._bests()
-            for rules, tally in self.by_rules().items()
+            {"rules": rules.to_json()} | statistics._counts() | statistics._bests()
+            for rules, statistics in self.by_rules().items()
         ]
         return self._counts() | {"by_rules": by_rules}
 
@@ -128,28 +132,28 @@ class Tally:
         }
 
 
-class Ledger:
+class StatisticsFile:
     """The records on disk. Each change is read, made and written under a lock, so none is lost."""
 
     def __init__(self, folder: Path, notify: Callable[[str], None]) -> None:
         self._document = Document(folder / "statistics.json", "statistics", VERSION, _records_from_json)
         self._notify = notify
 
-    def records(self) -> list[Record]:
+    def records(self) -> list[GameRecord]:
         if not self._document.path.exists():
             return []
         with self._document.locked():
             return self._read()
 
-    def enter(self, record: Record) -> None:
+    def enter(self, record: GameRecord) -> None:
         """Add ``record``, in place of any earlier one of the same game. A win stands."""
         with self._document.locked():
             records = self._read()
             if not any(old.id == record.id and old.outcome is Outcome.WON for old in records):
                 kept = [old for old in records if old.id != record.id]
-                self._document.write({"games": [each.to_json() for each in (*kept, record)]})
+                self._document.write({"games": [each.to_stored_json() for each in (*kept, record)]})
 
-    def _read(self) -> list[Record]:
+    def _read(self) -> list[GameRecord]:
         try:
             return self._document.read() or []
         except DamagedFileError as error:
@@ -157,5 +161,5 @@ class Ledger:
             return []
 
 
-def _records_from_json(content: dict[str, Any]) -> list[Record]:
-    return [Record.from_json(record) for record in field(content, "games", list)]
+def _records_from_json(content: dict[str, Any]) -> list[GameRecord]:
+    return [GameRecord.from_json(record) for record in field(content, "games", list)]

@@ -1,27 +1,16 @@
-"""Text that both faces of the game show."""
+"""Text that both the line mode and the full screen show."""
 
 from collections.abc import Iterable
 
 from klondike.game.game import Game, Mark, deal_title
 from klondike.game.scoring import Scoring
-from klondike.game.statistics import Outcome, Record, Tally
+from klondike.game.statistics import GameRecord, Outcome, Statistics
 from klondike.moves import COLUMNS, DRAW, FOUNDATION, RECYCLE, Move
 from klondike.rules import Rules
 
 PEEKS = "sees face-down cards"
 GAME_OVER = "Game over: no move can turn up a card or add to the foundations."
 LOOKING = "Looking for a winnable deal..."
-
-TIPS = (
-    "Look for useful moves before you draw.",
-    "Send aces and twos up from the columns at once. Think before taking them from the waste, "
-    "as that changes which cards come round.",
-    "Send a card up when both cards of the other colour, one rank lower, are home. Otherwise be slow to.",
-    "Prefer moves between columns to moves from the waste.",
-    "Prefer moves that turn a card up, in the column with the most face down.",
-    "Choose a king's colour by the queens and jacks that are waiting.",
-    "Empty a column only when a king is ready for it.",
-)
 
 _SCORING = {
     Scoring.STANDARD: "Scoring: 10 for a card to a foundation, 5 from the waste to a column, 5 for a card "
@@ -82,7 +71,7 @@ def victory(game: Game) -> str:
     return f"You won in {clock_time(game.seconds)}: {counted(game.move_count, 'move')}{score}{marks}."
 
 
-def shelved_warning(game: Game) -> str:
+def earlier_game_warning(game: Game) -> str:
     return f"A move here gives up your saved game (deal {game.title}); --resume keeps it."
 
 
@@ -90,32 +79,32 @@ def help_taken(marks: Iterable[Mark]) -> str:
     return ", ".join(sorted(marks))
 
 
-def statistics_lines(tally: Tally, first: Rules | None = None) -> list[str]:
+def statistics_lines(statistics: Statistics, first: Rules | None = None) -> list[str]:
     """The statistics and high scores for each of the rules played, starting with ``first``."""
-    if not tally.played:
+    if not statistics.played:
         return ["No games played yet."]
-    groups = tally.by_rules()
-    lines = [f"All games: {_counts(tally)}"] if len(groups) > 1 else []
+    groups = statistics.by_rules()
+    lines = [f"All games: {_counts(statistics)}"] if len(groups) > 1 else []
     for rules in sorted(groups, key=lambda rules: rules != first):
         lines += [""] * bool(lines) + [str(rules).capitalize(), *_section(groups[rules])]
     return lines
 
 
-def _counts(tally: Tally) -> str:
-    counts = f"{tally.played} played, {tally.won} won ({tally.won / tally.played:.0%}), {tally.lost} lost"
-    return counts + (f", {tally.unfinished} unfinished" if tally.unfinished else "")
+def _counts(statistics: Statistics) -> str:
+    counts = f"{statistics.played} played, {statistics.won} won ({statistics.won / statistics.played:.0%}), {statistics.lost} lost"
+    return counts + (f", {statistics.unfinished} unfinished" if statistics.unfinished else "")
 
 
-def _section(tally: Tally) -> list[str]:
-    rows = {"Games": _counts(tally), "Streak": f"{tally.streak} (best {tally.best_streak})"}
-    if tally.fastest and tally.shortest:
-        rows["Won unaided"] = str(tally.won_unaided)
-        rows["Best time"] = clock_time(tally.fastest.seconds) + _aside(tally.fastest)
-        rows["Fewest moves"] = str(tally.shortest.moves) + _aside(tally.shortest)
-    if tally.vegas_scores:
-        rows["Vegas total"] = Scoring.VEGAS.show(sum(tally.vegas_scores))
+def _section(statistics: Statistics) -> list[str]:
+    rows = {"Games": _counts(statistics), "Streak": f"{statistics.streak} (best {statistics.best_streak})"}
+    if statistics.fastest and statistics.shortest:
+        rows["Won unaided"] = str(statistics.won_unaided)
+        rows["Best time"] = clock_time(statistics.fastest.seconds) + _aside(statistics.fastest)
+        rows["Fewest moves"] = str(statistics.shortest.moves) + _aside(statistics.shortest)
+    if statistics.vegas_scores:
+        rows["Vegas total"] = Scoring.VEGAS.show(sum(statistics.vegas_scores))
     lines = [f"  {name:<14}{value}" for name, value in rows.items()]
-    for scoring, table in tally.high_scores().items():
+    for scoring, table in statistics.high_scores().items():
         lines += ["", f"  High scores, {scoring.title()}"]
         lines.append(_score_row("", "Score", "Time", "Moves", "Deal", "Date", "Marks"))
         for place, record in enumerate(table, 1):
@@ -127,7 +116,7 @@ def _section(tally: Tally) -> list[str]:
     return lines
 
 
-def _aside(record: Record) -> str:
+def _aside(record: GameRecord) -> str:
     return f" (with {help_taken(record.marks)})" if record.marks else ""
 
 

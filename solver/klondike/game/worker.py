@@ -7,41 +7,36 @@ import queue
 import sys
 import threading
 from collections.abc import Callable
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
+from klondike import players
+from klondike.analysis import tidy
 from klondike.board import Board
 from klondike.errors import KlondikeError
 from klondike.limits import Limits
 from klondike.moves import Move
 from klondike.rules import Rules
+from klondike.search.solver import Solver
 from klondike.verdict import Verdict
-
-if TYPE_CHECKING:
-    from klondike.search.solver import Solver
 
 LIMITS = Limits(timeout=30, memory=512)
 Stop = Callable[[], bool]
 
 
 def decide(board: Board, stop: Stop) -> tuple[Verdict, list[Move]]:
-    from klondike.analysis import tidy
-
+    """The solver's verdict, and the moves of a win."""
     decision = _solver(board.rules).decide(board, stop)
     return decision.verdict, tidy(board, decision.moves) if decision.moves else []
 
 
 def advise(board: Board, stop: Stop) -> tuple[list[Move], float]:
     """The fair player's first choice and its chance of winning; no moves if it sees nothing to do."""
-    from klondike import players
-
     ranking = players.advise(board, stop=stop)
     return (ranking[0].moves, ranking[0].chance) if ranking else ([], 0.0)
 
 
 @functools.lru_cache(maxsize=1)
-def _solver(rules: Rules) -> "Solver":
-    from klondike.search.solver import Solver
-
+def _solver(rules: Rules) -> Solver:
     return Solver(rules, LIMITS)
 
 

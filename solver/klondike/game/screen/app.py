@@ -13,11 +13,11 @@ from klondike.errors import KlondikeError
 from klondike.game import wording
 from klondike.game.assistant import Assistant, Playback
 from klondike.game.screen import dialogs
+from klondike.game.screen.card_table import CardTable
 from klondike.game.screen.commands import COMMANDS
 from klondike.game.screen.layout import STOCK, Spot
 from klondike.game.screen.looks import Looks, Settings
 from klondike.game.screen.palette import Depth, Palette, Terminal
-from klondike.game.screen.table import Table
 from klondike.game.session import DealRefusedError, Message, Session, Stage
 from klondike.moves import COLUMNS, WASTE
 
@@ -35,7 +35,7 @@ def _keys(keys: str, action: str) -> Binding:
 
 
 class GameApp(App[KlondikeError]):
-    """Exits with an error as its result if there can be no game."""
+    """The full-screen game. If no game can be dealt, it exits with the error as its result."""
 
     TITLE = "Klondike"
     ENABLE_COMMAND_PALETTE = False
@@ -68,17 +68,17 @@ class GameApp(App[KlondikeError]):
         self.assistant = Assistant(session, wording.spoken_move, PACE_SECONDS)
         self.interrupted = False
         self._terminal = Terminal(depth or self._colour_depth(), ascii_only)
-        self._settings = Settings(session.keeper.folder, session.keeper.notify)
+        self._settings = Settings(session.autosave.folder, session.autosave.notify)
         self._looks = looks or self._settings.load()
-        self.table = Table(self.assistant, Palette(self._terminal, self._looks), self.action_command)
+        self.table = CardTable(self.assistant, Palette(self._terminal, self._looks), self.action_command)
         self.set_class(ascii_only, "ascii")
 
     def compose(self) -> ComposeResult:
         yield self.table
 
     def on_mount(self) -> None:
-        if shelved := self.session.keeper.shelved:
-            self.session.say(wording.shelved_warning(shelved))
+        if earlier_game := self.session.autosave.earlier_game:
+            self.session.say(wording.earlier_game_warning(earlier_game))
         elif self.session.stage is Stage.PLAYING:
             self.session.say(_WELCOME)
         if not self.is_headless:  # a kill must not leave the terminal in a mess
@@ -93,7 +93,7 @@ class GameApp(App[KlondikeError]):
     def action_command(self, name: str) -> None:
         with self.table.attempt():
             self._commands()[name]()
-            if self.session.errand:
+            if self.session.request:
                 self.table.message = _THINKING
 
     def action_pile(self, pile: str) -> None:
@@ -112,7 +112,7 @@ class GameApp(App[KlondikeError]):
 
     def action_enter(self) -> None:
         hand, hinted = self.table.hand, self.assistant.hinted
-        if self.session.errand:
+        if self.session.request:
             return  # pressed ahead of a hint: do not call the hint off
         with self.table.handling():
             if hinted:
@@ -122,11 +122,11 @@ class GameApp(App[KlondikeError]):
             elif self.session.stage is Stage.DECIDED:
                 self.assistant.finish()
             else:
-                hand.move_cursor(self.table.plan, 0, 0)
+                hand.move_cursor(self.table.card_layout, 0, 0)
 
     def action_point(self, across: int, down: int) -> None:
         with self.table.handling():
-            self.table.hand.move_cursor(self.table.plan, across, down)
+            self.table.hand.move_cursor(self.table.card_layout, across, down)
 
     def action_interrupt(self) -> None:
         self.interrupted = True
@@ -158,7 +158,7 @@ class GameApp(App[KlondikeError]):
     def _tick(self) -> None:
         if len(self.screen_stack) > 1:
             self.assistant.pause()
-        elif notices := self.session.keeper.take_notices():
+        elif notices := self.session.autosave.take_notices():
             text = "\n\n".join(wording.sentence(notice) for notice in notices)
             self.push_screen(dialogs.Question("Notice", text, "Carry on", refusal=None))
         try:
@@ -166,7 +166,7 @@ class GameApp(App[KlondikeError]):
         except DealRefusedError as error:
             self.exit(error)
             return
-        if self.table.message is _THINKING and not self.session.errand:
+        if self.table.message is _THINKING and not self.session.request:
             self.table.message = None
         self.table.catch_up()
 
@@ -211,13 +211,13 @@ class GameApp(App[KlondikeError]):
                     start()
 
         game = self.session.game
-        if game.started and not game.settled and self.session.stage is not Stage.OVER:
+        if game.started and not game.was_won and self.session.stage is not Stage.OVER:
             self.push_screen(question, answered)
         else:
             answered(True)
 
     def _statistics(self) -> None:
-        lines = wording.statistics_lines(self.session.keeper.tally(), self.session.game.start.rules)
+        lines = wording.statistics_lines(self.session.autosave.statistics(), self.session.game.start.rules)
         pages = {"Statistics": dialogs.statistics_page(lines)}
         self.push_screen(dialogs.Pages("Statistics", pages, rows=len(lines)))
 
@@ -226,11 +226,11 @@ class GameApp(App[KlondikeError]):
             if looks:
                 self._looks = looks
                 self._settings.save(looks)
-            self._wear(self._looks)
+            self._apply_looks(self._looks)
 
-        self.push_screen(dialogs.LooksDialog(self._looks, self._wear), chosen)
+        self.push_screen(dialogs.LooksDialog(self._looks, self._apply_looks), chosen)
 
-    def _wear(self, looks: Looks) -> None:
+    def _apply_looks(self, looks: Looks) -> None:
         self.table.palette = Palette(self._terminal, looks)
         self.table.catch_up(force=True)
 

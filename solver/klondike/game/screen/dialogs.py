@@ -20,6 +20,7 @@ from klondike.game import wording
 from klondike.game.game import Game
 from klondike.game.screen.commands import COMMANDS, MOVING_CARDS
 from klondike.game.screen.looks import BACKS, TABLES, Looks
+from klondike.players.names import TIPS
 
 T = TypeVar("T")
 _KEY = "bold bright_yellow"
@@ -238,9 +239,7 @@ def help_pages(game: Game) -> dict[str, RenderableType]:
     return {
         "Keys": _headed("Keys", [*MOVING_CARDS, *keys]),
         "Rules": _headed("Rules", [("-", paragraph) for paragraph in rules], spacing=1),
-        "Tips": _headed(
-            "Tips", [(str(number), tip) for number, tip in enumerate(wording.TIPS, 1)], spacing=1
-        ),
+        "Tips": _headed("Tips", [(str(number), f"{tip}.") for number, tip in TIPS.items()], spacing=1),
     }
 
 

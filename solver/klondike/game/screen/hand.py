@@ -10,7 +10,10 @@ from klondike.moves import COLUMNS, FOUNDATION, WASTE
 
 
 class Hand:
-    """``held`` names a card, or just a pile, from which the move takes as much as fits its target."""
+    """Turns clicks and keys into moves.
+
+    ``held`` names a card, or just a pile, from which the move takes as much as its target accepts.
+    """
 
     def __init__(self, session: Session) -> None:
         self._session = session

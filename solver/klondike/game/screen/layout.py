@@ -36,14 +36,19 @@ class Placed(NamedTuple):
 
 
 class Layout:
-    """``places`` has each pile's home, ``cards`` what to paint in order, and ``rows`` the cursor's paths."""
+    """A board laid out in a window.
+
+    ``places`` has each pile's area, ``cards`` what to paint in order, and ``rows`` the arrow keys' paths.
+    """
 
     def __init__(self, window: Size, board: Board) -> None:
         self.window = window
         low, wide = window.height < 24, window.width >= 4.5 * window.height
         self.landscape = window.width >= 61 and (low or wide)
-        slots = 10 if self.landscape else 7
-        self.card_size = next(filter(lambda size: self._fits(size, slots), _CARD_SIZES), _CARD_SIZES[-1])
+        piles_across = 10 if self.landscape else 7
+        self.card_size = next(
+            filter(lambda size: self._has_room_for(size, piles_across), _CARD_SIZES), _CARD_SIZES[-1]
+        )
         self.floor = window.height - FOOTER_ROWS
         self.places = self._at_the_sides() if self.landscape else self._on_top()
         tops = [STOCK, WASTE, *FOUNDATIONS]
@@ -82,20 +87,20 @@ class Layout:
         x, y, width, height = self.places[pile]
         return Region(x, y, width, self.floor - y if pile in COLUMNS else height)
 
-    def _fits(self, card: Size, slots: int) -> bool:
+    def _has_room_for(self, card: Size, piles_across: int) -> bool:
         above = 2 if self.landscape else 3 + card.height
         roomy = card.height - 1 if card == _CARD_SIZES[0] else 0
         tall_enough = above + _LONGEST_COLUMN + roomy + FOOTER_ROWS <= self.window.height
-        return tall_enough and slots * (card.width + 1) <= self.window.width
+        return tall_enough and piles_across * (card.width + 1) <= self.window.width
 
     def _on_top(self) -> dict[str, Region]:
         width, height = self.card_size
         pitch = min(width + 4, (self.window.width - 1) // 7)
         left = (self.window.width - 6 * pitch - width + 1) // 2
-        slots = {STOCK: 0, WASTE: 1} | {suit: slot for slot, suit in enumerate(FOUNDATIONS, 3)}
-        places = {pile: Region(left + slot * pitch, 2, width, height) for pile, slot in slots.items()}
+        order = {STOCK: 0, WASTE: 1} | {suit: nth for nth, suit in enumerate(FOUNDATIONS, 3)}
+        places = {pile: Region(left + nth * pitch, 2, width, height) for pile, nth in order.items()}
         return places | {
-            pile: Region(left + slot * pitch, 3 + height, width, height) for slot, pile in enumerate(COLUMNS)
+            pile: Region(left + nth * pitch, 3 + height, width, height) for nth, pile in enumerate(COLUMNS)
         }
 
     def _at_the_sides(self) -> dict[str, Region]:
@@ -105,8 +110,8 @@ class Layout:
         left = (self.window.width - 9 * pitch - width - 2 * aisle + 1) // 2
         lower = 3 + height
         places = {STOCK: Region(left, 2, width, height), WASTE: Region(left, lower, width, height)}
-        for slot, pile in enumerate(COLUMNS, 1):
-            places[pile] = Region(left + aisle + slot * pitch, 2, width, height)
+        for nth, pile in enumerate(COLUMNS, 1):
+            places[pile] = Region(left + aisle + nth * pitch, 2, width, height)
         for index, suit in enumerate(FOUNDATIONS):
             x = left + 2 * aisle + (8 + index % 2) * pitch
             places[suit] = Region(x, 2 if index < 2 else lower, width, height)

@@ -69,8 +69,8 @@ class Painter:
         canvas, palette, stage = self.canvas, self._palette, self._session.stage
         canvas.fill(self._layout.window.region, palette.table_pattern, palette.table)
         if self._layout.too_small:
-            plea = f"The game needs a window of {SMALLEST_WINDOW.width}x{SMALLEST_WINDOW.height}. Q quits."
-            for y, line in enumerate(textwrap.wrap(plea, max(1, canvas.width))):
+            notice = f"The game needs a window of {SMALLEST_WINDOW.width}x{SMALLEST_WINDOW.height}. Q quits."
+            for y, line in enumerate(textwrap.wrap(notice, max(1, canvas.width))):
                 canvas.write(0, y, line, palette.label)
             return
         carried = self._hand.cards_at(drag.spot) if drag else []
@@ -180,7 +180,7 @@ class Painter:
 
     def _fact(self, x: int, name: str, value: str) -> int:
         x = self.canvas.write(x, 0, f"{name} ", self._palette.bar)
-        return self.canvas.write(x, 0, self._in_reach(value), self._palette.strong) + 2
+        return self.canvas.write(x, 0, self._displayable(value), self._palette.strong) + 2
 
     def _key_bar(self) -> None:
         canvas, palette, assistant = self.canvas, self._palette, self._assistant
@@ -210,7 +210,7 @@ class Painter:
 
     def _message(self, message: Message) -> None:
         """A long message grows upward while that hides no card's name, and else over the key bar."""
-        lines = textwrap.wrap(self._in_reach(self._as_on_the_table(message.text)), self.canvas.width - 2)
+        lines = textwrap.wrap(self._displayable(self._as_on_the_table(message.text)), self.canvas.width - 2)
         top = self._layout.floor + 1 - len(lines)
         if len(lines) > 1 and any(placed.area.y >= top for placed in self._layout.cards):
             top += 1
@@ -223,5 +223,5 @@ class Painter:
         text = re.sub(r"\b[2-9TJQKA][CDHS]\b", lambda name: self._palette.name(Card.parse(name[0])), text)
         return re.sub(r"\bt([1-7])\b", r"column \1", text)
 
-    def _in_reach(self, text: str) -> str:
+    def _displayable(self, text: str) -> str:
         return self._palette.glyph(text, text.encode("ascii", "replace").decode())

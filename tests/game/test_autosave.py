@@ -7,13 +7,13 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 import klondike
-from game.tables import nearly_won
+from game.boards import nearly_won
 from klondike import KlondikeError, Rules
+from klondike.game.autosave import Autosave
 from klondike.game.game import Clock, Game, Mark
-from klondike.game.keeper import Keeper
 from klondike.game.scoring import Scoring
 from klondike.game.screen.looks import Looks, Settings
-from klondike.game.statistics import Ledger, Outcome, Record
+from klondike.game.statistics import GameRecord, Outcome, StatisticsFile
 from klondike.game.wording import statistics_lines
 from klondike.moves import DRAW
 from klondike.notation.move_text import parse_move
@@ -25,8 +25,8 @@ def win(session):
 
 
 def counts(home):
-    tally = Keeper(home).tally()
-    return tally.played, tally.won, tally.lost
+    statistics = Autosave(home).statistics()
+    return statistics.played, statistics.won, statistics.lost
 
 
 def test_resume_brings_back_history_clock_and_marks(sit):
@@ -77,7 +77,7 @@ def test_a_win_counts_once_and_leaves_nothing_to_resume(sit, home):
     session.redo()
     session.close()
     assert counts(home) == (1, 1, 0)
-    assert Keeper(home).tally().won_unaided == 1
+    assert Autosave(home).statistics().won_unaided == 1
     with pytest.raises(KlondikeError, match="no saved game"):
         sit(resume=True)
 
@@ -93,14 +93,14 @@ def test_streaks_marks_and_high_scores_by_rules(sit, home):
             win(session)
         session.new_deal(nearly_won())
     win(sit(nearly_won(Rules(draw=1))))
-    tally = Keeper(home).tally()
-    three = tally.by_rules()[Rules()]
+    statistics = Autosave(home).statistics()
+    three = statistics.by_rules()[Rules()]
     assert (three.played, three.won, three.won_unaided, three.streak, three.best_streak) == (4, 3, 2, 1, 2)
     assert three.shortest.moves == 5
     table = three.high_scores()[Scoring.STANDARD]
     assert [(r.score, r.marks) for r in table] == [(55, ()), (55, ()), (55, (Mark.RESTART,)), (10, ())]
-    assert tally.by_rules()[Rules(draw=1)].played == 1
-    assert "All games: 5 played, 4 won (80%), 1 lost" in statistics_lines(tally)
+    assert statistics.by_rules()[Rules(draw=1)].played == 1
+    assert "All games: 5 played, 4 won (80%), 1 lost" in statistics_lines(statistics)
 
 
 def test_the_vegas_total_runs_from_game_to_game(sit):
@@ -127,7 +127,7 @@ def test_two_games_at_once_keep_their_own_saves(sit, home):
 
 def test_records_entered_at_once_are_all_kept(home):
     def enter(_):
-        Ledger(home, print).enter(Record.of(Game(nearly_won()), Outcome.LOST))
+        StatisticsFile(home, print).enter(GameRecord.of(Game(nearly_won()), Outcome.LOST))
 
     with ThreadPoolExecutor(4) as pool:
         list(pool.map(enter, range(40)))
@@ -144,7 +144,7 @@ def test_a_failed_write_leaves_the_last_save_and_the_game_goes_on(sit, monkeypat
         patch.setattr(os, "fsync", disk_full)
         session.play(DRAW)
         session.play(DRAW)
-        assert len(session.keeper.take_notices()) == 1
+        assert len(session.autosave.take_notices()) == 1
         session.close()
     assert sit(resume=True).game.move_count == 1
 
@@ -152,9 +152,9 @@ def test_a_failed_write_leaves_the_last_save_and_the_game_goes_on(sit, monkeypat
 def use_every_file(sit, home):
     session = sit(4)
     session.play(DRAW)
-    Settings(home, session.keeper.notify).save(Looks(back="red"))
+    Settings(home, session.autosave.notify).save(Looks(back="red"))
     session.close()
-    return " ".join(session.keeper.take_notices())
+    return " ".join(session.autosave.take_notices())
 
 
 FILES = ["game-1.json", "statistics.json", "settings.json"]

@@ -5,7 +5,7 @@ import json
 import pytest
 
 import klondike
-from game.tables import dead, nearly_won
+from game.boards import dead, nearly_won
 from klondike.notation.formats import write_deal
 
 

@@ -21,6 +21,7 @@ from klondike.game.storage import explain
 from klondike.moves import COLUMNS
 from klondike.notation.move_text import parse_instruction
 from klondike.notation.text_files import lines_of, plain
+from klondike.players.names import TIPS
 
 _POLL_SECONDS = 0.02
 _PACE_SECONDS = 1.5
@@ -50,7 +51,10 @@ Help that does not look
 
 
 class LineMode:
-    """For a person, answers are printed as they arrive. In a pipe, each comes before the next line."""
+    """Plays a session from standard input.
+
+    For a person, answers are printed as they arrive. In a pipe, each comes before the next line is read.
+    """
 
     def __init__(self, session: Session, interactive: bool) -> None:
         self._session = session
@@ -59,7 +63,7 @@ class LineMode:
         self._shown_changes = -1
         self._shown_stage: Stage | None = None
         self._shown_status: str | None = None
-        self._turn = threading.Lock()  # the reader of lines and the poller take turns with the session
+        self._session_lock = threading.Lock()  # shared by the reader of lines and the poller
         self._done = threading.Event()
         self._commands: dict[str, Callable[[], object]] = {
             "d": lambda: session.play(stock_move(session.game.board)),
@@ -96,28 +100,28 @@ class LineMode:
     def run(self) -> None:
         try:
             self._greet()
-            self._settle()
+            self._report_until_idle()
             if self._interactive:
                 threading.Thread(target=self._keep_polling, daemon=True).start()
             for line in _lines():
-                with self._turn:
-                    self._obey(line)
-                    self._settle()
+                with self._session_lock:
+                    self._run_line(line)
+                    self._report_until_idle()
                 if self._done.is_set():
                     break
         finally:
             self._done.set()
-            with self._turn:
+            with self._session_lock:
                 self._assistant.close()
 
     def _greet(self) -> None:
         game = self._session.game
         print(f"Klondike: {game.start.rules}; scoring: {game.scoring}.")
         print("Type a move, such as draw, 7H t3 or AS foundation; or help; or quit.")
-        if shelved := self._session.keeper.shelved:
-            print(wording.shelved_warning(shelved))
+        if earlier_game := self._session.autosave.earlier_game:
+            print(wording.earlier_game_warning(earlier_game))
 
-    def _obey(self, line: str) -> None:
+    def _run_line(self, line: str) -> None:
         text = " ".join(part.text for part in lines_of(plain(line)))
         if self._assistant.playback is Playback.SHOWING:
             self._assistant.pause()
@@ -160,7 +164,7 @@ class LineMode:
         if not on:
             self._session.say("The status is off")
 
-    def _settle(self) -> None:
+    def _report_until_idle(self) -> None:
         """Report what there is to report. Wait for more in a pipe, or if there are no cards yet."""
         while True:
             changes = self._session.changes
@@ -173,14 +177,14 @@ class LineMode:
 
     def _keep_polling(self) -> None:
         while not self._done.wait(_POLL_SECONDS):
-            with self._turn, suppress(BrokenPipeError):  # which the next line typed will meet too
+            with self._session_lock, suppress(BrokenPipeError):  # which the next line typed will meet too
                 if not self._done.is_set():
                     self._poll()
 
     def _poll(self) -> None:
         session, assistant = self._session, self._assistant
         assistant.poll()
-        for notice in session.keeper.take_notices():
+        for notice in session.autosave.take_notices():
             print(f"klondike: {notice}", file=sys.stderr)
         for message in session.take_messages():
             print(message.text)
@@ -226,13 +230,13 @@ class LineMode:
 
     def _print_statistics(self) -> None:
         session = self._session
-        print(*wording.statistics_lines(session.keeper.tally(), session.game.start.rules), sep="\n")
+        print(*wording.statistics_lines(session.autosave.statistics(), session.game.start.rules), sep="\n")
 
     def _print_help(self) -> None:
         game = self._session.game
         print(_HELP)
         print("Rules", *wording.rules_paragraphs(game.start.rules, game.scoring), sep="\n  ")
-        print("Tips", *wording.TIPS, sep="\n  ")
+        print("Tips", *(f"{number}. {tip}." for number, tip in TIPS.items()), sep="\n  ")
 
 
 def table_lines(board: Board) -> list[str]:

@@ -24,8 +24,8 @@ _LEFT_BUTTON = 1
 _RIGHT_BUTTON = 3
 
 
-class Table(Widget):
-    """``run_command`` is called with the name of a command that is clicked in the key bar."""
+class CardTable(Widget):
+    """The cards and bars on the screen. ``run_command`` gets the name of a command that is clicked."""
 
     ALLOW_SELECT = False
 
@@ -49,7 +49,7 @@ class Table(Widget):
         self._trail: list[tuple[Offset, Card]] = []
 
     @property
-    def plan(self) -> Layout:
+    def card_layout(self) -> Layout:
         return Layout(self.size, self.session.game.board)
 
     @contextmanager
@@ -64,7 +64,7 @@ class Table(Widget):
 
     @contextmanager
     def handling(self) -> Iterator[None]:
-        """An ``attempt`` on the cards, which takes the game out of the solver's hands."""
+        """An ``attempt`` to move cards by hand, which stops the solver's playback and hints."""
         with self.attempt():
             self.assistant.stop()
             yield
@@ -78,7 +78,7 @@ class Table(Widget):
             self._grip = self._drag = None
             self._trail = []
             celebrate = session.stage is Stage.WON and self.app.animation_level != "none"
-            self._cascade = cascade(self.plan) if celebrate else None
+            self._cascade = cascade(self.card_layout) if celebrate else None
         if messages := session.take_messages():
             self.message, force = messages[-1], True
             if assistant.hinted:
@@ -118,9 +118,11 @@ class Table(Widget):
         drag, self._grip, self._drag = self._dragged_to(event.offset), None, None
         if drag is None:
             return
-        plan = self.plan
-        pointed = plan.spot_at(event.offset)
-        pile = pointed.pile if pointed else plan.pile_under(Region.from_offset(drag.corner, plan.card_size))
+        layout = self.card_layout
+        pointed = layout.spot_at(event.offset)
+        pile = (
+            pointed.pile if pointed else layout.pile_under(Region.from_offset(drag.corner, layout.card_size))
+        )
         self._was_dragged = pile != drag.spot.pile  # a slip of the hand on one pile is still a click
         if self._was_dragged:
             with self.handling():
@@ -146,17 +148,17 @@ class Table(Widget):
         self._first_click_moved = changes != self.session.changes
 
     def _spot_at(self, point: Offset) -> Spot | None:
-        plan = self.plan
-        return None if plan.too_small or self.session.stage is Stage.DEALING else plan.spot_at(point)
+        layout = self.card_layout
+        return None if layout.too_small or self.session.stage is Stage.DEALING else layout.spot_at(point)
 
     def _dragged_to(self, point: Offset) -> Drag | None:
         if self._grip is None:
             return None
         spot, origin = self._grip
-        return Drag(spot, self.plan.area_of(spot).offset + point - origin)
+        return Drag(spot, self.card_layout.area_of(spot).offset + point - origin)
 
     def _paint(self) -> None:
-        painter = Painter(self.assistant, self.hand, self.palette, self.plan)
+        painter = Painter(self.assistant, self.hand, self.palette, self.card_layout)
         painter.paint(self.message, self._drag, self._trail)
         old, self.canvas, self.buttons = self.canvas, painter.canvas, painter.buttons
         for y, row in enumerate(self.canvas.rows):

@@ -6,88 +6,91 @@ from pathlib import Path
 
 from klondike.errors import KlondikeError
 from klondike.game.game import Game
-from klondike.game.saved_games import Slot, free_slot, latest_game
-from klondike.game.statistics import Ledger, Outcome, Record, Tally
+from klondike.game.saved_games import SaveFile, free_save_file, latest_game
+from klondike.game.statistics import GameRecord, Outcome, Statistics, StatisticsFile
 from klondike.game.storage import DamagedFileError, explain
 
 _NOT_SAVED = "this game is not being saved"
 _NOT_COUNTED = "statistics are not being kept"
 
 
-class Keeper:
-    """``shelved`` is the game from an earlier day that the first move of a new one gives up."""
+class Autosave:
+    """Saves one session's game after each change, and enters it in the statistics.
+
+    ``earlier_game`` is an unfinished saved game, which the first move of a new one gives up.
+    """
 
     def __init__(self, folder: Path) -> None:
         self.folder = folder
-        self.shelved: Game | None = None
+        self.earlier_game: Game | None = None
         self.saved = False  # whether this session's game can be resumed
-        self._slot: Slot | None = None
-        self._ledger = Ledger(folder, self.notify)
-        self._entered: str | None = None  # the id of the last game entered in the ledger
+        self._save_file: SaveFile | None = None
+        self._statistics_file = StatisticsFile(folder, self.notify)
+        self._entered: str | None = None  # the id of the last game entered in the statistics
         self._notices: list[str] = []
         self._notices_taken = 0
 
     def resume(self) -> Game:
-        self._slot, game = latest_game(self.folder)
+        self._save_file, game = latest_game(self.folder)
         self.saved = True
         return game
 
-    def make_room(self) -> None:
+    def claim_save_file(self) -> None:
         """Find a place to save a new game."""
-        with self._or_else(_NOT_SAVED):
-            slot = free_slot(self.folder)
+        with self._notifying_failure(_NOT_SAVED):
+            save_file = free_save_file(self.folder)
             try:
-                self.shelved = slot.load()
+                self.earlier_game = save_file.load()
             except DamagedFileError as error:
                 self.notify(str(error))
             except (KlondikeError, OSError):
-                slot.release()
+                save_file.release()
                 raise
-            if self.shelved and (self.shelved.settled or not self.shelved.started):
-                self.shelved = None
-            self._slot = slot
+            if self.earlier_game and (self.earlier_game.was_won or not self.earlier_game.started):
+                self.earlier_game = None
+            self._save_file = save_file
 
     def save(self, game: Game) -> None:
         """Call after every change to ``game``."""
-        if self.shelved:
+        if self.earlier_game:
             if not game.started:
                 return
-            self.give_up(self.shelved)
-            self.shelved = None
+            self.give_up(self.earlier_game)
+            self.earlier_game = None
         won = game.board.is_won()
-        if game.started and not game.settled and (won or game.id != self._entered):
+        if game.started and not game.was_won and (won or game.id != self._entered):
             self._enter(game, Outcome.WON if won else Outcome.UNFINISHED)
-            game.settled = won
+            game.was_won = won
         self.saved = False
         if won:
             self.discard()
-        elif self._slot:
-            with self._or_else(_NOT_SAVED):
-                self._slot.save(game)
+        elif self._save_file:
+            with self._notifying_failure(_NOT_SAVED):
+                self._save_file.save(game)
                 self.saved = True
 
     def discard(self) -> None:
         """Leave nothing of this session's game to resume."""
-        if self._slot and not self.shelved:
-            with self._or_else(_NOT_SAVED):
-                self._slot.clear()
+        if self._save_file and not self.earlier_game:
+            with self._notifying_failure(_NOT_SAVED):
+                self._save_file.clear()
 
     def give_up(self, game: Game) -> None:
-        if game.started and not game.settled:
+        if game.started and not game.was_won:
             self._enter(game, Outcome.LOST)
 
     def close(self, game: Game | None) -> None:
         if game:
             self._entered = None  # so that the record gets the score and clock as they stand
             self.save(game)
-        if self._slot:
-            self._slot.release()
-            self._slot = None
+        if self._save_file:
+            self._save_file.release()
+            self._save_file = None
 
-    def tally(self) -> Tally:
-        with self._or_else(_NOT_COUNTED):
-            return Tally(self._ledger.records())
-        return Tally([])
+    def statistics(self) -> Statistics:
+        with self._notifying_failure(_NOT_COUNTED):
+            return Statistics(self._statistics_file.records())
+        return Statistics([])
 
     def notify(self, notice: str) -> None:
         """Tell the player something about their files, once."""
@@ -100,11 +103,11 @@ class Keeper:
 
     def _enter(self, game: Game, outcome: Outcome) -> None:
         self._entered = game.id
-        with self._or_else(_NOT_COUNTED):
-            self._ledger.enter(Record.of(game, outcome))
+        with self._notifying_failure(_NOT_COUNTED):
+            self._statistics_file.enter(GameRecord.of(game, outcome))
 
     @contextmanager
-    def _or_else(self, consequence: str) -> Iterator[None]:
+    def _notifying_failure(self, consequence: str) -> Iterator[None]:
         try:
             yield
         except (KlondikeError, OSError) as error:
