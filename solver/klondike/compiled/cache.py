@@ -17,7 +17,8 @@ from typing import Any
 
 import numba
 import platformdirs
-from numba.core import event
+
+from klondike.compiled.numba_internals import event
 
 _HERE = Path(__file__).parent
 _SHARED = tuple(_HERE.parent / name for name in ("cards.py", "verdict.py"))

@@ -7,8 +7,9 @@ from typing import Any
 
 from llvmlite import binding, ir
 from numba import types
-from numba.core import cgutils
 from numba.extending import intrinsic, overload
+
+from klondike.compiled.numba_internals import alloca_once, get_or_insert_function
 
 _WORD = ir.IntType(64)
 _WRITES_RESULT = sys.version_info >= (3, 13)
@@ -24,12 +25,10 @@ def nanoseconds() -> int:
 
 def _emit_call(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
     if not _WRITES_RESULT:
-        return builder.call(
-            cgutils.get_or_insert_function(builder.module, ir.FunctionType(_WORD, []), _SYMBOL), []
-        )
-    result = cgutils.alloca_once(builder, _WORD)
+        return builder.call(get_or_insert_function(builder.module, ir.FunctionType(_WORD, []), _SYMBOL), [])
+    result = alloca_once(builder, _WORD)
     function_type = ir.FunctionType(ir.IntType(32), [result.type])
-    builder.call(cgutils.get_or_insert_function(builder.module, function_type, _SYMBOL), [result])
+    builder.call(get_or_insert_function(builder.module, function_type, _SYMBOL), [result])
     return builder.load(result)
 
 

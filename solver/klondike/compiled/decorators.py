@@ -9,11 +9,9 @@ import numba
 from numba.extending import register_jitable
 
 from klondike.compiled.cache import cache_folder
+from klondike.compiled.numba_internals import OPTIONS
 
 Function = TypeVar("Function", bound=Callable[..., Any])
-
-# Without numba's runtime no reference is counted, and nothing can be allocated.
-OPTIONS = {"_nrt": False, "error_model": "numpy", "no_cfunc_wrapper": True}
 
 
 def kernel(function: Function) -> Function:

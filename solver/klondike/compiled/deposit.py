@@ -6,11 +6,10 @@ from typing import Any
 import numpy as np
 from llvmlite import ir
 from numba import types
-from numba.core import cgutils
-from numba.core.registry import cpu_target
 from numba.extending import intrinsic, overload
 
 from klondike.compiled.bits import bits_below, count_bits
+from klondike.compiled.numba_internals import get_or_insert_function, target_processor
 from klondike.compiled.records import Bytes
 
 # A table over all 24 bits of the stock would not fit the processor's cache, so tables go by chunks.
@@ -51,9 +50,7 @@ def deposit(pattern: int, mask: int) -> int:
 
 def _emit_pdep(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
     word = ir.IntType(64)
-    pdep = cgutils.get_or_insert_function(
-        builder.module, ir.FunctionType(word, [word, word]), "llvm.x86.bmi.pdep.64"
-    )
+    pdep = get_or_insert_function(builder.module, ir.FunctionType(word, [word, word]), "llvm.x86.bmi.pdep.64")
     return builder.call(pdep, arguments)
 
 
@@ -61,8 +58,8 @@ _pdep = intrinsic(lambda typing_context, pattern, mask: (types.int64(types.int64
 
 
 def _choose(pattern: Any, mask: Any) -> Callable[[int, int], int]:
-    _, processor, features = cpu_target.target_context.codegen().magic_tuple()
-    if "+bmi2" in features.split(",") and processor not in _SLOW_AT_PDEP:
+    processor, features = target_processor()
+    if "+bmi2" in features and processor not in _SLOW_AT_PDEP:
         return lambda pattern, mask: _pdep(pattern, mask)
     return deposit
 

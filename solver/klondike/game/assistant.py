@@ -38,7 +38,7 @@ class Assistant:
         self.pace = pace
         self.playback = Playback.OFF
         self.status_on = False
-        self._move_text = spell
+        self._move_text = move_text
         self._fair = FairAdviser()
         self._status_search: Iterator[None] | None = None
         self._seen_changes = session.changes

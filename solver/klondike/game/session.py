@@ -27,7 +27,7 @@ from klondike.supported_rules import SupportedRules
 from klondike.verdict import Verdict
 
 # The game's own code knows the rules in three places: dead_end, shortcuts, and the help in wording.
-GAME_RULES = SupportedRules(
+SUPPORTED_RULES = SupportedRules(
     "the game",
     {"draw": range(1, 8), "passes": (None, *range(1, 8)), "worry_back": (True, False)},
 )
@@ -198,7 +198,7 @@ class Session:
         self.changes += 1
 
     def _start_game(self, game: Game) -> None:
-        GAME_RULES.require(game.start.rules)
+        SUPPORTED_RULES.require(game.start.rules)
         self.game = game
         self._earlier_vegas_total = 0
         if game.scoring is Scoring.VEGAS:

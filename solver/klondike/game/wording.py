@@ -91,7 +91,8 @@ def statistics_lines(statistics: Statistics, first: Rules | None = None) -> list
 
 
 def _counts(statistics: Statistics) -> str:
-    counts = f"{statistics.played} played, {statistics.won} won ({statistics.won / statistics.played:.0%}), {statistics.lost} lost"
+    played, won = statistics.played, statistics.won
+    counts = f"{played} played, {won} won ({won / played:.0%}), {statistics.lost} lost"
     return counts + (f", {statistics.unfinished} unfinished" if statistics.unfinished else "")
 
 

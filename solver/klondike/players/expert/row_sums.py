@@ -5,9 +5,10 @@ from typing import Any
 import numpy as np
 from llvmlite import ir
 from numba import types
-from numba.core import cgutils
 from numba.extending import intrinsic, overload
 from numpy.typing import NDArray
+
+from klondike.compiled.numba_internals import OPTIONS, alloca_once_value, for_range
 
 Floats = NDArray[np.float32]
 
@@ -32,9 +33,9 @@ def _emit(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
         for place in (0, 1, 2, 4)
     )
     weights = builder.bitcast(weights, _ROW.as_pointer())
-    running = cgutils.alloca_once_value(builder, ir.Constant(_ROW, None))
+    running = alloca_once_value(builder, ir.Constant(_ROW, None))
     everywhere = ir.Constant(ir.VectorType(ir.IntType(32), WIDTH), None)
-    with cgutils.for_range(builder, arguments[3]) as loop:
+    with for_range(builder, arguments[3]) as loop:
         row = builder.gep(weights, [builder.load(builder.gep(rows, [loop.index]))])
         factor = builder.load(builder.gep(factors, [loop.index]))
         at_first = builder.insert_element(ir.Constant(_ROW, None), factor, ir.IntType(32)(0))
@@ -51,6 +52,6 @@ def _instruction(typing_context: Any, weights: Any, rows: Any, factors: Any, cou
 
 
 _compiled = intrinsic(_instruction)
-overload(sum_rows, jit_options={"forceinline": True, "_nrt": False}, strict=False)(
+overload(sum_rows, jit_options={"forceinline": True, **OPTIONS}, strict=False)(
     lambda *_: lambda weights, rows, factors, count, total: _compiled(weights, rows, factors, count, total)
 )
