@@ -1,7 +1,11 @@
 PYTHON ?= python3
 BIN := .venv/bin
+QUICK := solver tests/rules_model tests/compiled tests/deals/test_formats.py tests/deals/test_move_text.py \
+	tests/search/test_kernels.py tests/search/test_solver.py tests/analysis/test_blunder.py \
+	tests/players/test_advise.py tests/batch/test_report.py tests/game/test_autosave.py \
+	tests/test_command_line.py tests/test_docs.py
 
-.PHONY: demo test lint
+.PHONY: demo test quick lint
 
 demo: .venv/installed
 	$(BIN)/klondike solve 2
@@ -9,6 +13,10 @@ demo: .venv/installed
 
 test: .venv/installed-dev
 	$(BIN)/pytest
+
+# The tests that take a moment each, for use while working.
+quick: .venv/installed-dev
+	$(BIN)/pytest --quiet --exitfirst $(QUICK)
 
 lint: .venv/installed-dev
 	$(BIN)/ruff check .

@@ -19,6 +19,7 @@ from klondike.game.screen.painter import Painter
 from klondike.game.screen.palette import Depth, Light, Palette, Terminal
 from klondike.game.session import Stage
 from klondike.moves import COLUMNS, FOUNDATION, WASTE
+from klondike.players.names import TIPS
 
 PILE_KEYS = {WASTE: "w", FOUNDATION: "f"} | {name: name[1] for name in COLUMNS}
 
@@ -36,7 +37,7 @@ def text_of(app):
 
 
 async def until(condition):
-    deadline = time.monotonic() + 600
+    deadline = time.monotonic() + 180
     while not condition():
         assert time.monotonic() < deadline
         await asyncio.sleep(0.005)
@@ -184,7 +185,7 @@ async def test_help_game_over_and_a_resize(sit):
     app = GameApp(sit(dead()), ascii_only=True)
     async with app.run_test() as pilot:
         await shows(pilot, "Game over")
-        for keys, text in [("?", "Arrows"), ("space", "from ace to king"), ("space", "before you draw")]:
+        for keys, text in [("?", "Arrows"), ("space", "from ace to king"), ("space", TIPS[1][:20])]:
             await pilot.press(keys)
             await shows(pilot, text)
             assert text_of(app).isascii()

@@ -2,6 +2,7 @@
 
 from collections.abc import Hashable
 
+from klondike.analysis.bisection import Bisection
 from klondike.board import Board
 from klondike.game import worker
 from klondike.game.background import BackgroundProcess, Waiting
@@ -70,24 +71,12 @@ class Oracle:
             self._not_won[board.key()] = Verdict.UNWINNABLE
 
     def last_winnable(self, board: Board) -> Waiting[tuple[int | None, bool]]:
-        """How many moves back a win was last found, if ever, and whether the next position is proven lost.
-
-        No move makes a lost game winnable, so bisection finds the place.
-        """
-        history = len(board.history)
-        too_few, enough, proven = -1, history + 1, True
-        back = 0
-        while enough - too_few > 1:
-            earlier = board.copy()
-            for _ in range(back):
-                earlier.pop()
-            verdict = yield from self.verdict(earlier)
-            if verdict is Verdict.WINNABLE:
-                enough = back
-            else:
-                too_few, proven = back, verdict is Verdict.UNWINNABLE
-            back = (too_few + enough) // 2
-        return (enough if enough <= history else None), proven
+        """How many moves back a win was last found, if ever, and whether the next position is proven lost."""
+        played = len(board.history)
+        bisection = Bisection(played, first=played)
+        while (moves := bisection.next_probe()) is not None:
+            bisection.record(moves, (yield from self.verdict(board.after(moves))))
+        return (None if bisection.last_won is None else played - bisection.last_won), bisection.next_is_lost
 
     def close(self) -> None:
         self._background.close()
