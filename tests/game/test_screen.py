@@ -19,7 +19,7 @@ from klondike.game.screen.painter import Painter
 from klondike.game.screen.palette import Depth, Light, Palette, Terminal
 from klondike.game.session import Stage
 from klondike.moves import COLUMNS, FOUNDATION, WASTE
-from klondike.players.names import TIPS
+from klondike.players import TIPS
 
 PILE_KEYS = {WASTE: "w", FOUNDATION: "f"} | {name: name[1] for name in COLUMNS}
 

@@ -21,7 +21,7 @@ from klondike.game.storage import explain
 from klondike.moves import COLUMNS
 from klondike.notation.move_text import parse_instruction
 from klondike.notation.text_files import lines_of, plain
-from klondike.players.names import TIPS
+from klondike.players import TIPS
 
 _POLL_SECONDS = 0.02
 _PACE_SECONDS = 1.5

@@ -20,7 +20,7 @@ from klondike.game import wording
 from klondike.game.game import Game
 from klondike.game.screen.commands import COMMANDS, MOVING_CARDS
 from klondike.game.screen.looks import BACKS, TABLES, Looks
-from klondike.players.names import TIPS
+from klondike.players import TIPS
 
 T = TypeVar("T")
 _KEY = "bold bright_yellow"
