@@ -27,9 +27,9 @@ class Engine(abc.ABC):
         self.setting.draw, self.setting.stride = rules.draw, stride_of(rules.draw)
         self.setting.worry_back = rules.worry_back
 
-    @abc.abstractmethod
     def load(self) -> None:
         """Compile the kernels, or read them from the cache, so that no game is charged for it."""
+        self.play_deals(deals_of_boards([]))
 
     @abc.abstractmethod
     def play_deals(self, deals: Records[Deal]) -> list[int]:
@@ -54,9 +54,6 @@ class Greedy(Engine):
         super().__init__(rules)
         self._tips = greedy.RANDOM if name == "random" else sum(1 << tip for tip in tips_followed(name))
         self._moves = np.zeros(greedy.MAX_MOVES, np.int64)
-
-    def load(self) -> None:
-        self.play_deals(deals_of_boards([]))
 
     def play_deals(self, deals: Records[Deal]) -> list[int]:
         greedy.play_games(deals, self.setting, self._tips, self._moves)

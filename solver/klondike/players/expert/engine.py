@@ -1,20 +1,20 @@
-"""The Python side of the expert: its memory, its settings, and the loop over a game's decisions."""
+"""The Python side of the expert: its memory, its settings, and its advice."""
 
 from collections.abc import Callable
 
 import numpy as np
 
 from klondike.board import Board
-from klondike.compiled.card_sets import ALL_CARDS
-from klondike.compiled.records import Records, Words, as_array, new_record, new_records
+from klondike.compiled.records import Records, new_record, new_records
 from klondike.players.advice import Advice
 from klondike.players.engine import Engine
+from klondike.players.expert.games import MAX_MOVES, play_games
 from klondike.players.expert.lookahead import MAX_EXPANSIONS, Effort, Tree, follow_way, think
 from klondike.players.expert.network import new_layers
 from klondike.players.expert.ways import Walk
 from klondike.players.expert.weight_files import shipped_weights
-from klondike.players.kernels.dealer import Deal, turn_up_in
-from klondike.players.kernels.position import Position, load_position, set_order
+from klondike.players.kernels.dealer import Deal
+from klondike.players.kernels.position import set_order
 from klondike.players.packing import order_of, position_of, real_moves
 from klondike.rules import Rules
 
@@ -45,28 +45,11 @@ class Expert(Engine):
         self._tree, self._walks, self._layers = new_record(Tree), new_records(Walk, 2), new_layers()
         self._weights = shipped_weights(weights_name(rules.draw))
         self._effort = _FREE_STOCK if rules.draw == 1 else _ORDERED_STOCK
-
-    def load(self) -> None:
-        self._tree.root[:] = Position(ALL_CARDS, 0, 0, 0, 0, 0)
-        self._follow(self._think(self._effort), self._tree.root)
-        turn_up_in(self._tree.root, new_record(Deal))
+        self._moves = np.empty(MAX_MOVES, np.int64)
 
     def play_deals(self, deals: Records[Deal]) -> list[int]:
-        """Counts the steps of all walks as nodes."""
-        tree, root, nodes = self._tree, self._tree.root, as_array(self._walks)["nodes"]
-        moves: list[int] = []
-        for index in range(len(deals)):
-            deal, moves = deals[index], []
-            root[:], nodes[:] = deal.start, 0
-            set_order(self.setting, deal.order)
-            while load_position(root).home != ALL_CARDS:
-                tree.size = 0
-                if (way := self._think(self._effort)) < 0:
-                    break
-                moves += self._follow(way, root)
-                turn_up_in(root, deal)
-            deal.home_count, deal.nodes = load_position(root).home.bit_count(), nodes.sum()
-        return moves
+        memory = (self._tree, self.setting, self._walks, self._layers)
+        return self._moves[: play_games(deals, *memory, self._weights, self._effort, self._moves)].tolist()
 
     def advise(self, board: Board, stop: Callable[[], bool] | None) -> list[Advice]:
         if board.is_won():
@@ -79,9 +62,8 @@ class Expert(Engine):
             if stop and stop():
                 break
             self._think(_ADVISING)
-        end = np.empty_like(tree.root)
         advice = [
-            Advice(real_moves(board, self._follow(way, end)), chance)
+            Advice(real_moves(board, self._follow(way)), chance)
             for way, chance in enumerate(tree.chances[: tree.way_count].tolist())
         ]
         return sorted(advice, key=lambda way: -way.chance)
@@ -89,5 +71,5 @@ class Expert(Engine):
     def _think(self, effort: Effort) -> int:
         return think(self._tree, self.setting, self._walks, self._layers, self._weights, effort)
 
-    def _follow(self, way: int, end: Words) -> list[int]:
-        return self._tree.line[: follow_way(self._tree, self.setting, self._walks, way, end)].tolist()
+    def _follow(self, way: int) -> list[int]:
+        return self._tree.line[: follow_way(self._tree, self.setting, self._walks, way)].tolist()

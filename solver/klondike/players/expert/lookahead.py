@@ -31,7 +31,6 @@ from klondike.players.kernels.position import (
     POSITION_WORDS,
     Position,
     Setting,
-    after_move,
     after_turning,
     load_position,
     store_position,
@@ -139,8 +138,8 @@ def think(
 
 
 @kernel
-def follow_way(tree: Tree, setting: Setting, walks: Records[Walk], way: int, end: Words) -> int:
-    """Write a way's moves to ``tree.line``, and the position after them to ``end``. Returns their number."""
+def follow_way(tree: Tree, setting: Setting, walks: Records[Walk], way: int) -> int:
+    """Write a way's moves to ``tree.line``. Returns their number."""
     position, walk = load_position(tree.root), walks[OUTER]
     turns_a_card = unseen_cards(position) != 0
     step = walk.last_step[way] if turns_a_card else tree.winning_step
@@ -148,9 +147,6 @@ def follow_way(tree: Tree, setting: Setting, walks: Records[Walk], way: int, end
     if turns_a_card:
         tree.line[count] = walk.last_move[way]
         count += 1
-    for place in range(count):
-        position = after_move(position, setting, tree.line[place])
-    store_position(end, position)
     return count
 
 

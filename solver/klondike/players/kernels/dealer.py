@@ -2,7 +2,7 @@
 
 from typing import Annotated
 
-from klondike.compiled.decorators import inlined, kernel
+from klondike.compiled.decorators import inlined
 from klondike.compiled.records import Record, Words
 from klondike.compiled.stock import STOCK_SIZE
 from klondike.compiled.tableau import COLUMN_COUNT
@@ -10,9 +10,7 @@ from klondike.players.kernels.position import (
     POSITION_WORDS,
     Position,
     after_turning,
-    load_position,
     pile_depth,
-    store_position,
     turning_column,
 )
 
@@ -34,9 +32,3 @@ def turn_up(position: Position, deal: Deal) -> Position:
     if column < 0:
         return position
     return after_turning(position, column, deal.face_down[column, pile_depth(position, column) - 1])
-
-
-@kernel
-def turn_up_in(words: Words, deal: Deal) -> None:
-    """``turn_up`` for a position that is stored in ``words``."""
-    store_position(words, turn_up(load_position(words), deal))

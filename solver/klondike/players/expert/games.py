@@ -1,0 +1,47 @@
+"""Whole games of the expert against the dealer. The expert is handed only the position."""
+
+from klondike.compiled.bits import count_bits
+from klondike.compiled.card_sets import ALL_CARDS
+from klondike.compiled.decorators import kernel
+from klondike.compiled.records import Records, Words
+from klondike.players.expert.lookahead import INNER, OUTER, Effort, Tree, follow_way, think
+from klondike.players.expert.network import Layers
+from klondike.players.expert.row_sums import Floats
+from klondike.players.expert.ways import MAX_LINE, Walk
+from klondike.players.kernels.dealer import Deal, turn_up
+from klondike.players.kernels.position import Setting, after_move, load_position, set_order, store_position
+
+MAX_MOVES = 22 * MAX_LINE  # a line for each face-down card, and one to win
+
+
+@kernel
+def play_games(
+    deals: Records[Deal],
+    tree: Tree,
+    setting: Setting,
+    walks: Records[Walk],
+    layers: Layers,
+    weights: Floats,
+    effort: Effort,
+    moves: Words,
+) -> int:
+    """Play every deal, counting the walks' steps as nodes. Returns how many ``moves`` the last game has."""
+    count = 0
+    for index in range(len(deals)):
+        deal = deals[index]
+        position = load_position(deal.start)
+        set_order(setting, deal.order)
+        walks[OUTER].nodes = walks[INNER].nodes = count = 0
+        while position.home != ALL_CARDS:
+            store_position(tree.root, position)
+            tree.size = 0
+            way = think(tree, setting, walks, layers, weights, effort)
+            if way < 0:
+                break
+            for place in range(follow_way(tree, setting, walks, way)):
+                moves[count] = tree.line[place]
+                position = after_move(position, setting, moves[count])
+                count += 1
+            position = turn_up(position, deal)
+        deal.home_count, deal.nodes = count_bits(position.home), walks[OUTER].nodes + walks[INNER].nodes
+    return count
