@@ -152,7 +152,7 @@ class Board:
             if uncovered and self.foundations[card.suit] == card.rank - 1:
                 moves.append(Move("card", card, source, FOUNDATION))
             for name, column in zip(COLUMNS, self.columns, strict=True):
-                if _takes(column, card):
+                if self._takes(column, card):
                     moves.append(Move("card", card, source, name))
         if self.stock:
             moves.append(DRAW)
@@ -287,13 +287,17 @@ class Board:
         if target not in _COLUMN_INDEX:
             raise IllegalMoveError(f"a card can go to foundation or to t1 to t7, not to {target!r}")
         column = self.columns[_COLUMN_INDEX[target]]
-        if _takes(column, card):
+        if self._takes(column, card):
             return
         if not column:
-            raise IllegalMoveError(f"{card} cannot go to {target}: only a king enters an empty column")
+            allowed = "only a king" if self.rules.spaces == "kings" else "no card"
+            raise IllegalMoveError(f"{card} cannot go to {target}: {allowed} enters an empty column")
         top = column[-1]
-        wanted = "no card" if top.rank == ACE else "only a card of the other colour, one rank lower"
+        wanted = "no card" if top.rank == ACE else f"only {self.rules.describe_children()}"
         raise IllegalMoveError(f"{card} cannot go on {top} in {target}, which takes {wanted}")
+
+    def _takes(self, column: list[Card], card: Card) -> bool:
+        return self.rules.may_lie_on(card, column[-1]) if column else self.rules.may_enter_empty_column(card)
 
     def _take(self, pile: str, card: Card, count: int) -> list[Card]:
         if pile == FOUNDATION:
@@ -343,12 +347,8 @@ class Board:
             if hidden and not run:
                 raise InvalidPositionError(f"{name} has face-down cards and no face-up card on them")
             for lower, upper in pairwise(run):
-                if not upper.fits_on(lower):
+                if not self.rules.may_lie_on(upper, lower):
                     raise InvalidPositionError(f"{upper} cannot lie face up on {lower} in {name}")
-
-
-def _takes(column: list[Card], card: Card) -> bool:
-    return card.fits_on(column[-1]) if column else card.rank == KING
 
 
 def _turn_over(source: list[Card], target: list[Card], count: int) -> None:

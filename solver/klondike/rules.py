@@ -4,19 +4,26 @@ import dataclasses
 import re
 from typing import Any
 
+import numpy as np
+
+from klondike.cards import KING, Card
 from klondike.errors import KlondikeError, UnreadableError, require_whole_number
 from klondike.quoting import quoted
 
-MAX_DRAW = 7
+MAX_DRAW = 24
 MAX_PASSES = 7
+BUILDS = ("alternate", "any-suit", "same-suit")
+SPACES = ("kings", "any", "none")
 
 # The fields of the first release. Stored data and text always give these, and others only when they are set.
 _ALWAYS_STATED = ("draw", "passes", "worry_back")
+_CHOICES = {"build": BUILDS, "spaces": SPACES}
 _PHRASES: dict[str, tuple[str, object]] = {
     "unlimited passes": ("passes", None),
     "worry back allowed": ("worry_back", True),
     "worry back": ("worry_back", True),
     "no worry back": ("worry_back", False),
+    **{f"{name} {value}": (name, value) for name, values in _CHOICES.items() for value in values},
 }
 
 
@@ -26,6 +33,8 @@ class Rules:
 
     ``draw`` cards are turned at a time. ``passes`` limits the times through the stock, the first
     included; ``None`` is no limit. ``worry_back`` lets a foundation card return to the tableau.
+    ``build`` says what a card may lie on: ``"alternate"`` colours, ``"any-suit"`` or ``"same-suit"``.
+    ``spaces`` says what may enter an empty column: ``"kings"``, ``"any"`` card or ``"none"``.
 
     >>> print(Rules(draw=1, passes=3))
     draw 1, 3 passes, worry back allowed
@@ -36,13 +45,37 @@ class Rules:
     draw: int = 3
     passes: int | None = None
     worry_back: bool = True
+    build: str = "alternate"
+    spaces: str = "kings"
 
     def __post_init__(self) -> None:
+        # numpy's scalars become plain values, so that rules hash, print and serialise alike.
+        for name in ("draw", "passes", "worry_back", *_CHOICES):
+            if isinstance(value := getattr(self, name), np.generic):
+                object.__setattr__(self, name, value.item())
         require_whole_number("draw", self.draw, 1, MAX_DRAW)
         if self.passes is not None:
             require_whole_number("passes", self.passes, 1, MAX_PASSES)
         if not isinstance(self.worry_back, bool):
             raise KlondikeError(f"worry_back must be true or false, not {self.worry_back!r}")
+        for name, values in _CHOICES.items():
+            if not isinstance(value := getattr(self, name), str) or value not in values:
+                raise KlondikeError(f"{name} must be one of {', '.join(values)}, not {quoted(str(value))}")
+
+    def may_lie_on(self, card: Card, parent: Card) -> bool:
+        """Whether ``card`` may lie on ``parent`` in a column."""
+        if self.build == "alternate":
+            return card.fits_on(parent)
+        return card.rank + 1 == parent.rank and (self.build == "any-suit" or card.suit == parent.suit)
+
+    def may_enter_empty_column(self, card: Card) -> bool:
+        """Whether ``card``, or a run that starts with it, may move to an empty column."""
+        return self.spaces == "any" or (self.spaces == "kings" and card.rank == KING)
+
+    def describe_children(self) -> str:
+        """What may lie on a card, for messages."""
+        suit = {"alternate": "the other colour", "any-suit": "any suit", "same-suit": "the same suit"}
+        return f"a card of {suit[self.build]}, one rank lower"
 
     @classmethod
     def parse(cls, text: str) -> "Rules":
@@ -105,6 +138,8 @@ def fields_in_json(content: object) -> dict[str, Any]:
             raise UnreadableError(f'"rules" has {quoted(str(name))}; the rules are {", ".join(names)}')
         if number := re.fullmatch(r"([0-9]{1,9})(?:\.0)?", str(value)):
             stated[name] = int(number[1])
+        elif name in _CHOICES and isinstance(value, str):
+            stated[name] = str(value)
         elif isinstance(value, bool | None):
             stated[name] = value
         else:

@@ -172,7 +172,7 @@ def test_the_rules_given_override_those_of_the_file(tmp_path, name, line):
         ("piles", "Tableau7", "Tableau6", "line 8: tableau6 was already given on line 7"),
         ("piles", "DrawCount:", "DrawCont:", "line 9: this format has no line called"),
         ("piles", "DrawCount:", "DrawCount", "line 9: 'DrawCount 3' needs a colon"),
-        ("piles", "Count: 3", "Count: 9", "line 9: draw must be a whole number from 1 to 7"),
+        ("piles", "Count: 3", "Count: 25", "line 9: draw must be a whole number from 1 to 24"),
         ("piles", "Count: 3", "Count: one", "line 9: the draw count must be a whole number"),
         ("piles", "Count: 3", "Count: 3\nDraw: 1", "line 10: the rules were already given on line 9"),
         ("piles", "Q♥|", "|Q♥|", "line 3: a column has one bar"),

@@ -1,5 +1,6 @@
 import dataclasses
 
+import numpy as np
 import pytest
 
 from klondike import Card, KlondikeError, Rules, UnreadableError
@@ -42,13 +43,15 @@ def test_a_card_fits_on_the_next_rank_of_the_other_colour():
     "fields",
     [
         {"draw": 0},
-        {"draw": 8},
+        {"draw": 25},
         {"draw": True},
         {"draw": 3.0},
         {"draw": None},
         {"passes": 0},
         {"passes": 8},
         {"worry_back": 1},
+        {"build": "red-black"},
+        {"spaces": None},
     ],
 )
 def test_bad_rules_are_refused_by_name(fields):
@@ -59,7 +62,26 @@ def test_bad_rules_are_refused_by_name(fields):
 def test_rules_in_words_and_json():
     assert str(Rules()) == "draw 3, unlimited passes, worry back allowed"
     assert str(Rules(draw=1, passes=1, worry_back=False)) == "draw 1, 1 pass, no worry back"
-    assert Rules().to_json() == {"draw": 3, "passes": None, "worry_back": True}
+    assert str(Rules(spaces="any")) == "draw 3, unlimited passes, worry back allowed, spaces any"
+    released = {"draw": 3, "passes": None, "worry_back": True}
+    assert Rules().to_json() == released | {"build": "alternate", "spaces": "kings"}
+
+
+def test_numpy_values_become_plain_ones():
+    rules = Rules(draw=np.int64(1), passes=np.uint8(3), worry_back=np.False_, build=np.str_("any-suit"))
+    assert [type(value) for value in rules.to_json().values()] == [int, int, bool, str, str]
+    assert rules == Rules(draw=1, passes=3, worry_back=False, build="any-suit")
+
+
+@pytest.mark.parametrize(("build", "suits"), [("alternate", "CS"), ("any-suit", "CDHS"), ("same-suit", "H")])
+def test_what_a_card_may_lie_on(build, suits):
+    parents = [card for card in DECK if Rules(build=build).may_lie_on(Card(7, "H"), card)]
+    assert parents == [Card(8, suit) for suit in suits]
+
+
+@pytest.mark.parametrize(("spaces", "ranks"), [("kings", {13}), ("any", {*range(1, 14)}), ("none", set())])
+def test_what_may_enter_an_empty_column(spaces, ranks):
+    assert {card.rank for card in DECK if Rules(spaces=spaces).may_enter_empty_column(card)} == ranks
 
 
 def test_moves_in_json_and_their_length():
@@ -72,7 +94,7 @@ def test_moves_in_json_and_their_length():
     assert solution_length(moves) == 2
 
 
-@pytest.mark.parametrize("rules", [Rules(), Rules(draw=1, passes=1), Rules(passes=3, worry_back=False)])
+@pytest.mark.parametrize("rules", [Rules(), Rules(draw=1, passes=1), Rules(worry_back=False, build="same-suit", spaces="none")])
 def test_rules_read_back_from_each_of_their_forms(rules):
     assert Rules.parse(str(rules)) == rules
     assert Rules.from_json(rules.to_json()) == Rules.from_json(rules.to_stored_json()) == rules

@@ -8,7 +8,7 @@ from typing import Any
 import click
 
 from klondike.limits import DEFAULT_MEMORY_MB, SEARCHES, Limits
-from klondike.rules import MAX_DRAW, MAX_PASSES, Rules
+from klondike.rules import BUILDS, MAX_DRAW, MAX_PASSES, SPACES, Rules
 
 Command = Callable[..., int | None]
 
@@ -41,6 +41,16 @@ def rule_options(command: Command) -> Command:
         "--worry-back/--no-worry-back",
         default=None,
         help="Whether a foundation card may return to the tableau.  [default: it may]",
+    )
+    @click.option(
+        "--build",
+        type=click.Choice(BUILDS, case_sensitive=False),
+        help="What a card may lie on, one rank higher.  [default: alternate colours]",
+    )
+    @click.option(
+        "--spaces",
+        type=click.Choice(SPACES, case_sensitive=False),
+        help="What may enter an empty column.  [default: kings]",
     )
     @functools.wraps(command)
     def with_rules(**arguments: Any) -> int | None:
