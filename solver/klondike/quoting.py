@@ -1,4 +1,19 @@
-"""Makes text from outside safe to show in a terminal."""
+"""Makes text from outside plain to parse, and safe to show in a terminal."""
+
+import re
+
+# Zero-width marks, the selectors that follow emoji suits, DOS's end-of-file mark, and terminal colours.
+_INVISIBLE = re.compile("[\u00ad\u200b-\u200f\u2060\ufe0e\ufe0f\ufeff\x1a]|\x1b\\[[0-9;]{0,40}m")
+_LINE_END = re.compile("\r{0,2}\n|[\r\x85\u2028\u2029]")
+_PLAIN_PUNCTUATION = str.maketrans("“”„‘’–—−", '"""\'\'---')
+_WIDE_SPACE = re.compile(r"[^\S\n\t ]")
+_FULL_WIDTH = {code + 0xFEE0: code for code in range(ord("!"), ord("~") + 1)}  # East Asian keyboards
+
+
+def plain(text: str) -> str:
+    """``text`` with one kind of line ending, space, quote and dash, and nothing invisible."""
+    text = _LINE_END.sub("\n", _INVISIBLE.sub("", text))
+    return _WIDE_SPACE.sub(" ", text).translate(_PLAIN_PUNCTUATION | _FULL_WIDTH)
 
 
 def printable(text: str) -> str:

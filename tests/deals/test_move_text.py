@@ -7,7 +7,8 @@ from klondike import IllegalMoveError, Rules, UnreadableError
 from klondike.moves import DRAW, RECYCLE
 from klondike.notation.formats import write_deal
 from klondike.notation.move_files import read_moves
-from klondike.notation.move_text import numbered_moves, parse_move
+from klondike.notation.move_text import numbered_moves
+from klondike.typed_moves import parse_move
 from sample_positions import card_move, endgame, random_game, start_of
 
 
@@ -118,7 +119,7 @@ def test_titles_comments_and_rules_above_typed_moves():
     "first",
     [
         "drwa",
-        "draw twice",
+        "draw again",
         "AH t9",
         "AX t3",
         "34-3",

@@ -16,7 +16,7 @@ from klondike.game.screen.looks import Looks, Settings
 from klondike.game.statistics import GameRecord, Outcome, StatisticsFile
 from klondike.game.wording import statistics_lines
 from klondike.moves import DRAW
-from klondike.notation.move_text import parse_move
+from klondike.typed_moves import parse_move
 
 
 def win(session):

@@ -10,7 +10,7 @@ from klondike.game.game import Clock, Game, Mark
 from klondike.game.scoring import Scoring
 from klondike.game.shortcuts import finishing_moves, proper_move
 from klondike.moves import DRAW, RECYCLE
-from klondike.notation.move_text import parse_move
+from klondike.typed_moves import parse_move
 
 
 def scores(game, *moves):

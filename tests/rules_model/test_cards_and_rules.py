@@ -94,7 +94,14 @@ def test_moves_in_json_and_their_length():
     assert solution_length(moves) == 2
 
 
-@pytest.mark.parametrize("rules", [Rules(), Rules(draw=1, passes=1), Rules(worry_back=False, build="same-suit", spaces="none")])
+@pytest.mark.parametrize(
+    "rules",
+    [
+        Rules(),
+        Rules(draw=1, passes=1),
+        Rules(worry_back=False, build="same-suit", spaces="none"),
+    ],
+)
 def test_rules_read_back_from_each_of_their_forms(rules):
     assert Rules.parse(str(rules)) == rules
     assert Rules.from_json(rules.to_json()) == Rules.from_json(rules.to_stored_json()) == rules

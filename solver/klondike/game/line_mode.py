@@ -19,9 +19,10 @@ from klondike.game.session import Session, Stage, Tone
 from klondike.game.shortcuts import proper_move, stock_move
 from klondike.game.storage import explain
 from klondike.moves import COLUMNS
-from klondike.notation.move_text import parse_instruction
-from klondike.notation.text_files import lines_of, plain
+from klondike.notation.text_files import lines_of
 from klondike.players import TIPS
+from klondike.quoting import plain
+from klondike.typed_moves import parse_instruction
 
 _POLL_SECONDS = 0.02
 _PACE_SECONDS = 1.5

@@ -10,21 +10,20 @@ from klondike.board import Board
 from klondike.cards import Card
 from klondike.errors import UnreadableError
 from klondike.moves import DRAW, RECYCLE, Move
-from klondike.notation.formats.card_lines import CARD_PATTERN, split_label
+from klondike.notation.formats.card_lines import split_label
 from klondike.notation.json_text import Located, find_json, parse_json
-from klondike.notation.move_text import MAX_MOVE_LENGTH, PILE_NAMES, Instruction, parse_instruction
 from klondike.notation.text_files import (
     MAX_LINES,
     Line,
     Source,
     lines_of,
     naming_errors,
-    plain,
     prefixing_errors,
     read_text,
 )
-from klondike.quoting import printable, quoted
+from klondike.quoting import plain, printable, quoted
 from klondike.rules import Rules
+from klondike.typed_moves import CARD_PATTERN, MAX_MOVE_LENGTH, PILE_NAMES, Instruction, parse_instruction
 
 _MAX_TITLE_LINES = 20
 _HEADINGS = ("moves", "solution")
@@ -173,6 +172,4 @@ def _from_object(item: Any) -> Instruction:
 
 
 def _step(instruction: Instruction, number: int, line: int | None = None) -> Step:
-    move, onto, times = instruction
-    words = f"{move.card} {onto}" if onto else f"draw {times} times" if times > 1 else str(move)
-    return Step(instruction, f"move {number} ({words})" + ("" if line is None else f" on line {line}"))
+    return Step(instruction, f"move {number} ({instruction})" + ("" if line is None else f" on line {line}"))

@@ -9,8 +9,8 @@ from klondike.notation.formats import digits, display, piles, pysol, solvitaire_
 from klondike.notation.formats.card_lines import split_label, stated_rules
 from klondike.notation.formats.layout import Layout, Reading, has_fresh_sizes, is_fresh
 from klondike.notation.json_text import find_json, parse_json
-from klondike.notation.text_files import Line, lines_of, plain
-from klondike.quoting import quoted
+from klondike.notation.text_files import Line, lines_of
+from klondike.quoting import plain, quoted
 
 _WRITERS = {
     "board": display.write,

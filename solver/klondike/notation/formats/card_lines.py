@@ -10,9 +10,9 @@ from klondike.notation.formats.layout import Entry
 from klondike.notation.text_files import Line, prefixing_errors
 from klondike.quoting import quoted
 from klondike.rules import Rules
+from klondike.typed_moves import CARD_PATTERN
 
 MASKS = ("??", "##")
-CARD_PATTERN = "(?:10|[2-9ATJQK])[CDHS♣♦♥♠♧♢♡♤]"
 
 _SEPARATORS = r"\s,;:|\"'"
 _TOKEN = re.compile(

@@ -123,7 +123,7 @@ class Layout:
     def _face_down_counts(self) -> list[int]:
         if not self.marks_face_down and self._is_unmarked_fresh_deal():
             return [height - 1 for height in _FRESH_HEIGHTS]
-        return [_count_face_down(column, index) for index, column in enumerate(self.columns)]
+        return [_count_face_down(column, index, self.rules) for index, column in enumerate(self.columns)]
 
     def _is_unmarked_fresh_deal(self) -> bool:
         """Whether the piles have the sizes of a fresh deal, and its cards all lie the same way up."""
@@ -157,7 +157,7 @@ def _counted(cards: list[Card]) -> str:
     return "1 card is" if len(cards) == 1 else f"{len(cards)} cards are"
 
 
-def _count_face_down(column: list[Entry], index: int) -> int:
+def _count_face_down(column: list[Entry], index: int, rules: Rules) -> int:
     name = COLUMNS[index]
     for lower, upper in pairwise(column):
         if upper.is_face_down and not lower.is_face_down:
@@ -176,10 +176,10 @@ def _count_face_down(column: list[Entry], index: int) -> int:
         )
     for lower, upper in pairwise(column[len(hidden) :]):
         assert lower.card and upper.card  # a masked card is face down
-        if not upper.card.fits_on(lower.card):
+        if not rules.may_lie_on(upper.card, lower.card):
             raise InvalidPositionError(
-                f"line {upper.line}: {upper} cannot lie face up on {lower} in {name}; "
-                "a run goes down by one rank, in alternating colours"
+                f"line {upper.line}: {upper} cannot lie face up on {lower} in {name}, "
+                f"which takes only {rules.describe_children()}"
             )
     return len(hidden)
 

@@ -7,12 +7,12 @@ from typing import Any
 from klondike.board import Board
 from klondike.cards import Card
 from klondike.errors import UnreadableError
-from klondike.notation.formats.card_lines import CARD_PATTERN, MASKS, check_pile_size, not_a_card
+from klondike.notation.formats.card_lines import MASKS, check_pile_size, not_a_card
 from klondike.notation.formats.layout import Entry, Layout
 from klondike.notation.json_text import Located
-from klondike.notation.text_files import plain
-from klondike.quoting import quoted
+from klondike.quoting import plain, quoted
 from klondike.rules import Rules
+from klondike.typed_moves import CARD_PATTERN
 
 _CARD = re.compile(CARD_PATTERN, re.IGNORECASE | re.ASCII)
 
