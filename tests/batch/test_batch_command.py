@@ -20,7 +20,7 @@ def test_json_and_csv_agree_with_python(cli):
     assert_same_results(summary, run)
     assert (summary["rate"], tuple(summary["interval"])) == (run.rate, run.interval)
     assert (summary["first"], summary["last"], summary["numbering"]) == (5, 64, "solvitaire")
-    assert summary["rules"] == {"draw": 4, "passes": None, "worry_back": True}
+    assert summary["rules"] == Rules(draw=4).to_json()
     assert summary["limits"] == {"timeout": None, "max_nodes": None, "memory": 1024}
     header, *rows = csv.reader(Path("out.csv").read_text().splitlines())
     assert header[:4] == ["deal", "verdict", "nodes", "seconds"]

@@ -29,7 +29,13 @@ from klondike.verdict import Verdict
 # The game's own code knows the rules in three places: dead_end, shortcuts, and the help in wording.
 SUPPORTED_RULES = SupportedRules(
     "the game",
-    {"draw": range(1, 8), "passes": (None, *range(1, 8)), "worry_back": (True, False)},
+    {
+        "draw": range(1, 8),
+        "passes": (None, *range(1, 8)),
+        "worry_back": (True, False),
+        "build": ("alternate",),
+        "spaces": ("kings",),
+    },
 )
 LAST_RANDOM_DEAL = 9_999_999
 _DEAD_END_POSITIONS_PER_POLL = 100  # a few milliseconds

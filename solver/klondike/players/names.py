@@ -16,7 +16,15 @@ _REASONS = {
 }
 SUPPORTED_RULES = {
     name: SupportedRules(
-        f"the {name} player", {"draw": range(1, 8), "passes": (None,), "worry_back": (True, False)}, _REASONS
+        f"the {name} player",
+        {
+            "draw": range(1, 8),
+            "passes": (None,),
+            "worry_back": (True, False),
+            "build": ("alternate",),
+            "spaces": ("kings",),
+        },
+        _REASONS,
     )
     for name in ("random", "tips", "expert")
 }

@@ -20,7 +20,14 @@ from klondike.verdict import UNDECIDED, VERDICTS, WON, Outcomes, Verdict
 SEARCH_VERSION = 1
 
 SUPPORTED_RULES = SupportedRules(
-    "the solver", {"draw": range(1, 8), "passes": (None, *range(1, 8)), "worry_back": (True, False)}
+    "the solver",
+    {
+        "draw": range(1, 8),
+        "passes": (None, *range(1, 8)),
+        "worry_back": (True, False),
+        "build": ("alternate",),
+        "spaces": ("kings",),
+    },
 )
 
 

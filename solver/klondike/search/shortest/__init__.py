@@ -15,7 +15,13 @@ if TYPE_CHECKING:
 
 SUPPORTED_RULES = SupportedRules(
     "the search for shortest solutions",
-    {"draw": range(1, 25), "passes": (None, *range(1, 8)), "worry_back": (True, False)},
+    {
+        "draw": range(1, 25),
+        "passes": (None, *range(1, 8)),
+        "worry_back": (True, False),
+        "build": ("alternate",),
+        "spaces": ("kings",),
+    },
 )
 
 
