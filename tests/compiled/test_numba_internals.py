@@ -42,3 +42,23 @@ def test_the_target_processor_is_a_name_and_features():
     name, features = numba_internals.target_processor()
     assert isinstance(name, str)
     assert all(feature[0] in "+-" for feature in features if feature)
+
+
+def test_a_helper_is_compiled_once_and_only_into_its_callers(monkeypatch):
+    built = []
+    finalize = numba_internals._HelperLibrary._finalize_final_module
+    monkeypatch.setattr(
+        numba_internals._HelperLibrary, "_finalize_final_module", lambda self: built.append(finalize(self))
+    )
+
+    def double(number):
+        return 2 * number
+
+    def quadruple(number):
+        return double(double(number))
+
+    numba_internals.register_helper(double, inline=True)
+    numba_internals.register_helper(quadruple, inline=False)
+    assert numba.njit(lambda number: double(1) + double(number=2) + quadruple(number))(10) == 46
+    assert len(built) == 2
+    assert hasattr(numba_internals.JITCodeLibrary, "_optimize_final_module")
