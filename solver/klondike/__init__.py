@@ -3,7 +3,7 @@
 The names in ``__all__`` are the public API. Everything in the submodules may change.
 """
 
-from klondike.analysis import Result, solve
+from klondike.analysis import Interrupted, Result, solve
 from klondike.batch.api import Run, decks, run_batch
 from klondike.board import Board
 from klondike.cards import Card
@@ -20,6 +20,7 @@ __all__ = [
     "Board",
     "Card",
     "IllegalMoveError",
+    "Interrupted",
     "InvalidPositionError",
     "KlondikeError",
     "Move",

@@ -1,13 +1,19 @@
 import json
+import pickle
 import subprocess
 import sys
+import types
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import pytest
 
 import klondike
 from klondike import KlondikeError, Rules
+from klondike.analysis import budget
 from klondike.cli.main import run
+from klondike.search import Decision, Solver, shortest
+from klondike.search.shortest import shortener
 from klondike.search.shortest.shortener import Shortener
 
 LOSING_MOVES = str(Path(__file__).parent.parent / "reference" / "formats" / "deal-4-moves.txt")
@@ -128,15 +134,100 @@ def test_solve_refuses_bad_arguments(arguments):
         klondike.solve(**{"board": klondike.deal(2), **arguments})
 
 
-def test_all_is_compiled_before_the_clock_starts():
+def test_compiling_counts_toward_no_limit(monkeypatch):
+    class SlowToMake(Solver):
+        def __init__(self, *arguments):
+            clock.now += 100
+            super().__init__(*arguments)
+
+    def slow_load():
+        clock.now += 100
+
+    clock = types.SimpleNamespace(now=0.0, perf_counter=lambda: clock.now)
+    monkeypatch.setattr(budget, "time", clock)
+    monkeypatch.setattr(budget, "Solver", SlowToMake)
+    monkeypatch.setattr(shortest, "load", slow_load)
+    result = klondike.solve(klondike.deal(2), shortest=True, timeout=10, memory=999)
+    assert (clock.now, result.shortest, result.extra_seconds) == (200, True, 0)
+
+
+def test_only_a_solution_to_shorten_loads_the_shortener():
     code = """
-import klondike
+import sys, klondike
 from numba.core import event
 
-klondike.solve(klondike.deal(22), max_nodes=1)
+assert klondike.solve(klondike.deal(2), verdict_only=True).moves
+assert not any(name.startswith("klondike.search.shortest.") for name in sys.modules)
+assert klondike.solve(klondike.deal(22)).reason
+assert "klondike.search.shortest.shortener" not in sys.modules
+klondike.search.shortest.load()
 with event.install_recorder("numba:compiler_lock") as loads:
     klondike.solve(klondike.deal(6), shortest=True)
-    klondike.solve(klondike.deal(22), klondike.Rules(passes=3, worry_back=False))
 assert not loads.buffer
 """
     subprocess.run([sys.executable, "-c", code], check=True)
+
+
+def test_the_verdict_is_printed_before_the_shortener_is_loaded(solve, capsys, monkeypatch):
+    printed = []
+    monkeypatch.setattr(shortest, "load", lambda: printed.append(capsys.readouterr().out))
+    assert solve("2").startswith("Solution: ")
+    assert printed[0].splitlines()[-1].startswith("Verdict: winnable")
+
+
+def test_verdict_only_gives_replayed_moves_and_no_reason(solve, tmp_path):
+    won, lost = (solve(deal, "--verdict-only", "--json") for deal in ("2", "22"))
+    assert (won["verdict"], won["shortest"], won["extra_nodes"]) == ("winnable", False, 0)
+    assert (lost["verdict"], lost.get("reason"), lost["extra_nodes"]) == ("unwinnable", None, 0)
+    assert solve("22", "--verdict-only").splitlines()[-1].startswith("Verdict: unwinnable")
+    (tmp_path / "moves").write_text(solve("2", "--verdict-only"))
+    assert run(["verify", "2", str(tmp_path / "moves")]) == 0
+    solve("2", "--verdict-only", "--shortest", status=2)
+
+
+def test_threads_do_not_share_a_solver():
+    def outcome(number):
+        result = klondike.solve(klondike.deal(number), verdict_only=True)
+        return result.verdict, result.nodes, result.moves
+
+    with ThreadPoolExecutor(4) as threads:
+        assert list(threads.map(outcome, range(1, 121))) == list(map(outcome, range(1, 121)))
+
+
+def test_a_result_shows_in_a_line_and_survives_pickling_in_an_interruption():
+    won, lost = klondike.solve(klondike.deal(2), shortest=True), klondike.solve(klondike.deal(22))
+    assert repr(won).startswith(f"<Result solvitaire:2, {Rules()}: winnable in 107 moves, proven shortest (")
+    assert "unknown, stopped by max_nodes" in repr(klondike.solve(klondike.deal(22), max_nodes=2))
+    for result in (won, lost):
+        copy = pickle.loads(pickle.dumps(klondike.Interrupted(result)))
+        assert isinstance(copy, KeyboardInterrupt)
+        assert copy.result == result
+
+
+@pytest.mark.parametrize(
+    ("limit", "words"), [("system_memory", "system refused"), ("stack", "stack was full")]
+)
+def test_a_stop_that_no_flag_caused_is_not_blamed_on_one(solve, monkeypatch, limit, words):
+    unknown = Decision(klondike.Verdict.UNKNOWN, 5, 0.0, [], limit)
+    monkeypatch.setattr(Solver, "decide", lambda *arguments, **keywords: unknown)
+    text = solve("2", status=3)
+    assert words in text
+    assert "--memory" not in text
+
+
+@pytest.mark.parametrize("refused", ["nodes", "table"])
+def test_the_shortener_says_when_the_system_refused_memory(solve, monkeypatch, refused):
+    def within(most, allocate):
+        def guarded(*arguments):
+            if any(isinstance(count, int) and count > most for count in arguments):
+                raise MemoryError
+            return allocate(*arguments)
+
+        return guarded
+
+    if refused == "nodes":
+        monkeypatch.setattr(shortener, "new_records", within(50_000, shortener.new_records))
+    else:
+        monkeypatch.setattr(shortener.np, "empty", within(100_000, shortener.np.empty))
+    answer = solve("5", "--shortest", "--json")
+    assert (answer["verdict"], answer["shortest"], answer["limit"]) == ("winnable", False, "system_memory")

@@ -1,17 +1,22 @@
 """One set of limits, shared by all the searches behind one answer."""
 
+import contextlib
+import functools
 import time
+from collections.abc import Iterator
 
 from klondike.board import Board
 from klondike.limits import Limits
+from klondike.rules import Rules
 from klondike.search import Decision, Solver
 from klondike.verdict import Verdict
 
 _UNLIMITED_NODES = 10**18
+_MAX_NODES_BEFORE_REUSE = 100_000  # a solver that did more may hold a large table, and is let go
 
 
 class Budget:
-    """Counts the positions and the seconds spent since it was made."""
+    """Counts the positions and the seconds spent since it was made. Compiling does not count."""
 
     def __init__(self, limits: Limits, search: str = "ladder") -> None:
         self.limits = limits
@@ -28,18 +33,48 @@ class Budget:
         return max(0, (self.limits.max_nodes or _UNLIMITED_NODES) - self.nodes)
 
     def reached_limit(self) -> str | None:
-        if self._is_late():
+        if self.is_late():
             return "timeout"
         return None if self.nodes_left else "max_nodes"
 
+    def is_late(self) -> bool:
+        return self.limits.timeout is not None and self.seconds >= self.limits.timeout
+
+    @contextlib.contextmanager
+    def clock_stopped(self) -> Iterator[None]:
+        stopped = time.perf_counter()
+        yield
+        self._started += time.perf_counter() - stopped
+
+    @contextlib.contextmanager
+    def solver(self, rules: Rules, at_most: int = _UNLIMITED_NODES) -> Iterator[Solver]:
+        """Lend a solver for one question of ``at_most`` so many positions. Add those to ``nodes``.
+
+        Assumes that some are left. It has no timeout: give it ``is_late`` as its stop.
+        """
+        limits = Limits(max_nodes=min(at_most, self.nodes_left), memory=self.limits.memory)
+        idle = _idle_solvers(rules, limits, self._search)
+        try:
+            solver = idle.pop()  # atomic, so no two threads get the same one
+        except IndexError:
+            with self.clock_stopped():
+                solver = Solver(rules, limits, self._search)
+        before = self.nodes
+        yield solver
+        if self.nodes - before <= _MAX_NODES_BEFORE_REUSE:
+            idle.append(solver)
+
     def decide(self, board: Board, at_most: int = _UNLIMITED_NODES) -> Decision:
         """Decide ``board`` under its own rules, with what is left and ``at_most`` so many positions."""
-        if limit := self.reached_limit():
+        if self.nodes and (limit := self.reached_limit()):
             return Decision(Verdict.UNKNOWN, 0, 0.0, [], limit)
-        limits = Limits(max_nodes=min(at_most, self.nodes_left), memory=self.limits.memory)
-        decision = Solver(board.rules, limits, self._search).decide(board, stop=self._is_late)
-        self.nodes += decision.nodes
-        return decision
+        with self.solver(board.rules, at_most) as solver:
+            decision = solver.decide(board, stop=self.is_late)
+            self.nodes += decision.nodes
+        return decision._replace(limit="timeout") if decision.limit == "stop" else decision
 
-    def _is_late(self) -> bool:
-        return self.limits.timeout is not None and self.seconds >= self.limits.timeout
+
+@functools.lru_cache(maxsize=8)
+def _idle_solvers(rules: Rules, limits: Limits, search: str) -> list[Solver]:
+    """The solvers of one kind that are not in use. Making one costs more than most deals do."""
+    return []

@@ -6,12 +6,13 @@ from typing import Any
 from klondike.analysis.blunder import Blunder
 from klondike.analysis.reasons import Reason
 from klondike.moves import Move, solution_length
+from klondike.quoting import printable
 from klondike.rules import Rules
 from klondike.verdict import Verdict
 from klondike.version import __version__
 
 
-@dataclass(frozen=True, kw_only=True)
+@dataclass(frozen=True, kw_only=True, repr=False)
 class Result:
     """A verdict, with the ``moves`` that win or the ``reason`` why none do.
 
@@ -35,7 +36,7 @@ class Result:
     extra_seconds: float = 0.0
     verdict_at_start: Verdict | None = None
     blunder: Blunder | None = None
-    _reason: Reason | None = field(default=None, repr=False)
+    _reason: Reason | None = None
 
     @property
     def length(self) -> int | None:
@@ -51,6 +52,14 @@ class Result:
     def reason(self) -> str | None:
         """Why the game cannot be won, a paragraph a line."""
         return self._reason.text if self._reason else None
+
+    def __repr__(self) -> str:
+        if self.verdict == Verdict.WINNABLE:
+            detail = f" in {self.length} moves{', proven shortest' if self.shortest else ''}"
+        else:
+            detail = f", stopped by {self.limit}" if self.limit else ""
+        question = f"{printable(self.deal)}, {self.rules}"
+        return f"<Result {question}: {self.verdict}{detail} ({self.nodes:,} positions)>"
 
     def to_json(self) -> dict[str, Any]:
         """What ``klondike solve --json`` prints."""
@@ -73,3 +82,11 @@ class Result:
             fields["verdict_at_start"] = self.verdict_at_start.value
             fields["blunder"] = self.blunder.to_json() if self.blunder else None
         return fields | {"moves": [move.to_json() for move in self.moves]}
+
+
+class Interrupted(KeyboardInterrupt):
+    """Ctrl-C during a search for the shortest solution. ``result`` has the best one found."""
+
+    def __init__(self, result: Result) -> None:
+        super().__init__(result)  # an exception is pickled as its arguments
+        self.result = result

@@ -6,9 +6,10 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from klondike.analysis.budget import Budget
 from klondike.board import Board
+from klondike.cards import DECK
 from klondike.limits import Limits
 from klondike.moves import Move, solution_length
-from klondike.search.shortest import new_shortener
+from klondike.search import shortest
 
 if TYPE_CHECKING:
     from klondike.search.shortest.shortener import Shortener
@@ -17,6 +18,7 @@ _FREE_SWEEP_NODES = 40_000
 _CLOSE_SWEEP_NODES = {5: 8_000, 8: 8_000, 12: 12_000, 18: 12_000}  # by leeway
 _CLOSE_ENOUGH = 1.15  # times the lower bound
 MAX_TIDYING_NODES = _FREE_SWEEP_NODES + sum(_CLOSE_SWEEP_NODES.values())
+_MAX_TIDYING_MEGABYTES = 128  # room for every child of a sweep
 
 _NODES_PER_TURN = 5_000
 _TURNS_PER_SWEEP = 8  # while proving, one turn in so many looks for a shorter solution instead
@@ -30,6 +32,11 @@ class Shortened(NamedTuple):
     limit: str | None = None
 
 
+def cards_left(board: Board) -> int:
+    """The cards that are not home: a lower bound on any solution's length."""
+    return len(DECK) - sum(board.foundations.values())
+
+
 def tidy(board: Board, moves: Sequence[Move]) -> list[Move]:
     """A solution of ``board`` that is no longer than the winning ``moves``, and has no pointless move."""
     return shorten(board, moves, Budget(Limits())).moves
@@ -37,7 +44,10 @@ def tidy(board: Board, moves: Sequence[Move]) -> list[Move]:
 
 def shorten(board: Board, moves: Sequence[Move], budget: Budget) -> Shortened:
     """Spend at most ``MAX_TIDYING_NODES`` positions of ``budget``."""
-    shortener = new_shortener(board, moves, budget.limits.memory)
+    with budget.clock_stopped():
+        shortest.load()
+    memory = min(budget.limits.memory, _MAX_TIDYING_MEGABYTES)
+    shortener = shortest.new_shortener(board, moves, memory)
     _search(shortener, budget, _FREE_SWEEP_NODES, itertools.repeat(True))
     best, lower_bound = shortener.best_moves(), shortener.lower_bound
 
@@ -45,7 +55,7 @@ def shorten(board: Board, moves: Sequence[Move], budget: Budget) -> Shortened:
     for leeway, nodes in _CLOSE_SWEEP_NODES.items():
         if solution_length(best) <= _CLOSE_ENOUGH * lower_bound or budget.reached_limit():
             break
-        shortener = new_shortener(board, best, budget.limits.memory, leeway)
+        shortener = shortest.new_shortener(board, best, memory, leeway)
         _search(shortener, budget, nodes, itertools.repeat(True))
         best = shortener.best_moves()
     return Shortened(best, lower_bound)
@@ -55,7 +65,7 @@ def prove_shortest(board: Board, known: Shortened, budget: Budget) -> Shortened:
     """Spend all of ``budget`` if need be. Ctrl-C is a limit too, ``"interrupt"``, so that nothing is lost."""
     if solution_length(known.moves) == known.lower_bound:
         return known
-    shortener = new_shortener(board, known.moves, budget.limits.memory)
+    shortener = shortest.new_shortener(board, known.moves, budget.limits.memory)
     try:
         limit = _search(shortener, budget, budget.nodes_left, _mostly_proving())
     except KeyboardInterrupt:
@@ -71,7 +81,7 @@ def _search(shortener: "Shortener", budget: Budget, nodes: int, sweeps: Iterator
     """Expand up to so many ``nodes``, and name the limit that ended it. ``sweeps`` says how, turn by turn."""
     end = budget.nodes + min(nodes, budget.nodes_left)
     while not shortener.is_proven:
-        limit = "memory" if shortener.is_full else budget.reached_limit()
+        limit = shortener.memory_limit if shortener.is_full else budget.reached_limit()
         if limit or budget.nodes == end:
             return limit
         budget.nodes += shortener.search(min(_NODES_PER_TURN, end - budget.nodes), sweeping=next(sweeps))

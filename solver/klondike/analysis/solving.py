@@ -1,29 +1,32 @@
 """``klondike.solve``."""
 
-import functools
-from dataclasses import replace
+from collections.abc import Callable
+from dataclasses import dataclass, replace
 
 from klondike.analysis.blunder import find_blunder
 from klondike.analysis.budget import Budget
 from klondike.analysis.reasons import explain
-from klondike.analysis.result import Result
-from klondike.analysis.shortening import prove_shortest, shorten
+from klondike.analysis.result import Interrupted, Result
+from klondike.analysis.shortening import cards_left, prove_shortest, shorten
 from klondike.board import Board
-from klondike.cards import KING, SUITS
 from klondike.errors import KlondikeError
 from klondike.limits import DEFAULT_MEMORY_MB, Limits
 from klondike.rules import Rules
-from klondike.search import Solver
-from klondike.search.shortest import new_shortener
+from klondike.search import shortest as shortest_search
 from klondike.verdict import Verdict
 
 
-class Interrupted(KeyboardInterrupt):
-    """Ctrl-C during a search for the shortest solution. ``result`` has the best one found."""
+@dataclass(frozen=True, kw_only=True)
+class Extras:
+    """What is wanted besides the verdict. ``solve`` describes each."""
 
-    def __init__(self, result: Result) -> None:
-        super().__init__()
-        self.result = result
+    shortest: bool = False
+    review: bool = False
+    verdict_only: bool = False
+
+    def __post_init__(self) -> None:
+        if self.shortest and self.verdict_only:
+            raise KlondikeError("ask for the shortest solution or for the verdict only, not both")
 
 
 def solve(
@@ -36,12 +39,14 @@ def solve(
     search: str = "ladder",
     shortest: bool = False,
     review: bool = False,
+    verdict_only: bool = False,
 ) -> Result:
     """Decide a deal or a game in progress, under its own rules unless others are given.
 
     ``timeout`` (seconds), ``max_nodes`` (positions) and ``memory`` (megabytes) limit the whole answer.
     ``shortest`` looks for a proven shortest solution. ``review`` looks through the history of a lost game
-    for the move that lost it. ``board`` is not changed.
+    for the move that lost it. ``verdict_only`` skips the shortening, the reason and the review; a win's
+    moves are still replayed and given. ``board`` is not changed.
 
     >>> import klondike
     >>> result = klondike.solve(klondike.deal(2), klondike.Rules(draw=3), shortest=True)
@@ -52,19 +57,30 @@ def solve(
         raise KlondikeError(f"solve takes a Board, such as klondike.deal(22), not {type(board).__name__}")
     if not isinstance(rules, Rules | None):
         raise KlondikeError(f"rules must be a klondike.Rules, not {type(rules).__name__}")
-    limits = Limits(timeout=timeout, max_nodes=max_nodes, memory=memory)
-    board = board.copy(rules)
-    result, budget = _decide(board, limits, search)
+    budget = Budget(Limits(timeout=timeout, max_nodes=max_nodes, memory=memory), search)
+    return answer(
+        board.copy(rules), budget, Extras(shortest=shortest, review=review, verdict_only=verdict_only)
+    )
 
-    if result.verdict == Verdict.WINNABLE:
-        shortened = shorten(board, result.moves, budget)
-        moves, lower_bound, limit = prove_shortest(board, shortened, budget) if shortest else shortened
-        result = replace(result, moves=moves, lower_bound=lower_bound, limit=limit)
-    elif result.verdict == Verdict.UNWINNABLE:
-        if review and board.history:
-            verdict_at_start, blunder = find_blunder(board, budget)
-            result = replace(result, verdict_at_start=verdict_at_start, blunder=blunder)
-        result = replace(result, _reason=explain(board, budget))
+
+def answer(
+    board: Board, budget: Budget, extras: Extras, on_verdict: Callable[[Result], None] | None = None
+) -> Result:
+    """The whole answer for ``board``. ``on_verdict`` is handed the bare verdict as soon as it is known."""
+    if extras.shortest:
+        shortest_search.SUPPORTED_RULES.require(board.rules)
+    if not extras.verdict_only and not shortest_search.SUPPORTED_RULES.unsupported(board.rules):
+        with budget.clock_stopped():
+            shortest_search.start_compiling()
+    result = _verdict(board, budget)
+    if on_verdict:
+        with budget.clock_stopped():
+            on_verdict(result)
+
+    if result.verdict == Verdict.WINNABLE and not extras.verdict_only:
+        result = _with_short_moves(result, board, budget, extras)
+    elif result.verdict == Verdict.UNWINNABLE and not extras.verdict_only:
+        result = _with_reason(result, board, budget, extras)
 
     extra_seconds = max(0.0, budget.seconds - result.seconds)
     result = replace(result, extra_nodes=budget.nodes - result.nodes, extra_seconds=extra_seconds)
@@ -73,28 +89,28 @@ def solve(
     return result
 
 
-@functools.cache
-def _load_kernels() -> None:
-    """Answer a game that is already won, which uses every kernel."""
-    won = Board(columns=[[]] * 7, face_down=[0] * 7, foundations=dict.fromkeys(SUITS, KING))
-    Solver(won.rules).decide(won)
-    new_shortener(won, [], memory=1)
-
-
-def _decide(board: Board, limits: Limits, search: str) -> tuple[Result, Budget]:
-    """The bare verdict, and what is left of the limits. The clock starts once all is compiled."""
-    solver = Solver(board.rules, limits, search)
-    _load_kernels()
-    budget = Budget(limits, search)
-    decision = solver.decide(board)
-    budget.nodes = decision.nodes
-    result = Result(
+def _verdict(board: Board, budget: Budget) -> Result:
+    decision = budget.decide(board)
+    return Result(
         deal=board.name,
         rules=board.rules,
         verdict=decision.verdict,
         nodes=decision.nodes,
         seconds=decision.seconds,
         moves=decision.moves,
+        lower_bound=cards_left(board) if decision.verdict == Verdict.WINNABLE else None,
         limit=decision.limit,
     )
-    return result, budget
+
+
+def _with_short_moves(result: Result, board: Board, budget: Budget, extras: Extras) -> Result:
+    shortened = shorten(board, result.moves, budget)
+    moves, lower_bound, limit = prove_shortest(board, shortened, budget) if extras.shortest else shortened
+    return replace(result, moves=moves, lower_bound=lower_bound, limit=limit)
+
+
+def _with_reason(result: Result, board: Board, budget: Budget, extras: Extras) -> Result:
+    if extras.review and board.history:
+        verdict_at_start, blunder = find_blunder(board, budget)
+        result = replace(result, verdict_at_start=verdict_at_start, blunder=blunder)
+    return replace(result, _reason=explain(board, budget))

@@ -1,13 +1,15 @@
 """``klondike solve``: the verdict, and the moves or the reason."""
 
+import functools
 import json
 import textwrap
 from collections.abc import Iterator
 
 import click
 
-from klondike.analysis.result import Result
-from klondike.analysis.solving import Interrupted, solve
+from klondike.analysis.budget import Budget
+from klondike.analysis.result import Interrupted, Result
+from klondike.analysis.solving import Extras, answer
 from klondike.board import Board
 from klondike.cli import status
 from klondike.cli.deal_argument import DEAL_HELP, after_option, deal_argument, load_board
@@ -19,11 +21,14 @@ from klondike.notation.move_text import numbered_moves
 from klondike.verdict import Verdict
 
 _WIDTH = 80
-_LIMIT_FLAGS = {
-    "timeout": "--timeout",
-    "max_nodes": "--max-nodes",
-    "memory": "--memory",
-    "interrupt": "Ctrl-C",
+_RAISE_IT = "Raise it to get a verdict."
+_LIMITS = {  # what stopped a search, and what to do about it
+    "timeout": ("by --timeout", _RAISE_IT),
+    "max_nodes": ("by --max-nodes", _RAISE_IT),
+    "memory": ("by --memory", _RAISE_IT),
+    "system_memory": ("because the system refused memory", "Free some, or lift the system's limit."),
+    "stack": ("because its stack was full", "Another --search may get by with less."),
+    "interrupt": ("by Ctrl-C", ""),
 }
 
 
@@ -32,6 +37,7 @@ _LIMIT_FLAGS = {
 @rule_options
 @search_options
 @click.option("--shortest", is_flag=True, help="Look for a proven shortest solution, within the limits.")
+@click.option("--verdict-only", is_flag=True, help="Do not shorten a solution, or explain a loss.")
 @after_option
 @json_option
 def command(
@@ -40,6 +46,7 @@ def command(
     limits: Limits,
     search: str,
     shortest: bool,
+    verdict_only: bool,
     after: str | None,
     as_json: bool,
 ) -> int:
@@ -47,37 +54,41 @@ def command(
 
     With --after, solve from where those moves lead. If they lost the game, name the one that did.
     """
+    extras = Extras(shortest=shortest, review=True, verdict_only=verdict_only)
     board = load_board(deal_text, rule_flags, after)
+    on_verdict = None if as_json else functools.partial(_show_verdict, board)
     try:
-        result = solve(board, **limits.to_json(), search=search, shortest=shortest, review=True)
+        result = answer(board, Budget(limits, search), extras, on_verdict)
     except Interrupted as interrupted:
-        _show(board, interrupted.result, as_json)
+        _show_the_rest(board, interrupted.result, as_json)
         raise
-    _show(board, result, as_json)
+    _show_the_rest(board, result, as_json)
     return status.UNKNOWN_VERDICT if result.verdict == Verdict.UNKNOWN else status.ANSWERED
 
 
-def _show(board: Board, result: Result, as_json: bool) -> None:
-    click.echo(json.dumps(result.to_json()) if as_json else "\n".join(_lines(board, result)))
+def _show_verdict(board: Board, result: Result) -> None:
+    position = f" after the {_counted(len(board.history), 'move')} given" if board.history else ""
+    cost = f"{_counted(result.nodes, 'position')}, {1000 * result.seconds:,.1f} ms"
+    click.echo(f"{write_deal(board)}\n\nVerdict: {result.verdict}{position} ({cost})")
+
+
+def _show_the_rest(board: Board, result: Result, as_json: bool) -> None:
+    if lines := [json.dumps(result.to_json())] if as_json else list(_lines(board, result)):
+        click.echo("\n".join(lines))
 
 
 def _lines(board: Board, result: Result) -> Iterator[str]:
-    yield write_deal(board)
-    yield ""
-    position = f" after the {_counted(len(board.history), 'move')} given" if board.history else ""
-    cost = f"{_counted(result.nodes, 'position')}, {1000 * result.seconds:,.1f} ms"
-    yield f"Verdict: {result.verdict}{position} ({cost})"
     if result.verdict == Verdict.WINNABLE:
         yield _about_length(result)
-        if result.moves:
-            yield ""
-            yield from numbered_moves(board, result.moves)
-    elif result.reason:
-        for paragraph in [*_about_history(result), *result.reason.splitlines()]:
-            yield ""
-            yield _wrapped(paragraph)
-    else:
-        yield f"The search was stopped by {_LIMIT_FLAGS[result.limit or '']}. Raise it to get a verdict."
+    elif result.verdict == Verdict.UNKNOWN:
+        cause, remedy = _LIMITS[result.limit or ""]
+        yield f"The search was stopped {cause}. {remedy}"
+    for paragraph in [*_about_history(result), *(result.reason or "").splitlines()]:
+        yield ""
+        yield _wrapped(paragraph)
+    if result.moves:
+        yield ""
+        yield from numbered_moves(board, result.moves)
 
 
 def _about_length(result: Result) -> str:
@@ -88,7 +99,7 @@ def _about_length(result: Result) -> str:
         return f"{length} This is proven shortest."
     if result.limit:
         return (
-            f"{length}\nThe search for a shorter one was stopped by {_LIMIT_FLAGS[result.limit]}.\n"
+            f"{length}\nThe search for a shorter one was stopped {_LIMITS[result.limit][0]}.\n"
             f"The lower bound is {result.lower_bound} moves."
         )
     return length

@@ -1,13 +1,15 @@
 """The search for short and shortest solutions. docs/internals/shortest.md has its arguments.
 
-Importing this package does not import numba; making a shortener does.
+Importing this package does not import numba; calling its functions does.
 """
 
+import functools
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 from klondike.board import Board
-from klondike.moves import Move
+from klondike.cards import KING, SUITS
+from klondike.moves import COLUMNS, Move
 from klondike.supported_rules import SupportedRules
 
 if TYPE_CHECKING:
@@ -25,8 +27,28 @@ SUPPORTED_RULES = SupportedRules(
 )
 
 
+def start_compiling() -> None:
+    """Have the kernels compiled in the background, if they need it, so that ``load`` has less to wait for."""
+    from klondike.search.shortest import precompiling
+
+    precompiling.start()
+
+
+@functools.cache
+def load() -> None:
+    """Compile every kernel, or read it from the cache, by shortening a game that is already won."""
+    from klondike.search.shortest import precompiling
+
+    precompiling.wait()
+    empty = len(COLUMNS)
+    new_shortener(
+        Board(columns=[[]] * empty, face_down=[0] * empty, foundations=dict.fromkeys(SUITS, KING)), [], 1
+    )
+    precompiling.mark_complete()
+
+
 def new_shortener(board: Board, moves: Sequence[Move], memory: int, leeway: int | None = None) -> "Shortener":
-    """A ``Shortener``, with its kernels compiled or loaded."""
+    """A ``Shortener``, if it supports the board's rules."""
     SUPPORTED_RULES.require(board.rules)
     from klondike.search.shortest.shortener import Shortener
 

@@ -30,6 +30,7 @@ _NODES_REHASHED_PER_TURN = 50_000
 _NONE_LEFT_OUT = -1
 _NODE_BYTES = dtype_of(Node).itemsize
 _CELL_BYTES = 8
+_MIN_BYTES = 1 << 20
 
 
 class Shortener:
@@ -46,7 +47,8 @@ class Shortener:
         self._positions = new_records(Position, 2)
         self._first_steps, length = self._without_needless(steps_of(moves))
 
-        self._nodes, self._max_table_size = _allocate(memory << 20)
+        self._was_refused_memory = False
+        self._nodes, self._max_table_size = self._allocate(memory << 20)
         self._table = np.zeros(_FIRST_TABLE_SIZE, np.int64)
         self._growth: Iterator[bool] = iter(())
         self._queues = np.zeros((STAGES, length + 1), np.int32)
@@ -76,6 +78,11 @@ class Shortener:
         return self._needs_room and (
             len(self._table) == self._max_table_size or self._node_limit == len(self._nodes)
         )
+
+    @property
+    def memory_limit(self) -> str:
+        """The name of the limit that makes it full."""
+        return "system_memory" if self._was_refused_memory else "memory"
 
     def search(self, budget: int, *, sweeping: bool) -> int:
         """Expand up to ``budget`` positions, or do a part of growing the table. Return how many.
@@ -113,9 +120,25 @@ class Shortener:
     def _needs_room(self) -> bool:
         return bool(self._progress.node_count + MAX_CHILDREN > self._node_limit)
 
+    def _allocate(self, size: int) -> tuple[Records[Node], int]:
+        """Share ``size`` bytes, or fewer if the system refuses: the nodes, and the table's most cells."""
+        size = min(size, MAX_NODES * _NODE_BYTES)
+        while True:
+            cells = 1 << ((size // 3 // _CELL_BYTES).bit_length() - 1)
+            try:
+                return new_records(Node, (size - _CELL_BYTES * cells) // _NODE_BYTES), cells
+            except MemoryError:
+                if size < 2 * _MIN_BYTES:
+                    raise
+                self._was_refused_memory, size = True, size // 2
+
     def _grow_table(self) -> Iterator[bool]:
         """Make the table larger, a part at a time, since even touching a large new array takes a while."""
-        table = self._table = np.empty(min(4 * len(self._table), self._max_table_size), np.int64)
+        try:
+            table = self._table = np.empty(min(4 * len(self._table), self._max_table_size), np.int64)
+        except MemoryError:
+            self._was_refused_memory, self._max_table_size = True, len(self._table)
+            return
         for start in range(0, len(table), _CELLS_CLEARED_PER_TURN):
             table[start : start + _CELLS_CLEARED_PER_TURN] = 0
             yield True
@@ -146,14 +169,3 @@ class Shortener:
             else:
                 index, tried = (index + 1) % len(steps), tried + 1
         return steps, length
-
-
-def _allocate(size: int) -> tuple[Records[Node], int]:
-    """Share ``size`` bytes: return the nodes, and the most cells that the table may grow to."""
-    size = min(size, MAX_NODES * _NODE_BYTES)
-    while True:
-        cells = 1 << ((size // 3 // _CELL_BYTES).bit_length() - 1)
-        try:
-            return new_records(Node, (size - _CELL_BYTES * cells) // _NODE_BYTES), cells
-        except MemoryError:
-            size //= 2
