@@ -1,73 +1,113 @@
 """From an engine's moves to a player's.
 
 An engine says only that a card goes home or into the tableau. This adds the draws, the choice of column,
-and the shift of a run from one twin to the other. The rules model judges every move.
+and the shifts of runs that uncover a card or empty a column. The rules model judges every move.
 """
 
+import functools
 from collections.abc import Callable, Iterable
 
 from klondike.board import Board
-from klondike.cards import KING, Card
-from klondike.moves import COLUMNS, DRAW, FOUNDATION, RECYCLE
+from klondike.cards import DECK, Card
+from klondike.moves import COLUMNS, DRAW, FOUNDATION, RECYCLE, WASTE, Move
+from klondike.rules import Rules
 
 # Given a board, a card, and the indexes of two or more columns that take it: the one to use.
 ColumnChoice = Callable[[Board, Card, list[int]], int]
 
 
 def put_on_tableau(board: Board, card: Card, choose: ColumnChoice | None = None) -> None:
-    """Move ``card`` to a column that takes it: the leftmost, unless ``choose`` picks another."""
-    columns = _columns_taking(board, card)
-    if not columns:
+    """Move ``card`` onto a parent, or else to an empty column: the leftmost, unless ``choose`` picks."""
+    if not try_tableau(board, card, choose):
         raise RuntimeError(f"the search's line places {card}, which no column takes")
-    column = choose(board, card, columns) if choose and len(columns) > 1 else columns[0]
-    _draw_to(board, card)
-    board.push(board.move_of(card, COLUMNS[column]))
 
 
 def send_home(board: Board, cards: Iterable[Card]) -> None:
     """Send home those of ``cards`` that are not there yet, in an order that works."""
     waiting = [card for card in cards if card.rank > board.foundations[card.suit]]
     while waiting:
-        left = [card for card in waiting if not _try_home(board, card)]
+        left = [card for card in waiting if not try_home(board, card)]
         if len(left) == len(waiting):
             raise RuntimeError(f"the search's line sends {left[0]} home, which cannot go")
         waiting = left
 
 
-def _columns_taking(board: Board, card: Card) -> list[int]:
-    return [
-        index
-        for index, column in enumerate(board.columns)
-        if (card.fits_on(column[-1]) if column else card.rank == KING)
-    ]
+def try_tableau(board: Board, card: Card, choose: ColumnChoice | None = None) -> bool:
+    """``put_on_tableau``, if the card has somewhere to go. Say whether it went."""
+    columns = columns_taking(board, card) or _make_space(board, card)
+    if not columns or not draw_to(board, card):
+        return False
+    column = choose(board, card, columns) if choose and len(columns) > 1 else columns[0]
+    board.push(board.move_of(card, COLUMNS[column]))
+    return True
 
 
-def _draw_to(board: Board, card: Card) -> None:
-    """Bring ``card`` to the top of the waste, if it is in the stock or the waste."""
-    if card not in board.stock and card not in board.waste:
-        return
-    last_pass = board.recycles + 1
-    while board.waste[-1:] != [card]:
-        if not board.stock and board.recycles == last_pass:
-            raise RuntimeError(f"the search's line takes {card}, which no draw turns up")
-        board.push(DRAW if board.stock else RECYCLE)
-
-
-def _try_home(board: Board, card: Card) -> bool:
-    """Send ``card`` home if it can go now, and say whether it went."""
+def try_home(board: Board, card: Card) -> bool:
+    """Send ``card`` home if it can go now, and say whether it went. If not, nothing has moved."""
     if card.rank != board.foundations[card.suit] + 1:
         return False
-    for column, hidden in zip(board.columns, board.face_down, strict=True):
+    for index, column in enumerate(board.columns):
         if card not in column:
             continue
+        if card == column[-1]:
+            board.push(Move("card", card, COLUMNS[index], FOUNDATION))
+            return True
         depth = column.index(card)
-        if depth < hidden:
+        if depth < board.face_down[index] or not try_tableau(board, column[depth + 1]):
             return False
-        if card != column[-1]:  # the run on it must move across to its twin
-            if not _columns_taking(board, column[depth + 1]):
-                return False
-            put_on_tableau(board, column[depth + 1])
-        break
-    _draw_to(board, card)
-    board.push(board.move_of(card, FOUNDATION))
+        return try_home(board, card)
+    if not draw_to(board, card):
+        return False
+    board.push(Move("card", card, WASTE, FOUNDATION))
     return True
+
+
+def draw_to(board: Board, card: Card) -> bool:
+    """Bring a card of the stock or waste to the top of the waste, or say that drawing cannot.
+
+    Any other card needs no draws.
+    """
+    draw = board.rules.draw
+    if card in board.stock:
+        ahead = len(board.stock) - board.stock.index(card)
+        turns_up_now = ahead % draw == 0 or ahead == len(board.stock)
+        place = len(board.waste) + ahead
+    elif card in board.waste[:-1]:
+        turns_up_now, place = False, board.waste.index(card) + 1
+    else:
+        return True
+    if not turns_up_now and (place % draw or board.recycles_left == 0):
+        return False
+    while not board.waste or board.waste[-1] != card:
+        board.push(DRAW if board.stock else RECYCLE)
+    return True
+
+
+def columns_taking(board: Board, card: Card) -> list[int]:
+    """The columns that end in a parent of ``card``, or if there are none, the empty ones that it may enter."""
+    if columns := _open_parents(board, card):
+        return columns
+    may_enter = board.rules.may_enter_empty_column(card)
+    return [index for index, column in enumerate(board.columns) if may_enter and not column]
+
+
+def _open_parents(board: Board, card: Card) -> list[int]:
+    parents = _parents(board.rules.build)[card]
+    return [index for index, column in enumerate(board.columns) if column and column[-1] in parents]
+
+
+def _make_space(board: Board, card: Card) -> list[int]:
+    """Where any card may fill a space: empty a column for ``card``, by moving all of one onto a parent."""
+    if board.rules.spaces != "any":
+        return []
+    for index, column in enumerate(board.columns):
+        if not board.face_down[index] and (targets := _open_parents(board, column[0])):
+            board.push(board.move_of(column[0], COLUMNS[targets[0]]))
+            return [index]
+    return []
+
+
+@functools.cache
+def _parents(build: str) -> dict[Card, frozenset[Card]]:
+    rules = Rules(build=build)
+    return {card: frozenset(other for other in DECK if rules.may_lie_on(card, other)) for card in DECK}
