@@ -84,7 +84,7 @@ def draw_to(board: Board, card: Card) -> bool:
 
 
 def columns_taking(board: Board, card: Card) -> list[int]:
-    """The columns that end in a parent of ``card``, or if there are none, the empty ones that it may enter."""
+    """The columns that end in a parent of ``card``, or else the empty ones that it may enter."""
     if columns := _open_parents(board, card):
         return columns
     may_enter = board.rules.may_enter_empty_column(card)

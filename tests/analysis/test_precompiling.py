@@ -6,7 +6,7 @@ from klondike.search.shortest import precompiling
 @pytest.fixture
 def cache(tmp_path, monkeypatch):
     """An empty cache on two cores, with a second process that only leaves a trace in it."""
-    monkeypatch.setattr(precompiling, "cache_folder", lambda kernels: tmp_path)
+    monkeypatch.setattr(precompiling, "is_cached", lambda module: False)
     monkeypatch.setattr(precompiling, "_can_run_beside", lambda: True)
     monkeypatch.setattr(precompiling, "_started", [])
     monkeypatch.setattr(precompiling, "_PROGRAM", f"open({str(tmp_path / 'trace')!r}, 'w')")
@@ -20,8 +20,8 @@ def test_an_empty_cache_is_filled_by_a_second_process(cache):
     assert (cache / "trace").exists()
 
 
-def test_a_complete_cache_starts_nothing(cache):
-    precompiling.mark_complete()
+def test_a_complete_cache_starts_nothing(cache, monkeypatch):
+    monkeypatch.setattr(precompiling, "is_cached", lambda module: True)
     precompiling.start()
     assert not precompiling._started
 

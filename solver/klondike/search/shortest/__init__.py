@@ -44,7 +44,6 @@ def load() -> None:
     new_shortener(
         Board(columns=[[]] * empty, face_down=[0] * empty, foundations=dict.fromkeys(SUITS, KING)), [], 1
     )
-    precompiling.mark_complete()
 
 
 def new_shortener(board: Board, moves: Sequence[Move], memory: int, leeway: int | None = None) -> "Shortener":

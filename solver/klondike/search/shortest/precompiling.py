@@ -7,16 +7,14 @@ fails, the kernels are compiled here as they would be without it.
 import atexit
 import contextlib
 import functools
-import logging
 import os
 import subprocess
 import sys
-from pathlib import Path
 
-from klondike.compiled.cache import cache_folder
+from klondike.compiled.cache_folders import is_cached
+from klondike.compiled.notice import compiling
 
-_KERNELS = Path(__file__).with_name("kernels")
-_COMPLETE = "complete"  # a file in the cache folder, made once every kernel is there
+_COMPILED_LAST = "klondike.search.shortest.kernels.frontier"
 _PROGRAM = "import sys; sys.path[:] = sys.argv[1:]; from klondike.search.shortest import load; load()"
 _MAX_WAIT_SECONDS = 60
 _started: list[subprocess.Popen[bytes]] = []
@@ -25,8 +23,7 @@ _started: list[subprocess.Popen[bytes]] = []
 @functools.cache
 def start() -> None:
     """Start the second process, once, if the cache lacks the kernels and there is a core for it."""
-    folder = cache_folder(_KERNELS)
-    if folder is None or os.path.exists(folder / _COMPLETE) or not _can_run_beside():
+    if is_cached(_COMPILED_LAST) or not _can_run_beside():
         return
     with contextlib.suppress(OSError):
         quiet = subprocess.DEVNULL
@@ -39,18 +36,9 @@ def wait() -> None:
     """Wait for the second process, if one is still at work."""
     for process in _started:
         if process.poll() is None:
-            logging.getLogger("klondike").info(
-                "Compiling the search for short solutions: a few seconds more."
-            )
-            with contextlib.suppress(subprocess.TimeoutExpired):
+            with compiling(_COMPILED_LAST), contextlib.suppress(subprocess.TimeoutExpired):
                 process.wait(_MAX_WAIT_SECONDS)
             _end(process)
-
-
-def mark_complete() -> None:
-    if folder := cache_folder(_KERNELS):
-        with contextlib.suppress(OSError):
-            (folder / _COMPLETE).touch()
 
 
 def _can_run_beside() -> bool:
