@@ -1,11 +1,13 @@
 PYTHON ?= python3
+OLDEST_PYTHON ?= python3.11
+NEWEST_PYTHON ?= python3.15
 BIN := .venv/bin
 QUICK := solver tests/rules_model tests/compiled tests/deals/test_formats.py tests/deals/test_move_text.py \
 	tests/search/test_kernels.py tests/search/test_solver.py tests/analysis/test_blunder.py \
 	tests/players/test_advise.py tests/batch/test_report.py tests/game/test_autosave.py \
 	tests/test_command_line.py tests/test_docs.py
 
-.PHONY: demo test quick lint
+.PHONY: demo test quick test-oldest test-newest lint
 
 demo: .venv/installed
 	$(BIN)/klondike solve 2
@@ -17,6 +19,19 @@ test: .venv/installed-dev
 # The tests that take a moment each, for use while working.
 quick: .venv/installed-dev
 	$(BIN)/pytest --quiet --exitfirst $(QUICK)
+
+# The lowest versions that pyproject.toml allows. Unlike pip, uv can choose them.
+test-oldest:
+	$(OLDEST_PYTHON) -m venv .venv-oldest
+	.venv-oldest/bin/pip install --quiet uv
+	.venv-oldest/bin/uv pip install --quiet --python .venv-oldest --upgrade --resolution lowest-direct --editable ".[test]"
+	.venv-oldest/bin/pytest $(TESTS)
+
+# The newest Python that numba supports, with the newest of everything.
+test-newest:
+	$(NEWEST_PYTHON) -m venv .venv-newest
+	.venv-newest/bin/pip install --quiet --upgrade --upgrade-strategy eager --editable ".[test]"
+	.venv-newest/bin/pytest $(TESTS)
 
 lint: .venv/installed-dev
 	$(BIN)/ruff check .

@@ -3,13 +3,14 @@
 import gc
 import importlib
 import logging
-import os
 import sys
 from typing import NoReturn
 
 import click
 
 from klondike.cli import status
+from klondike.cli.slips import check_for_slips
+from klondike.cli.streams import prepare_streams
 from klondike.errors import KlondikeError
 from klondike.version import __version__
 
@@ -24,6 +25,14 @@ class _Commands(click.Group):
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
         return importlib.import_module(f"klondike.cli.{cmd_name}").command if cmd_name in COMMANDS else None
 
+    def resolve_command(
+        self, ctx: click.Context, args: list[str]
+    ) -> tuple[str | None, click.Command | None, list[str]]:
+        name, command, words = super().resolve_command(ctx, args)
+        if command and not ctx.resilient_parsing:
+            check_for_slips(command.get_params(ctx), words)
+        return name, command, words
+
 
 @click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"]})
 @click.version_option(__version__, prog_name="klondike")
@@ -32,6 +41,7 @@ def cli() -> None:
 
 
 def main() -> NoReturn:
+    prepare_streams()
     notices = logging.getLogger("klondike")
     notices.addHandler(logging.StreamHandler())
     notices.setLevel(logging.INFO)
@@ -43,10 +53,11 @@ def main() -> NoReturn:
 def run(arguments: list[str]) -> int:
     """Run a command line and return its exit status. A command returns its own, or ``None`` for 0."""
     try:
-        with cli.make_context("klondike", arguments) as context:
-            outcome = cli.invoke(context)
-        sys.stdout.flush()
-        return outcome or status.ANSWERED
+        try:
+            with cli.make_context("klondike", arguments) as context:
+                return cli.invoke(context) or status.ANSWERED
+        finally:
+            sys.stdout.flush()  # here, where a failure can still be reported
     except click.exceptions.Exit as done:
         return done.exit_code
     except click.exceptions.NoArgsIsHelpError as error:
@@ -60,11 +71,13 @@ def run(arguments: list[str]) -> int:
         click.echo("Interrupted.", err=True)
         return status.INTERRUPTED
     except BrokenPipeError:
-        # Python flushes again at exit, and would complain then.
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         return status.CLOSED_PIPE
     except OSError as error:
         return _refuse(f"{error.filename}: {error.strerror}" if error.filename else str(error))
+    except MemoryError:
+        return _refuse("the system refused to give more memory")
+    except ImportError as error:  # a broken installation, or a library that does not fit in memory
+        return _refuse(f"a library could not be loaded: {error}")
 
 
 def _refuse(message: str) -> int:

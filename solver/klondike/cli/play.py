@@ -1,7 +1,6 @@
 """``klondike play``."""
 
 import dataclasses
-import io
 import logging
 import os
 import sys
@@ -107,8 +106,6 @@ def _has_terminal() -> bool:
 
 
 def _play_plain(session: Session) -> int:
-    if isinstance(sys.stdout, io.TextIOWrapper):
-        sys.stdout.reconfigure(errors="replace")  # a refusal quotes what was typed
     LineMode(session, interactive=bool(sys.stdin and sys.stdin.isatty())).run()
     return status.ANSWERED
 

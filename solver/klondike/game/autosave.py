@@ -6,7 +6,8 @@ from pathlib import Path
 
 from klondike.errors import KlondikeError
 from klondike.game.game import Game
-from klondike.game.saved_games import SaveFile, free_save_file, latest_game
+from klondike.game.locks import NoLocksError
+from klondike.game.saved_games import SaveFile, free_save_file, latest_game, latest_game_without_lock
 from klondike.game.statistics import GameRecord, Outcome, Statistics, StatisticsFile
 from klondike.game.storage import DamagedFileError, explain
 
@@ -27,11 +28,18 @@ class Autosave:
         self._save_file: SaveFile | None = None
         self._statistics_file = StatisticsFile(folder, self.notify)
         self._entered: str | None = None  # the id of the last game entered in the statistics
+        self._unwritten: dict[str, GameRecord] = {}  # by id: records that the disk has yet to take
         self._notices: list[str] = []
         self._notices_taken = 0
 
     def resume(self) -> Game:
-        self._save_file, game = latest_game(self.folder)
+        try:
+            self._save_file, game = latest_game(self.folder)
+        except (OSError, NoLocksError) as error:
+            if not (unlocked := latest_game_without_lock(self.folder)):
+                raise
+            self.notify(f"{_NOT_SAVED}: {explain(error)}")
+            return unlocked
         self.saved = True
         return game
 
@@ -83,6 +91,7 @@ class Autosave:
         if game:
             self._entered = None  # so that the record gets the score and clock as they stand
             self.save(game)
+        self._write_records()
         if self._save_file:
             self._save_file.release()
             self._save_file = None
@@ -103,8 +112,14 @@ class Autosave:
 
     def _enter(self, game: Game, outcome: Outcome) -> None:
         self._entered = game.id
+        self._unwritten[game.id] = GameRecord.of(game, outcome)
+        self._write_records()
+
+    def _write_records(self) -> None:
         with self._notifying_failure(_NOT_COUNTED):
-            self._statistics_file.enter(GameRecord.of(game, outcome))
+            for record in list(self._unwritten.values()):
+                self._statistics_file.enter(record)
+                del self._unwritten[record.id]
 
     @contextmanager
     def _notifying_failure(self, consequence: str) -> Iterator[None]:

@@ -71,6 +71,7 @@ class BackgroundProcess(Generic[T]):
                 stdout=subprocess.PIPE,
                 stderr=subprocess.DEVNULL,
                 start_new_session=True,  # Ctrl-C is for the game to handle
+                creationflags=getattr(subprocess, "CREATE_NEW_PROCESS_GROUP", 0),  # likewise, on Windows
             )
         except OSError as error:
             raise KlondikeError(f"the solver's process could not start: {error}") from None

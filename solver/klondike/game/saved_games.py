@@ -23,9 +23,8 @@ class SaveFile:
     """A file for one saved game, held until ``release``. Raises ``Timeout`` if another game holds it."""
 
     def __init__(self, path: Path) -> None:
-        self._document = Document(path, "saved game", VERSION, _game_from_json)
+        self._document = _document_at(path)
         self._lock = self._document.lock()
-        self._lock.acquire(blocking=False)
 
     def load(self) -> Game | None:
         return self._document.read()
@@ -34,7 +33,7 @@ class SaveFile:
         self._document.write(_game_to_json(game))
 
     def clear(self) -> None:
-        self._document.path.unlink(missing_ok=True)
+        self._document.delete()
 
     def release(self) -> None:
         self._lock.release()
@@ -50,11 +49,8 @@ def free_save_file(folder: Path) -> SaveFile:
 
 def latest_game(folder: Path) -> tuple[SaveFile, Game]:
     """The game saved last, of those that are not being played."""
-    saved = {}
-    for path in folder.glob("game-*.json"):
-        with suppress(FileNotFoundError):  # it has just been won
-            saved[path] = path.stat().st_mtime_ns
-    for path in sorted(saved, key=saved.__getitem__, reverse=True):
+    saved = _latest_first(folder)
+    for path in saved:
         try:
             save_file = SaveFile(path)
         except Timeout:
@@ -68,6 +64,24 @@ def latest_game(folder: Path) -> tuple[SaveFile, Game]:
         if game is not None:
             return save_file, game
     raise KlondikeError("the saved game is open elsewhere" if saved else "there is no saved game to resume")
+
+
+def latest_game_without_lock(folder: Path) -> Game | None:
+    """The game saved last, from a folder in which nothing can be locked or written."""
+    games = (_document_at(path).read_without_lock() for path in _latest_first(folder))
+    return next(filter(None, games), None)
+
+
+def _latest_first(folder: Path) -> list[Path]:
+    saved = {}
+    for path in folder.glob("game-*.json"):
+        with suppress(FileNotFoundError):  # it has just been won
+            saved[path] = path.stat().st_mtime_ns
+    return sorted(saved, key=saved.__getitem__, reverse=True)
+
+
+def _document_at(path: Path) -> Document[Game]:
+    return Document(path, "saved game", VERSION, _game_from_json)
 
 
 def _game_to_json(game: Game) -> dict[str, Any]:

@@ -140,22 +140,19 @@ class StatisticsFile:
         self._notify = notify
 
     def records(self) -> list[GameRecord]:
-        if not self._document.path.exists():
-            return []
-        with self._document.locked():
-            return self._read()
+        return self._read(self._document.read_without_lock)
 
     def enter(self, record: GameRecord) -> None:
         """Add ``record``, in place of any earlier one of the same game. A win stands."""
         with self._document.locked():
-            records = self._read()
+            records = self._read(self._document.read)
             if not any(old.id == record.id and old.outcome is Outcome.WON for old in records):
                 kept = [old for old in records if old.id != record.id]
                 self._document.write({"games": [each.to_stored_json() for each in (*kept, record)]})
 
-    def _read(self) -> list[GameRecord]:
+    def _read(self, read: Callable[[], list[GameRecord] | None]) -> list[GameRecord]:
         try:
-            return self._document.read() or []
+            return read() or []
         except DamagedFileError as error:
             self._notify(str(error))
             return []

@@ -9,10 +9,12 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Generic, TypeVar
 
-from filelock import FileLock, Timeout
+from filelock import BaseFileLock, Timeout
 from platformdirs import user_data_path
 
 from klondike.errors import KlondikeError
+from klondike.game.locks import NoLocksError, acquire_lock
+from klondike.held_files import when_released
 
 T = TypeVar("T")
 _LOCK_SECONDS = 20
@@ -25,6 +27,10 @@ class LaterVersionError(KlondikeError):
 
 class DamagedFileError(KlondikeError):
     """A file that could not be understood. It has been set aside."""
+
+
+class _NotUnderstoodError(Exception):
+    """What is wrong with a file's content."""
 
 
 def home_folder() -> Path:
@@ -42,20 +48,26 @@ class Document(Generic[T]):
     parse: Callable[[dict[str, Any]], T]
 
     def read(self) -> T | None:
-        """The content, or ``None`` if there is no file."""
+        """The content, or ``None`` if there is no file. A damaged file is set aside, so hold the lock."""
         try:
-            with self.path.open("rb") as file:
-                data = file.read(_MAX_BYTES + 1)
-        except FileNotFoundError:
-            return None
-        try:
-            return self._understand(data)
-        except LaterVersionError:
-            raise
-        except (ValueError, RecursionError) as error:
+            return self._load()
+        except _NotUnderstoodError as damage:
             raise DamagedFileError(
-                f"the {self.what} file is damaged ({error}); it is set aside as {self._set_aside()}"
+                f"the {self.what} file is damaged ({damage}); it is set aside as {self._set_aside()}"
             ) from None
+
+    def read_without_lock(self) -> T | None:
+        """Like ``read``, but it locks only to set a file aside, so it works in a read-only folder."""
+        try:
+            return self._load()
+        except _NotUnderstoodError as damage:
+            try:
+                with self.locked():
+                    return self.read()
+            except (OSError, NoLocksError) as error:
+                raise KlondikeError(
+                    f"{self.path} is damaged ({damage}), and cannot be set aside: {explain(error)}"
+                ) from None
 
     def write(self, content: dict[str, Any]) -> None:
         """Replace the file in one step, so that a crash leaves the old content or the new. Hold the lock."""
@@ -64,24 +76,39 @@ class Document(Generic[T]):
             file.write(json.dumps({"version": self.version} | content) + "\n")
             file.flush()
             os.fsync(file.fileno())
-        draft.replace(self.path)
+        when_released(lambda: os.replace(draft, self.path))
 
-    def lock(self) -> FileLock:
-        """The system lets go of it when its process ends, however that happens."""
+    def delete(self) -> None:
+        when_released(lambda: self.path.unlink(missing_ok=True))
+
+    def lock(self, wait_seconds: float = 0) -> BaseFileLock:
+        """Take the file's lock. Raises ``Timeout`` if another game holds it."""
         self.path.parent.mkdir(parents=True, exist_ok=True)
-        return FileLock(self.path.with_suffix(".lock"), thread_local=False)
+        return acquire_lock(self.path.with_suffix(".lock"), wait_seconds)
 
     @contextmanager
     def locked(self) -> Iterator[None]:
-        lock = self.lock()
         try:
-            lock.acquire(timeout=_LOCK_SECONDS)
+            lock = self.lock(_LOCK_SECONDS)
         except Timeout:
             raise KlondikeError(f"another game will not let go of {self.path}") from None
         try:
             yield
         finally:
             lock.release()
+
+    def _load(self) -> T | None:
+        try:
+            with when_released(lambda: self.path.open("rb")) as file:
+                data = file.read(_MAX_BYTES + 1)
+        except (FileNotFoundError, NotADirectoryError):
+            return None
+        try:
+            return self._understand(data)
+        except LaterVersionError:
+            raise
+        except (ValueError, RecursionError) as error:
+            raise _NotUnderstoodError(str(error)) from None
 
     def _understand(self, data: bytes) -> T:
         if len(data) > _MAX_BYTES:
@@ -104,7 +131,8 @@ class Document(Generic[T]):
 
     def _set_aside(self) -> Path:
         names = (self.path.with_name(f"{self.path.name}.damaged-{n}") for n in itertools.count(1))
-        return self.path.rename(next(name for name in names if not name.exists()))
+        unused = next(name for name in names if not name.exists())
+        return when_released(lambda: self.path.rename(unused))
 
 
 def field(content: Any, name: str, *kinds: type) -> Any:

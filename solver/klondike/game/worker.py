@@ -7,7 +7,7 @@ import queue
 import sys
 import threading
 from collections.abc import Callable
-from typing import Any
+from typing import IO, Any
 
 from klondike import players
 from klondike.analysis import tidy
@@ -44,8 +44,11 @@ def serve() -> None:
     """Answer questions from standard input until it closes. A new question cuts the last one short."""
     answers = os.fdopen(os.dup(sys.stdout.fileno()), "wb")
     os.dup2(sys.stderr.fileno(), sys.stdout.fileno())  # so that a stray print cannot spoil an answer
+    # On Windows a library that looks at standard input as it loads would hang while a thread reads it.
+    pipe = os.fdopen(os.dup(sys.stdin.fileno()), "rb")
+    os.dup2(os.open(os.devnull, os.O_RDONLY), sys.stdin.fileno())
     questions: queue.SimpleQueue[Any] = queue.SimpleQueue()
-    threading.Thread(target=_listen, args=[questions], daemon=True).start()
+    threading.Thread(target=_listen, args=[pipe, questions], daemon=True).start()
     while True:
         number, job, board = questions.get()
         if not questions.empty():
@@ -60,9 +63,9 @@ def serve() -> None:
         answers.flush()
 
 
-def _listen(questions: "queue.SimpleQueue[Any]") -> None:
+def _listen(pipe: IO[bytes], questions: "queue.SimpleQueue[Any]") -> None:
     try:
         while True:
-            questions.put(pickle.load(sys.stdin.buffer))
+            questions.put(pickle.load(pipe))
     finally:
         os._exit(0)  # the game has ended, perhaps by a kill; even a compiler at work must stop

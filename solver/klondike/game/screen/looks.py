@@ -75,9 +75,7 @@ class Settings:
 
     def load(self) -> Looks:
         try:
-            if self._document.path.exists():
-                with self._document.locked():
-                    return self._document.read() or Looks()
+            return self._document.read_without_lock() or Looks()
         except (KlondikeError, OSError) as error:
             self._notify(explain(error))
         return Looks()

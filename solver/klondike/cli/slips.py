@@ -1,0 +1,36 @@
+"""Slips in a command line that click would accept without a word."""
+
+from collections.abc import Iterable, Sequence
+
+import click
+
+from klondike.errors import KlondikeError
+from klondike.quoting import printable, quoted
+
+
+def check_for_slips(parameters: Iterable[click.Parameter], words: Sequence[str]) -> None:
+    """Refuse a flag in place of another's value, and warn of a value that a later one overrides."""
+    options = {
+        flag: option
+        for option in parameters
+        if isinstance(option, click.Option) and not option.hidden  # those catch a negative DEAL
+        for flag in (*option.opts, *option.secondary_opts)
+    }
+    given: dict[str | None, list[str]] = {}
+    remaining = iter(words)
+    while (word := next(remaining, "--")) != "--":
+        flag, equals, value = word.partition("=")
+        if (option := options.get(flag)) is None:
+            continue
+        if not (option.is_flag or option.count or equals):
+            value = next(remaining, "")
+            if value.startswith("--") or value in options:
+                raise KlondikeError(
+                    f"{flag} needs a value, but is followed by {quoted(value)}; "
+                    f"if that is the value, write {flag}=VALUE"
+                )
+        if not (option.multiple or option.count):
+            given.setdefault(option.name, []).append(printable(f"{flag} {value}".strip()))
+    for *earlier, last in given.values():
+        if overridden := [typed for typed in dict.fromkeys(earlier) if typed != last]:
+            click.echo(f"klondike: warning: {last} overrides {' and '.join(overridden)}", err=True)
