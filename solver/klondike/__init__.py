@@ -10,10 +10,11 @@ from klondike.cards import Card
 from klondike.deals import deal
 from klondike.errors import IllegalMoveError, InvalidPositionError, KlondikeError, UnreadableError
 from klondike.moves import Move
-from klondike.players import Advice, advise
+from klondike.players import Advice, PlayerError, advise, play_game, player
 from klondike.rules import Rules
 from klondike.verdict import Verdict
 from klondike.version import __version__
+from klondike.view import View
 
 __all__ = [
     "Advice",
@@ -24,15 +25,19 @@ __all__ = [
     "InvalidPositionError",
     "KlondikeError",
     "Move",
+    "PlayerError",
     "Result",
     "Rules",
     "Run",
     "UnreadableError",
     "Verdict",
+    "View",
     "__version__",
     "advise",
     "deal",
     "decks",
+    "play_game",
+    "player",
     "run_batch",
     "solve",
 ]

@@ -3,28 +3,23 @@
 It shares no logic with the search, so that a win replayed here is checked independently.
 """
 
-import copy
-from collections import Counter
-from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
-from itertools import pairwise
-from typing import NamedTuple
+import itertools
+from collections.abc import Hashable, Iterable, Mapping
+from typing import SupportsIndex
 
-from klondike.cards import ACE, DECK, KING, SUITS, Card
-from klondike.errors import IllegalMoveError, InvalidPositionError
-from klondike.moves import COLUMNS, DRAW, FOUNDATION, RECYCLE, WASTE, Move
+from klondike import board_checks as checks
+from klondike import board_display, legality, typed_moves
+from klondike.board_checks import STOCK_SIZE as STOCK_SIZE
+from klondike.cards import DECK, Card
+from klondike.errors import IllegalMoveError, InvalidPositionError, KlondikeError, UnreadableError
+from klondike.moves import COLUMN_INDEX, COLUMNS, DRAW, FOUNDATION, RECYCLE, WASTE, Move, Played, column_index
+from klondike.quoting import printable
 from klondike.rules import Rules
+from klondike.view import View
 
-STOCK_SIZE = 24
 TABLEAU_SIZE = 28
-_COLUMN_INDEX = {name: index for index, name in enumerate(COLUMNS)}
-
-
-class _Played(NamedTuple):
-    """What ``pop`` needs to take a move back."""
-
-    move: Move
-    cards_moved: int
-    turned_up: bool
+AnyCard = Card | str | SupportsIndex  # a card, its name, or its code
+_STANDARD = Rules()
 
 
 class Board:
@@ -33,76 +28,155 @@ class Board:
     ``columns`` holds seven lists, deepest card first, of which the first ``face_down[i]`` are face down.
     ``stock`` and ``waste`` have their top card last. ``foundations`` maps a suit to its number of cards.
     ``recycles`` counts the times that the waste has been turned over. ``name`` says where the deal came
-    from, such as ``"solvitaire:22"``.
+    from, such as ``"solvitaire:22"``. The cards in ``unknown`` are stand-ins: each holds the place of
+    a card that has not been seen, as a file's ``??`` does.
 
     >>> import klondike
     >>> board = klondike.deal(22)
-    >>> board.push(board.move_of(Card.parse("AH"), "foundation"))
+    >>> board.push("AH foundation")
     >>> board.foundations["H"], board.face_down[4]
     (1, 3)
     >>> print(board.pop())
     AH foundation
     """
 
+    unknown: frozenset[Card] = frozenset()
+
     def __init__(
         self,
         *,
-        columns: Iterable[Iterable[Card]],
+        columns: Iterable[Iterable[AnyCard]],
         face_down: Iterable[int],
-        stock: Iterable[Card] = (),
-        waste: Iterable[Card] = (),
+        stock: Iterable[AnyCard] = (),
+        waste: Iterable[AnyCard] = (),
         foundations: Mapping[str, int] | None = None,
         recycles: int = 0,
         rules: Rules | None = None,
         name: str = "custom",
+        unknown: Iterable[AnyCard] = (),
     ) -> None:
-        self.columns = [list(column) for column in columns]
-        self.face_down = list(face_down)
-        self.stock = list(stock)
-        self.waste = list(waste)
-        self.foundations = dict.fromkeys(SUITS, 0) | dict(foundations or {})
-        self.recycles = recycles
-        self.rules = rules or Rules()
-        self.name = name
-        self._played: list[_Played] = []
-        self._check_cards()
-        self._check_piles()
+        self.columns = [checks.as_cards("a column", column) for column in checks.as_list("columns", columns)]
+        self.face_down = [checks.as_count("face_down", n) for n in checks.as_list("face_down", face_down)]
+        self.stock = checks.as_cards("the stock", stock)
+        self.waste = checks.as_cards("the waste", waste)
+        self.foundations = checks.as_foundations(foundations)
+        self.recycles = checks.as_count("recycles", recycles)
+        self.rules = checks.as_rules(rules, _STANDARD)
+        self.name = str(name)
+        self.unknown = frozenset(checks.as_cards("unknown", unknown))
+        self._played: list[Played] = []
+        checks.check_whole_deck(itertools.chain(*self.columns, self.stock, self.waste, self.home_cards()))
+        checks.check_stock(len(self.stock) + len(self.waste), self.recycles)
+        checks.check_columns(self.columns, self.face_down, self.rules)
+        if self.unknown:
+            runs = [run for run in map(self.face_up, range(len(COLUMNS))) if len(run) > 1]
+            if self.unknown.intersection(itertools.chain(*runs, self.home_cards())):
+                raise InvalidPositionError("a card in a run or on a foundation cannot be unknown")
 
     @classmethod
-    def from_deck(cls, deck: Sequence[Card], rules: Rules | None = None, *, name: str = "custom") -> "Board":
+    def from_deck(
+        cls, deck: Iterable[AnyCard], rules: Rules | None = None, *, name: str = "custom"
+    ) -> "Board":
         """Deal 28 cards row by row, each row starting a column later. The rest are drawn in order."""
-        if len(deck) != len(DECK):
-            raise InvalidPositionError(f"a deck has 52 cards, not {len(deck)}")
+        cards = checks.as_cards("the deck", deck)
+        if len(cards) != len(DECK):
+            raise InvalidPositionError(f"a deck has 52 cards, not {len(cards)}")
         columns: list[list[Card]] = [[] for _ in COLUMNS]
-        cards = iter(deck)
+        dealt = iter(cards)
         for row in range(len(COLUMNS)):
             for column in columns[row:]:
-                column.append(next(cards))
-        stock = reversed(deck[TABLEAU_SIZE:])
+                column.append(next(dealt))
+        stock = reversed(cards[TABLEAU_SIZE:])
         return cls(columns=columns, face_down=range(len(COLUMNS)), stock=stock, rules=rules, name=name)
 
+    @classmethod
+    def from_view(cls, view: View) -> "Board":
+        """A board on which a player can try moves. The unseen cards are ``unknown``."""
+        if not isinstance(view, View):
+            raise KlondikeError(f"from_view takes a View, not {type(view).__name__}")
+        unseen = view.unseen_cards()
+        stand_ins = iter(unseen)
+        *columns, stock = ([card or next(stand_ins) for card in pile] for pile in (*view.columns, view.stock))
+        board = cls(
+            columns=columns,
+            face_down=view.face_down,
+            stock=stock,
+            waste=view.waste,
+            foundations=view.foundations,
+            recycles=view.recycles,
+            rules=view.rules,
+            name="a view",
+            unknown=unseen,
+        )
+        board._played = list(view._played)
+        return board
+
     def copy(self, rules: Rules | None = None) -> "Board":
-        """An independent board with the same history, under other ``rules`` if they are given."""
-        twin = copy.copy(self)
+        """An independent board with the same cards and history, under other ``rules`` if they are given."""
+        twin = object.__new__(type(self))
+        twin.__dict__.update(self.__dict__)
         twin.columns = [column.copy() for column in self.columns]
         twin.face_down = self.face_down.copy()
         twin.stock = self.stock.copy()
         twin.waste = self.waste.copy()
         twin.foundations = self.foundations.copy()
         twin._played = self._played.copy()
-        twin.rules = rules or self.rules
+        twin.rules = checks.as_rules(rules, self.rules)
+        if twin.rules.build != self.rules.build:
+            checks.check_columns(twin.columns, twin.face_down, twin.rules)
+        return twin
+
+    __copy__ = copy
+
+    def without_history(self) -> "Board":
+        """A copy that starts from this position."""
+        twin = self.copy()
+        twin._played = []
         return twin
 
     def after(self, moves: int) -> "Board":
         """A copy as it stood after the first ``moves`` of its history."""
         earlier = self.copy()
-        for _ in self._played[moves:]:
+        for _ in self._played[checks.as_count("the number of moves", moves) :]:
             earlier.pop()
         return earlier
 
     def root(self) -> "Board":
         """A copy as it stood before any move was pushed."""
         return self.after(0)
+
+    def replay(self, rules: Rules) -> "Board":
+        """A new board on which the history has been played again, from the root, under ``rules``."""
+        board = self.root().copy(rules)
+        for number, move in enumerate(self.history, 1):
+            try:
+                board.push(move)
+            except IllegalMoveError as refusal:
+                raise IllegalMoveError(
+                    f"move {number}, {move}, is not legal with {rules}: {refusal}"
+                ) from None
+        return board
+
+    def view(self) -> View:
+        """What a person at the table would know, with no way back to an unseen card."""
+        stock: tuple[Card | None, ...] = tuple(self.stock)
+        if self.rules.passes is not None and not self.recycles:
+            stock = (None,) * len(stock)
+        elif self.unknown:
+            stock = tuple(None if card in self.unknown else card for card in self.stock)
+        piles = zip(self.columns, self.face_down, strict=True)
+        return View(
+            tuple([(None,) * hidden + tuple(column[hidden:]) for column, hidden in piles]),
+            tuple(self.face_down),
+            stock,
+            tuple(self.waste),
+            self.foundations.copy(),
+            self.recycles,
+            self.recycles_left,
+            self.rules,
+            tuple(self.legal_moves()),
+            tuple(self._played),
+        )
 
     @property
     def history(self) -> list[Move]:
@@ -119,20 +193,23 @@ class Board:
 
     def key(self) -> Hashable:
         """Equal for two boards exactly when the same cards lie the same way with as many recycles left."""
-        columns = tuple(map(tuple, self.columns))
-        return columns, tuple(self.face_down), tuple(self.stock), tuple(self.waste), self.recycles_left
+        piles: list[Iterable[Card | None]] = [*self.columns, self.stock, self.waste]
+        if self.unknown:
+            piles = [[None if card in self.unknown else card for card in pile] for pile in piles]
+        *columns, stock, waste = map(tuple, piles)
+        return tuple(columns), tuple(self.face_down), stock, waste, self.recycles_left
 
     def face_up(self, index: int) -> list[Card]:
         """The face-up cards of the column at ``index`` (from 0), deepest first."""
-        return self.columns[index][self.face_down[index] :]
+        return self.columns[column_index(index)][self.face_down[index] :]
 
     def pile(self, index: int) -> list[Card]:
         """The cards of a column that have yet to leave it: the face-down ones, and the one on them.
 
-        A king with nothing under it need never move but to go home, so it is no pile.
+        A card with nothing under it is no pile if it may enter an empty column: it could have been put there.
         """
-        cards = self.columns[index][: self.face_down[index] + 1]
-        return [] if len(cards) == 1 and cards[0].rank == KING else cards
+        cards = self.columns[column_index(index)][: self.face_down[index] + 1]
+        return [] if len(cards) == 1 and self.rules.may_enter_empty_column(cards[0]) else cards
 
     def face_up_cards(self) -> list[Card]:
         return [card for index in range(len(COLUMNS)) for card in self.face_up(index)]
@@ -147,25 +224,29 @@ class Board:
 
     def legal_moves(self) -> list[Move]:
         """Every move that ``push`` accepts."""
-        moves = []
-        for card, source, uncovered in self._movable_cards():
-            if uncovered and self.foundations[card.suit] == card.rank - 1:
-                moves.append(Move("card", card, source, FOUNDATION))
-            for name, column in zip(COLUMNS, self.columns, strict=True):
-                if self._takes(column, card):
-                    moves.append(Move("card", card, source, name))
-        if self.stock:
-            moves.append(DRAW)
-        elif self.waste and self.recycles_left != 0:
-            moves.append(RECYCLE)
-        return moves
+        if self.unknown:
+            self._require_named()
+        return legality.legal_moves(self)
 
-    def move_of(self, card: Card, target: str) -> Move:
+    def move_of(self, card: AnyCard, target: str) -> Move:
         """The move of ``card`` to ``target`` from wherever it lies. ``push`` judges whether it is legal."""
-        return Move("card", card, self._pile_of(card), target)
+        card = checks.as_card(card)
+        if not isinstance(target, str):
+            raise IllegalMoveError(f"a card can go to foundation or to t1 to t7, not to {target!r:.40}")
+        return Move("card", card, legality.pile_of(self, card), target)
 
-    def push(self, move: Move) -> None:
+    def parse_move(self, text: str) -> Move:
+        """The move that ``text``, such as ``"draw"`` or ``"7H t3"``, means here. ``push`` judges it."""
+        if not isinstance(text, str):
+            raise UnreadableError(f"a move is a Move or a text such as '7H t3', not {type(text).__name__}")
+        return typed_moves.parse_move(text, self)
+
+    def push(self, move: Move | str) -> None:
         """Play ``move``, or raise ``IllegalMoveError`` with the reason and change nothing."""
+        if self.unknown:
+            self._require_named()
+        if not isinstance(move, Move):
+            move = self.parse_move(move)
         if move == DRAW:
             played = self._draw()
         elif move == RECYCLE:
@@ -187,49 +268,68 @@ class Board:
         else:
             assert move.card and move.source and move.target
             if turned_up:
-                self.face_down[_COLUMN_INDEX[move.source]] += 1
+                self.face_down[COLUMN_INDEX[move.source]] += 1
             self._put(move.source, self._take(move.target, move.card, count))
         return move
 
+    def unnamed(self) -> list[tuple[str, Card]]:
+        """The stand-ins that have come into view, each with its pile. They must be named before any move."""
+        showing = [(name, column[-1]) for name, column in zip(COLUMNS, self.columns, strict=True) if column]
+        showing += [(WASTE, card) for card in self.waste]
+        return [(pile, card) for pile, card in showing if card in self.unknown]
+
+    def reveal(self, card: AnyCard, stand_in: Card | None = None) -> None:
+        """Say that ``stand_in``, by default the first of ``unnamed``, is really ``card``."""
+        card = checks.as_card(card)
+        if stand_in is None and not self.unnamed():
+            raise KlondikeError("no unknown card is showing")
+        stand_in = checks.as_card(self.unnamed()[0][1] if stand_in is None else stand_in)
+        if stand_in not in self.unknown:
+            raise KlondikeError(f"{stand_in} is not a stand-in for an unknown card")
+        if card not in self.unknown:
+            raise InvalidPositionError(f"this card cannot be {card}, which is known to lie elsewhere")
+        swap = {card: stand_in, stand_in: card}
+        for pile in (*self.columns, self.stock, self.waste):
+            pile[:] = [swap.get(each, each) for each in pile]
+        self.unknown -= {card}
+
+    def require_known(self, purpose: str) -> None:
+        """Refuse, on behalf of ``purpose``, a board with unknown cards."""
+        if self.unknown:
+            raise InvalidPositionError(
+                f"{purpose} needs every card, and {printable(self.name)} gives {len(self.unknown)} as ??; "
+                "only advise works without them"
+            )
+
     def __eq__(self, other: object) -> bool:
-        return isinstance(other, Board) and self.rules == other.rules and self.key() == other.key()
+        if not isinstance(other, Board):
+            return False
+        return (self.rules, self.key(), self.unknown) == (other.rules, other.key(), other.unknown)
+
+    def __str__(self) -> str:
+        return board_display.as_text(self, self.name, self.unknown)
 
     def __repr__(self) -> str:
-        return f"<Board {self.name}, {self.rules}, after {len(self._played)} moves>"
+        return f"<Board {printable(self.name)}, {self.rules}, after {len(self._played)} moves>"
 
-    def _movable_cards(self) -> Iterator[tuple[Card, str, bool]]:
-        """Each card that a player may pick up, its pile, and whether nothing lies on it."""
-        for index, name in enumerate(COLUMNS):
-            run = self.face_up(index)
-            for card in run:
-                yield card, name, card == run[-1]
-        if self.waste:
-            yield self.waste[-1], WASTE, True
-        if self.rules.worry_back:
-            for suit, height in self.foundations.items():
-                if height:
-                    yield Card(height, suit), FOUNDATION, True
+    def _repr_html_(self) -> str:
+        return board_display.as_html(self, self.name, self.unknown)
 
-    def _pile_of(self, card: Card) -> str:
-        if card.rank <= self.foundations[card.suit]:
-            return FOUNDATION
-        if card in self.waste:
-            return WASTE
-        for name, column, hidden in zip(COLUMNS, self.columns, self.face_down, strict=True):
-            if card in column and column.index(card) >= hidden:
-                return name
-        # One message for the stock and the face-down cards, or trying a move would be a way to peek.
-        raise IllegalMoveError(f"{card} is not face up")
+    def _require_named(self) -> None:
+        for pile, _ in self.unnamed():
+            raise IllegalMoveError(
+                f"the card that now shows in {pile} was given as ??; say which it is first"
+            )
 
-    def _draw(self) -> _Played:
+    def _draw(self) -> Played:
         if not self.stock:
             hint = "; recycle the waste first" if self.waste and self.recycles_left != 0 else ""
             raise IllegalMoveError(f"the stock is empty{hint}")
         count = min(self.rules.draw, len(self.stock))
         _turn_over(self.stock, self.waste, count)
-        return _Played(DRAW, count, False)
+        return Played(DRAW, count, False)
 
-    def _recycle(self) -> _Played:
+    def _recycle(self) -> Played:
         if self.stock:
             raise IllegalMoveError("the waste can be turned over only when the stock is empty")
         if not self.waste:
@@ -239,65 +339,18 @@ class Board:
         count = len(self.waste)
         _turn_over(self.waste, self.stock, count)
         self.recycles += 1
-        return _Played(RECYCLE, count, False)
+        return Played(RECYCLE, count, False)
 
-    def _move_cards(self, move: Move) -> _Played:
+    def _move_cards(self, move: Move) -> Played:
+        count = legality.count_cards_moved(self, move)
         _, card, source, target = move
-        if move.kind != "card" or card is None or source is None or target is None:
-            raise IllegalMoveError("a move is a draw, a recycle, or a card with its source and target")
-        count = self._count_lifted(card, source)
-        self._check_target(card, count, source, target)
+        assert card and source and target
         self._put(target, self._take(source, card, count))
-        index = _COLUMN_INDEX.get(source)
+        index = COLUMN_INDEX.get(source)
         turned_up = index is not None and 0 < self.face_down[index] == len(self.columns[index])
         if index is not None and turned_up:
             self.face_down[index] -= 1
-        return _Played(move, count, turned_up)
-
-    def _count_lifted(self, card: Card, source: str) -> int:
-        """How many cards come along when ``card`` is picked up, if it may be."""
-        pile = self._pile_of(card)
-        if pile != source:
-            raise IllegalMoveError(f"{card} is in {pile}, not in {source}")
-        if source == WASTE:
-            if card != self.waste[-1]:
-                raise IllegalMoveError(f"{card} is not the top card of the waste; {self.waste[-1]} is")
-            return 1
-        if source == FOUNDATION:
-            if not self.rules.worry_back:
-                raise IllegalMoveError(f"{card} may not leave its foundation: worry back is off")
-            if card.rank != self.foundations[card.suit]:
-                raise IllegalMoveError(f"{card} is not the top card of its foundation")
-            return 1
-        column = self.columns[_COLUMN_INDEX[source]]
-        return len(column) - column.index(card)
-
-    def _check_target(self, card: Card, count: int, source: str, target: str) -> None:
-        if target == source:
-            raise IllegalMoveError(f"{card} is already in {target}")
-        if target == FOUNDATION:
-            if count > 1:
-                raise IllegalMoveError(f"{card} is covered, and cards go to a foundation one at a time")
-            height = self.foundations[card.suit]
-            if card.rank != height + 1:
-                raise IllegalMoveError(
-                    f"{card} cannot go to its foundation before {Card(height + 1, card.suit)}"
-                )
-            return
-        if target not in _COLUMN_INDEX:
-            raise IllegalMoveError(f"a card can go to foundation or to t1 to t7, not to {target!r}")
-        column = self.columns[_COLUMN_INDEX[target]]
-        if self._takes(column, card):
-            return
-        if not column:
-            allowed = "only a king" if self.rules.spaces == "kings" else "no card"
-            raise IllegalMoveError(f"{card} cannot go to {target}: {allowed} enters an empty column")
-        top = column[-1]
-        wanted = "no card" if top.rank == ACE else f"only {self.rules.describe_children()}"
-        raise IllegalMoveError(f"{card} cannot go on {top} in {target}, which takes {wanted}")
-
-    def _takes(self, column: list[Card], card: Card) -> bool:
-        return self.rules.may_lie_on(card, column[-1]) if column else self.rules.may_enter_empty_column(card)
+        return Played(move, count, turned_up)
 
     def _take(self, pile: str, card: Card, count: int) -> list[Card]:
         if pile == FOUNDATION:
@@ -315,40 +368,13 @@ class Board:
             self._cards_in(pile).extend(cards)
 
     def _cards_in(self, pile: str) -> list[Card]:
-        return self.waste if pile == WASTE else self.columns[_COLUMN_INDEX[pile]]
+        return self.waste if pile == WASTE else self.columns[COLUMN_INDEX[pile]]
 
-    def _check_cards(self) -> None:
-        if set(self.foundations) != set(SUITS) or not all(0 <= n <= KING for n in self.foundations.values()):
-            raise InvalidPositionError("foundations map the suits C, D, H and S to 0 to 13 cards")
-        seen = Counter(card for pile in (*self.columns, self.stock, self.waste) for card in pile)
-        seen.update(self.home_cards())
-        faults = {
-            "missing": [str(card) for card in DECK if card not in seen],
-            "doubled": [str(card) for card in DECK if seen[card] > 1],
-            "not cards": [repr(card) for card in seen.keys() - DECK],
-        }
-        if any(faults.values()):
-            named = (f"{fault}: {' '.join(cards)}" for fault, cards in faults.items() if cards)
-            raise InvalidPositionError("; ".join(named))
 
-    def _check_piles(self) -> None:
-        if len(self.columns) != len(COLUMNS) or len(self.face_down) != len(COLUMNS):
-            raise InvalidPositionError(f"Klondike has 7 columns, not {len(self.columns)}")
-        if (size := len(self.stock) + len(self.waste)) > STOCK_SIZE:
-            raise InvalidPositionError(f"the stock and waste hold {size} cards; a game has at most 24")
-        if self.recycles < 0:
-            raise InvalidPositionError(f"the waste cannot have been turned over {self.recycles} times")
-        for index, name in enumerate(COLUMNS):
-            hidden, run = self.face_down[index], self.face_up(index)
-            if not 0 <= hidden <= index:
-                raise InvalidPositionError(
-                    f"{name} has {hidden} face-down cards; it can have at most {index}"
-                )
-            if hidden and not run:
-                raise InvalidPositionError(f"{name} has face-down cards and no face-up card on them")
-            for lower, upper in pairwise(run):
-                if not self.rules.may_lie_on(upper, lower):
-                    raise InvalidPositionError(f"{upper} cannot lie face up on {lower} in {name}")
+def require_board(board: object, purpose: str) -> None:
+    """Refuse, on behalf of ``purpose``, anything but a board."""
+    if not isinstance(board, Board):
+        raise KlondikeError(f"{purpose} takes a Board, not {type(board).__name__}; klondike.deal gives one")
 
 
 def _turn_over(source: list[Card], target: list[Card], count: int) -> None:

@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from klondike.errors import UnreadableError
+from klondike.errors import KlondikeError, UnreadableError
 
 RANKS = "A23456789TJQK"
 SUITS = "CDHS"
@@ -29,6 +29,8 @@ class Card(NamedTuple):
     @classmethod
     def parse(cls, text: str) -> "Card":
         """Read a card in either letter case, with ``T`` or ``10``, and a suit letter or symbol."""
+        if not isinstance(text, str):
+            raise UnreadableError(f"a card's name is a text such as '7H', not {type(text).__name__}")
         name = text.strip().translate(_SYMBOLS_TO_LETTERS).upper().replace("10", "T")
         if len(name) != 2 or name[0] not in RANKS or name[1] not in SUITS:
             raise UnreadableError(f"{text[:20]!r} is not a card; write a rank and a suit, as in 7H or TS")
@@ -44,7 +46,9 @@ class Card(NamedTuple):
         return 4 * (self.rank - 1) + SUITS.index(self.suit)
 
     def fits_on(self, other: "Card") -> bool:
-        """Whether this card may lie on ``other`` in the tableau."""
+        """Whether this card may lie on ``other`` in the tableau, under the standard rules."""
+        if not isinstance(other, Card):
+            raise KlondikeError(f"fits_on takes a Card, not {type(other).__name__}")
         return self.rank + 1 == other.rank and self.is_red != other.is_red
 
     def __str__(self) -> str:

@@ -1,13 +1,16 @@
 """Moves as a player makes them, and the names of the piles."""
 
+import operator
 from collections.abc import Iterable
 from typing import Literal, NamedTuple
 
 from klondike.cards import Card
+from klondike.errors import KlondikeError
 
 WASTE = "waste"
 FOUNDATION = "foundation"
 COLUMNS = ("t1", "t2", "t3", "t4", "t5", "t6", "t7")
+COLUMN_INDEX = {name: index for index, name in enumerate(COLUMNS)}
 
 
 class Move(NamedTuple):
@@ -38,3 +41,19 @@ RECYCLE = Move("recycle")
 def solution_length(moves: Iterable[Move]) -> int:
     """Draws and card moves count; recycles do not."""
     return sum(move.kind != "recycle" for move in moves)
+
+
+class Played(NamedTuple):
+    """A move in a board's history, with what it takes to undo it."""
+
+    move: Move
+    cards_moved: int
+    turned_up: bool
+
+
+def column_index(index: int) -> int:
+    """``index``, if it picks one of the seven columns."""
+    try:
+        return range(len(COLUMNS))[operator.index(index)]
+    except (TypeError, IndexError):
+        raise KlondikeError(f"a column's index is a whole number from 0 to 6, not {index!r:.40}") from None

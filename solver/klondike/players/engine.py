@@ -1,17 +1,18 @@
 """What every compiled player offers to Python, and the engine of the two simple ones."""
 
 import abc
+from collections.abc import Sequence
 
 import numpy as np
 from numpy.typing import NDArray
 
 from klondike.board import Board
-from klondike.compiled.records import Records, as_array, new_record
+from klondike.compiled.records import Records, Words, as_array, new_record
 from klondike.compiled.stock import stride_of
-from klondike.moves import Move
+from klondike.moves import COLUMNS, Move
 from klondike.players.kernels import greedy
 from klondike.players.kernels.dealer import Deal
-from klondike.players.kernels.position import Setting
+from klondike.players.kernels.position import NO_MOVE, Setting
 from klondike.players.names import tips_followed
 from klondike.players.packing import deals_of_boards, deals_of_decks, real_moves
 from klondike.rules import Rules
@@ -35,9 +36,13 @@ class Engine(abc.ABC):
     def play_deals(self, deals: Records[Deal]) -> list[int]:
         """Play each deal and fill in its result. Returns the kernel's moves of the last game."""
 
-    def play_decks(self, decks: NDArray[np.uint8]) -> tuple[NDArray[np.int64], NDArray[np.int64]]:
-        """The cards home and the nodes of each game."""
-        deals = deals_of_decks(decks)
+    @abc.abstractmethod
+    def decide(self, board: Board) -> list[Move]:
+        """The next few moves, of which only the last may show a card; none to resign."""
+
+    def play_all(self, games: NDArray[np.uint8] | Sequence[Board]) -> tuple[Words, Words]:
+        """The cards home and the nodes of a game from each deck or board."""
+        deals = deals_of_decks(games) if isinstance(games, np.ndarray) else deals_of_boards(games)
         self.play_deals(deals)
         return as_array(deals)["home_count"], as_array(deals)["nodes"]
 
@@ -58,3 +63,20 @@ class Greedy(Engine):
     def play_deals(self, deals: Records[Deal]) -> list[int]:
         greedy.play_games(deals, self.setting, self._tips, self._moves)
         return self._moves[: deals[-1].nodes].tolist() if len(deals) else []
+
+    def decide(self, board: Board) -> list[Move]:
+        root = board.root()
+        first, now = (deals_of_boards([each])[0] for each in (root, board))
+        move = greedy.next_move(first, now, self.setting, self._tips, _count_decisions(root, board.history))
+        return [] if move == NO_MOVE else real_moves(board, [move])
+
+
+def _count_decisions(root: Board, history: list[Move]) -> int:
+    """The card moves that a kernel counts: all but the shifts of a run from one twin to the other."""
+    pinned = {card for column in range(len(COLUMNS)) for card in root.pile(column)}
+    count = 0
+    for move in history:
+        if move.card:
+            count += move.card in pinned or not (move.source in COLUMNS and move.target in COLUMNS)
+            pinned.discard(move.card)
+    return count

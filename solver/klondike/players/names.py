@@ -30,13 +30,17 @@ SUPPORTED_RULES = {
 }
 
 
-def check_player(name: str, rules: Rules) -> None:
-    """Raise ``KlondikeError`` unless there is such a player and it supports ``rules``."""
+def check_name(name: str) -> None:
     if not isinstance(name, str) or not _NAME.fullmatch(name):
         raise KlondikeError(
             f"no player is called {name!r:.40}; "
             "choose random, tips, expert, or tips-N for all tips but N (1 to 9)"
         )
+
+
+def check_player(name: str, rules: Rules) -> None:
+    """Raise ``KlondikeError`` unless there is such a player and it supports ``rules``."""
+    check_name(name)
     SUPPORTED_RULES[name.partition("-")[0]].require(rules)
 
 

@@ -6,6 +6,8 @@ import numpy as np
 
 from klondike.board import Board
 from klondike.compiled.records import Records, new_record, new_records
+from klondike.errors import KlondikeError
+from klondike.moves import Move
 from klondike.players.advice import Advice
 from klondike.players.engine import Engine
 from klondike.players.expert.games import MAX_MOVES, play_games
@@ -51,12 +53,16 @@ class Expert(Engine):
         memory = (self._tree, self.setting, self._walks, self._layers)
         return self._moves[: play_games(deals, *memory, self._weights, self._effort, self._moves)].tolist()
 
+    def decide(self, board: Board) -> list[Move]:
+        self._start(board)
+        way = self._think(self._effort)
+        return [] if way < 0 else real_moves(board, self._follow(way))
+
     def advise(self, board: Board, stop: Callable[[], bool] | None) -> list[Advice]:
         if board.is_won():
             return []
         tree = self._tree
-        tree.root[:], tree.size = position_of(board), 0
-        set_order(self.setting, order_of(board))
+        self._start(board)
         self._think(_ADVISING._replace(expansions=0))
         for _ in range(MAX_EXPANSIONS // _ADVISING.expansions if tree.size else 0):
             if stop and stop():
@@ -67,6 +73,12 @@ class Expert(Engine):
             for way, chance in enumerate(tree.chances[: tree.way_count].tolist())
         ]
         return sorted(advice, key=lambda way: -way.chance)
+
+    def _start(self, board: Board) -> None:
+        if not board.unknown.isdisjoint(board.stock):
+            raise KlondikeError("the cards of the stock are needed; one pass through it shows them")
+        self._tree.root[:], self._tree.size = position_of(board), 0
+        set_order(self.setting, order_of(board))
 
     def _think(self, effort: Effort) -> int:
         return think(self._tree, self.setting, self._walks, self._layers, self._weights, effort)

@@ -65,6 +65,15 @@ def play_games(deals: Records[Deal], setting: Setting, tips: int, moves: Words) 
         deal.home_count, deal.nodes = count_bits(position.home), count
 
 
+@kernel
+def next_move(first: Deal, now: Deal, setting: Setting, tips: int, count: int) -> int:
+    """The move of ``play_games`` at the start of ``now``, ``count`` moves after that of ``first``."""
+    set_order(setting, first.order)
+    seed = _seed_of(load_position(first.start), setting)
+    set_order(setting, now.order)
+    return _choose_move(load_position(now.start), setting, tips, scatter(seed + count))
+
+
 @inlined
 def _seed_of(position: Position, setting: Setting) -> int:
     """A game's seed is made from what is seen, so that no random choice depends on an unseen card."""

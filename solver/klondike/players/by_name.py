@@ -1,18 +1,19 @@
 """The built-in players by name, and the expert's advice."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from time import process_time
 from typing import TYPE_CHECKING, cast
 
 import numpy as np
 from numpy.typing import NDArray
 
-from klondike.board import Board
+from klondike.board import Board, require_board
 from klondike.cards import DECK
 from klondike.errors import KlondikeError
 from klondike.moves import Move
 from klondike.players.advice import Advice
 from klondike.players.names import check_player
+from klondike.players.protocol import require_stop
 from klondike.rules import Rules
 from klondike.verdict import LOST, WON, Outcomes
 
@@ -43,23 +44,38 @@ class Player:
 
         Games that take microseconds are timed together, and share the time evenly.
         """
-        home, nodes = np.zeros((2, len(decks)), np.int64)
-        seconds = np.zeros(len(decks))
+        return self._play_all(decks, stop)
+
+    def play_boards(self, boards: Sequence[Board], stop: Callable[[], bool] | None = None) -> Outcomes:
+        """As ``play_decks``, for games that may be in progress."""
+        for board in boards:
+            self._check(board)
+        return self._play_all(boards, stop)
+
+    def play(self, board: Board) -> list[Move]:
+        """The moves of a game from ``board``, to the win or until the player gives up, replayed."""
+        self._check(board)
+        return self._engine.play(board)
+
+    def _check(self, board: Board) -> None:
+        board.require_known("a whole game")
+        if board.rules != self.rules:
+            raise KlondikeError(f"this player plays {self.rules}; the board has {board.rules}")
+
+    def _play_all(
+        self, games: NDArray[np.uint8] | Sequence[Board], stop: Callable[[], bool] | None
+    ) -> Outcomes:
+        home, nodes = np.zeros((2, len(games)), np.int64)
+        seconds = np.zeros(len(games))
         done = 0
-        while done < len(decks) and not (stop and stop()):
-            part = slice(done, min(done + self._engine.games_per_call, len(decks)))
+        while done < len(games) and not (stop and stop()):
+            part = slice(done, min(done + self._engine.games_per_call, len(games)))
             started = process_time()
-            home[part], nodes[part] = self._engine.play_decks(decks[part])
+            home[part], nodes[part] = self._engine.play_all(games[part])
             seconds[part] = (process_time() - started) / (part.stop - done)
             done = part.stop
         verdicts = np.where(home == len(DECK), WON, LOST).astype(np.int8)
         return Outcomes(verdicts[:done], nodes[:done], seconds[:done])
-
-    def play(self, board: Board) -> list[Move]:
-        """The moves of a game from ``board``, to the win or until the player gives up, replayed."""
-        if board.rules != self.rules:
-            raise KlondikeError(f"this player plays {self.rules}; the board has {board.rules}")
-        return self._engine.play(board)
 
 
 def advise(board: Board, *, stop: Callable[[], bool] | None = None) -> list[Advice]:
@@ -69,4 +85,7 @@ def advise(board: Board, *, stop: Callable[[], bool] | None = None) -> list[Advi
     without undo from there on. The list is empty if the game is won, or if no way was found to turn up
     another card or to win. If ``stop()`` comes true, the chances so far are returned.
     """
-    return cast("Expert", new_engine("expert", board.rules)).advise(board, stop)
+    require_board(board, "advise")
+    require_stop(stop)
+    seen = Board.from_view(board.view())
+    return cast("Expert", new_engine("expert", board.rules)).advise(seen, stop)
