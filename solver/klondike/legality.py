@@ -13,21 +13,31 @@ from klondike.rules import Rules
 if TYPE_CHECKING:
     from klondike.board import Board
 
+_CARD_OF = {(card.suit, card.rank): card for card in DECK}
+
 
 def legal_moves(board: Board) -> list[Move]:
     """Card moves by source and then target, and last the draw or the recycle."""
-    taken_by = _cards_taken(board.rules)
-    targets: dict[Card, list[str]] = {}
-    for name, column in zip(COLUMNS, board.columns, strict=True):
+    taken_by, heights = _cards_taken(board.rules), board.foundations
+    targets: dict[Card, tuple[str, ...]] = {}
+    movable: list[tuple[str, list[Card]]] = []
+    for name, column, hidden in zip(COLUMNS, board.columns, board.face_down, strict=True):
         for card in taken_by[column[-1] if column else None]:
-            targets.setdefault(card, []).append(name)
-    moves = []
-    for source, run in _movable_runs(board):
-        for card in run:
-            if card is run[-1] and board.foundations[card.suit] == card.rank - 1:
-                moves.append(Move("card", card, source, FOUNDATION))
+            targets[card] = (*targets[card], name) if card in targets else (name,)
+        if column:
+            movable.append((name, column[hidden:]))
+    if board.waste:
+        movable.append((WASTE, board.waste[-1:]))
+    if board.rules.worry_back:
+        movable.append((FOUNDATION, [_CARD_OF[top] for top in heights.items() if top[1]]))
+
+    moves: list[Move] = []
+    for source, cards in movable:
+        for card in cards:
+            if card is cards[-1] and heights[card.suit] == card.rank - 1:
+                moves += _moves_of(card, source, (FOUNDATION,))
             if card in targets:
-                moves += [Move("card", card, source, target) for target in targets[card]]
+                moves += _moves_of(card, source, targets[card])
     if board.stock:
         moves.append(DRAW)
     elif board.waste and board.recycles_left != 0:
@@ -105,14 +115,9 @@ def _takes(board: Board, column: list[Card], card: Card) -> bool:
     return board.rules.may_lie_on(card, column[-1]) if column else board.rules.may_enter_empty_column(card)
 
 
-def _movable_runs(board: Board) -> list[tuple[str, list[Card]]]:
-    """Each pile's cards that a player may pick up, deepest first."""
-    piles = zip(COLUMNS, board.columns, board.face_down, strict=True)
-    runs = [(name, column[hidden:]) for name, column, hidden in piles]
-    runs.append((WASTE, board.waste[-1:]))
-    if board.rules.worry_back:
-        runs += [(FOUNDATION, [Card(rank, suit)]) for suit, rank in board.foundations.items() if rank]
-    return runs
+@functools.lru_cache(maxsize=4096)
+def _moves_of(card: Card, source: str, targets: tuple[str, ...]) -> tuple[Move, ...]:
+    return tuple(Move("card", card, source, target) for target in targets)
 
 
 @functools.lru_cache(maxsize=64)

@@ -89,7 +89,7 @@ def test_a_built_in_player_goes_on_after_another_decision_and_forgets_earlier_ga
         return lambda view: first_move(view) if len(view.history) % 7 == 0 else built_in(view)
 
     used = meddling(klondike.player(name))
-    for number in (2, 4, 4):
+    for number in (5, 4, 4):
         game = play_game(used, klondike.deal(number))
         assert game == play_game(meddling(klondike.player(name)), klondike.deal(number))
         assert len(game.moves) > 7

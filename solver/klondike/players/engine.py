@@ -66,8 +66,10 @@ class Greedy(Engine):
 
     def decide(self, board: Board) -> list[Move]:
         root = board.root()
-        first, now = (deals_of_boards([each])[0] for each in (root, board))
-        move = greedy.next_move(first, now, self.setting, self._tips, _count_decisions(root, board.history))
+        deals = deals_of_boards([root, board])
+        move = greedy.next_move(
+            deals[0], deals[1], self.setting, self._tips, _count_decisions(root, board.history)
+        )
         return [] if move == NO_MOVE else real_moves(board, [move])
 
 

@@ -1,8 +1,9 @@
 """What a player is, and a game of any player on the rules model."""
 
+import itertools
 import traceback
-from collections import Counter
-from collections.abc import Callable
+from collections import defaultdict
+from collections.abc import Callable, Hashable, Iterator
 from typing import NamedTuple
 
 from klondike.board import Board, require_board
@@ -46,16 +47,15 @@ def play_game(player: AnyPlayer, board: Board, stop: Callable[[], bool] | None =
     require_stop(stop)
     board.require_known("play_game")
     board = board.without_history()
-    visits = Counter([board.key()])
+    visits: defaultdict[Hashable, Iterator[int]] = defaultdict(lambda: itertools.count(1))
+    next(visits[board.key()])
     while not board.is_won():
         if stop and stop():
             return None
         view = board.view()
         if not view.legal_moves() or not _play_one_move(player, view, board):
             break
-        key = board.key()
-        visits[key] += 1
-        if visits[key] == LOSING_VISIT:
+        if next(visits[board.key()]) == LOSING_VISIT:
             break
     return PlayedGame(board.is_won(), sum(board.foundations.values()), board.history)
 
