@@ -50,7 +50,7 @@ KLONDIKE = [sys.executable, "-m", "klondike"]
 def options_with_values():
     for name in COMMANDS:
         for option in commands.get_command(None, name).params:
-            if isinstance(option, click.Option) and not option.is_flag:
+            if isinstance(option, click.Option) and not (option.is_flag or option.hidden):
                 yield name, option.opts[0]
 
 
