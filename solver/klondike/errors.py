@@ -1,7 +1,6 @@
 """The errors that bad input raises. Each message is one line, fit to show to a user."""
 
-import math
-from typing import cast
+from numbers import Integral
 
 
 class KlondikeError(ValueError):
@@ -20,10 +19,14 @@ class IllegalMoveError(KlondikeError):
     """A move that the rules do not allow in this position."""
 
 
-def require_whole_number(name: str, value: object, lowest: int, highest: int | None = None) -> None:
-    """Refuse anything but an integer from ``lowest`` to ``highest``."""
-    is_whole = isinstance(value, int) and not isinstance(value, bool)
-    if is_whole and lowest <= cast(int, value) <= (math.inf if highest is None else highest):
-        return
+def require_whole_number(name: str, value: object, lowest: int, highest: int | None = None) -> int:
+    """Refuse anything but an integer from ``lowest`` to ``highest``, and return it as a plain ``int``.
+
+    Use what it returns: numpy's integers are accepted, and they overflow and are not JSON.
+    """
+    if isinstance(value, Integral) and not isinstance(value, bool):
+        value = int(value)
+        if lowest <= value and (highest is None or value <= highest):
+            return value
     span = f"of at least {lowest}" if highest is None else f"from {lowest} to {highest}"
     raise KlondikeError(f"{name} must be a whole number {span}, not {value!r}")

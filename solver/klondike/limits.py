@@ -3,6 +3,7 @@
 import math
 from collections.abc import Callable
 from dataclasses import asdict, dataclass
+from numbers import Real
 from typing import Any
 
 from klondike.errors import KlondikeError, require_whole_number
@@ -23,12 +24,16 @@ class Limits:
     memory: int = DEFAULT_MEMORY_MB
 
     def __post_init__(self) -> None:
-        timeout = self.timeout
-        if timeout is not None and not (isinstance(timeout, int | float) and 0 < timeout < math.inf):
-            raise KlondikeError(f"timeout must be a number of seconds above 0, not {timeout!r}")
+        # numpy's numbers are stored as plain ones.
+        if self.timeout is not None:
+            if not (isinstance(self.timeout, Real) and 0 < self.timeout < math.inf):
+                raise KlondikeError(f"timeout must be a number of seconds above 0, not {self.timeout!r}")
+            object.__setattr__(self, "timeout", float(self.timeout))
         if self.max_nodes is not None:
-            require_whole_number("max_nodes", self.max_nodes, 1, 10**18)
-        require_whole_number("memory", self.memory, 1, 10**9)
+            object.__setattr__(
+                self, "max_nodes", require_whole_number("max_nodes", self.max_nodes, 1, 10**18)
+            )
+        object.__setattr__(self, "memory", require_whole_number("memory", self.memory, 1, 10**9))
 
     def to_json(self) -> dict[str, Any]:
         return asdict(self)

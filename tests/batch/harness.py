@@ -2,7 +2,6 @@
 
 import json
 import os
-import signal
 import subprocess
 import sys
 import time
@@ -35,6 +34,14 @@ def stored(db):
     return 0
 
 
+def kill(process):
+    """End a process and its children. On Windows, the Python of a virtual environment is such a child."""
+    with suppress(psutil.NoSuchProcess):
+        for each in [*psutil.Process(process.pid).children(recursive=True), process]:
+            with suppress(psutil.NoSuchProcess):
+                each.kill()
+
+
 def is_running(process):
     try:
         return process.status() != psutil.STATUS_ZOMBIE
@@ -51,11 +58,11 @@ class Processes:
         self.marks.mkdir()
         self._started = []
 
-    def python(self, *arguments, quiet=False, **rig):
+    def python(self, *arguments, quiet=False, environment=None, **rig):
         output = subprocess.DEVNULL if quiet else subprocess.PIPE
         process = subprocess.Popen(
             [sys.executable, *map(str, arguments)],
-            env=os.environ | {"RIG": json.dumps(rig | {"marks": str(self.marks)})},
+            env=os.environ | (environment or {}) | {"RIG": json.dumps(rig | {"marks": str(self.marks)})},
             cwd=self.folder,
             stdout=output,
             stderr=output,
@@ -75,7 +82,7 @@ class Processes:
     def close(self):
         for process in self._started:
             if process.returncode is None:
-                os.killpg(process.pid, signal.SIGKILL)
+                kill(process)
                 process.communicate()
 
 

@@ -9,7 +9,6 @@ of the package.
 
 import json
 import os
-import resource
 import signal
 import threading
 import time
@@ -33,7 +32,7 @@ def plant(rig):
         finished = 0
         for deck in decks:
             if deck.tobytes() in deadly:
-                os.kill(os.getpid(), signal.SIGKILL)
+                os._exit(9)
             if deck.tobytes() in slow:
                 wait_to_be_stopped(stop, Path(rig["marks"], str(os.getpid())), is_alone=len(decks) == 1)
             if stop():
@@ -47,6 +46,8 @@ def plant(rig):
     if "version" in rig:
         klondike.version.__version__ = rig["version"]
     if "file_size" in rig:
+        import resource  # not on Windows
+
         Solver(klondike.Rules())  # the kernels' cache must not meet the cap
         resource.setrlimit(resource.RLIMIT_FSIZE, (rig["file_size"], rig["file_size"]))
 

@@ -1,9 +1,7 @@
 import csv
 import os
-import pty
 import subprocess
 import sys
-import termios
 from contextlib import suppress
 from pathlib import Path
 
@@ -64,6 +62,7 @@ def test_precision_fixes_the_deals_and_warns_of_unknown_ones(cli, caplog):
         ("--csv missing/out.csv", "cannot write missing/out.csv"),
         ("--csv .", "cannot write"),
         ("--csv new.db", "is the results file"),
+        ("--csv new.db-journal", "is the results file's journal"),
         ("--db missing/new.db", "cannot open"),
         ("--db .", "not a regular file"),
         ("--recheck", "results file"),
@@ -72,7 +71,8 @@ def test_precision_fixes_the_deals_and_warns_of_unknown_ones(cli, caplog):
 )
 def test_bad_input_gets_one_line_and_touches_nothing(cli, flags, message):
     Path("kept.csv").write_text("precious")
-    status, out, err = cli(f"batch --db new.db --csv kept.csv {flags}")
+    usual = [each for each in ("--db new.db", "--csv kept.csv") if each.split()[0] not in flags]
+    status, out, err = cli(f"batch {' '.join(usual)} {flags}")
     assert (status, out, err.count("\n")) == (2, "", 1)
     assert message in err
     assert {path.name: path.read_text() for path in Path().iterdir()} == {"kept.csv": "precious"}
@@ -100,7 +100,8 @@ def test_a_closed_pipe_is_quiet(processes):
 
 
 def test_the_bar_on_a_terminal_shows_the_estimate():
-    screen, terminal = pty.openpty()
+    termios = pytest.importorskip("termios", reason="Windows has no pseudo-terminals")
+    screen, terminal = os.openpty()
     termios.tcsetwinsize(terminal, (24, 100))
     command = [sys.executable, "-m", "klondike", "batch", "--deals", "200000", "--jobs", "1"]
     shown = b""

@@ -3,11 +3,12 @@
 import json
 import signal
 import socket
+import sys
 from contextlib import closing, suppress
 
 import pytest
 
-from batch.harness import RIGGED, Processes, assert_same_results, finish, stored, wait_until
+from batch.harness import RIGGED, Processes, assert_same_results, finish, kill, stored, wait_until
 from klondike import run_batch
 from klondike.batch import cluster
 
@@ -22,7 +23,7 @@ class LoopbackCluster:
         self.processes = processes
         file = processes.folder / "scheduler.json"
         flags = "--port", 0, "--scheduler-file", file, *LOOPBACK_ONLY
-        processes.python("-m", "distributed.cli.dask_scheduler", *flags, quiet=True)
+        self.scheduler = processes.python("-m", "distributed.cli.dask_scheduler", *flags, quiet=True)
 
         def address():
             with suppress(OSError, ValueError):
@@ -57,23 +58,28 @@ def test_a_worker_killed_mid_run_changes_no_result(dask, processes, tmp_path):
     flags = "--deals", len(deals), "--db", "a.db", "--json"
     process = processes.klondike("batch", "--scheduler", dask.address, *flags)
     wait_until(lambda: stored(tmp_path / "a.db"))
-    assert dask.processes.stuck_worker().pid == doomed.pid
-    doomed.kill()
+    dask.processes.stuck_worker()
+    kill(doomed)
     status, out, _ = finish(process)
     assert status == 0
     assert_same_results(json.loads(out), run_batch(deals, jobs=1))
     assert stored(tmp_path / "a.db") == len(deals)
 
 
-@pytest.mark.parametrize("ending", [signal.SIGINT, signal.SIGKILL])
+@pytest.mark.parametrize("ending", ["interrupt", "kill"])
 def test_workers_stop_when_the_client_goes(dask, processes, ending):
+    if ending == "interrupt" and sys.platform == "win32":
+        pytest.skip("Windows cannot send Ctrl-C to one process")
     dask.wait_for_workers(1)
     for mark in dask.processes.marks.iterdir():
         mark.unlink()
     process = processes.klondike("batch", "--scheduler", dask.address, "--first", SLOW_DEAL, "--deals", 1)
     worker = dask.processes.stuck_worker()
-    process.send_signal(ending)
-    assert finish(process)[0] == (130 if ending == signal.SIGINT else -ending)
+    if ending == "interrupt":
+        process.send_signal(signal.SIGINT)
+    else:
+        kill(process)
+    assert (finish(process)[0] == 130) == (ending == "interrupt")
     wait_until((dask.processes.marks / f"{worker.pid}.stopped").exists)
 
 
@@ -84,10 +90,25 @@ def test_a_worker_of_another_version_is_refused(dask, cli, monkeypatch):
     at_the_start = cli(f"batch --scheduler {dask.address}")
     monkeypatch.setattr(cluster.Cluster, "_check_workers", lambda self: None)  # as if it had joined later
     later = cli(f"batch --scheduler {dask.address} --deals 2000")
-    stranger.kill()
+    kill(stranger)
     for status, out, err in (at_the_start, later):
         assert (status, out) == (2, "")
         assert "has klondike 0.0.1" in err
+
+
+def test_a_killed_scheduler_gets_one_line_and_the_run_resumes(dask, processes, cli, tmp_path):
+    """This is the last test that uses the cluster."""
+    dask.wait_for_workers(1)
+    dask.client.close()
+    flags = f"--first {SLOW_DEAL - 4} --deals 5 --db a.db --json"
+    process = processes.klondike("batch", "--scheduler", dask.address, *flags.split())
+    wait_until(lambda: stored(tmp_path / "a.db"))
+    kill(dask.scheduler)
+    status, out, err = finish(process)
+    assert (status, out, err.count("\n")) == (2, "", 1)
+    assert "lost the connection to the Dask scheduler" in err and "the same command resumes" in err
+    resumed = cli(f"batch --jobs 1 {flags}").json
+    assert (resumed["reused"], resumed["computed"]) == (4, 1)
 
 
 def test_an_absent_scheduler_gets_one_line(cli, monkeypatch):

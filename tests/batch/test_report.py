@@ -1,4 +1,5 @@
 import csv
+import os
 from pathlib import Path
 
 import numpy as np
@@ -50,6 +51,20 @@ def test_the_plot_has_its_three_panels(cli, runs):
     assert cli("report a.db --plot out.svg").status == 0
     picture = Path("out.svg").read_text()
     assert all(title in picture for title in ("The estimate", "Effort", "Rate by variant", "2: draw 6"))
+
+
+@pytest.mark.parametrize("link", [None, os.link, os.symlink])
+def test_two_outputs_that_are_one_file_are_refused(cli, runs, link):
+    Path("x.png").write_text("precious")
+    if link:
+        try:
+            link("x.png", "y.png")
+        except OSError:
+            pytest.skip("links cannot be made here")
+    for flags in (f"--csv {'y.png' if link else './x.png'} --plot x.png", "--csv new.png --plot new.png"):
+        status, out, err = cli(f"report a.db {flags}")
+        assert (status, out) == (2, "") and "is the --csv file and also the --plot file" in err
+    assert Path("x.png").read_text() == "precious" and not Path("new.png").exists()
 
 
 @pytest.mark.parametrize("line", ["missing.db", "empty.db", "a.db --plot out.txt", "a.db --csv no/out.csv"])

@@ -1,4 +1,5 @@
 import csv
+import sys
 from pathlib import Path
 
 import numpy as np
@@ -33,6 +34,8 @@ def test_verdicts_match_the_reference():
 @pytest.mark.parametrize("max_nodes", [None, 100])
 @pytest.mark.parametrize("pool", [pools.Processes, pools.Threads])
 def test_results_do_not_depend_on_the_workers(monkeypatch, pool, max_nodes):
+    if pool is pools.Processes and sys.platform != "linux":
+        pytest.skip("workers are forked only on Linux")
     alone = run_batch(ACROSS_BLOCKS, jobs=1, max_nodes=max_nodes)
     monkeypatch.setattr(runner, "local_pool", pool)
     assert_same(run_batch(ACROSS_BLOCKS, jobs=3, max_nodes=max_nodes), alone)

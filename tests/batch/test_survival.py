@@ -101,7 +101,7 @@ def test_a_deal_that_kills_every_worker_ends_the_run(processes, tmp_path):
 def test_a_full_disk_keeps_what_was_stored(processes, cli, tmp_path):
     before = resume(cli)
     room = (tmp_path / "a.db").stat().st_size
-    status, _, err = finish(processes.klondike(*BATCH, "--deals", 10**6, "--jobs", 2, file_size=room))
+    status, _, err = finish(processes.klondike(*BATCH[:-1], 10**6, "--jobs", 2, file_size=room))
     assert (status, err.count("\n")) == (2, 1)
     assert "if the disk is full" in err
     after = resume(cli)
@@ -110,7 +110,7 @@ def test_a_full_disk_keeps_what_was_stored(processes, cli, tmp_path):
 
 def test_two_runs_on_one_file_do_no_harm(processes, cli, whole_run):
     runs = [
-        processes.klondike(*BATCH, "--first", first, "--deals", 250, "--jobs", 1, delay=0.005)
+        processes.klondike(*BATCH[:-1], 250, "--first", first, "--jobs", 1, delay=0.005)
         for first in (1, DEALS - 249)
     ]
     assert [finish(process)[0] for process in runs] == [0, 0]

@@ -7,21 +7,25 @@ import threading
 import time
 import uuid
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from concurrent.futures import CancelledError
+from contextlib import ExitStack, contextmanager, suppress
 from typing import Any
 
 from klondike import version
 from klondike.batch.extras import require_extra
 from klondike.batch.job import Job
-from klondike.batch.pools import repeated_deaths_error
+from klondike.batch.pools import PoolError, repeated_deaths_error
 from klondike.batch.worker import Chunk, Reply, Worker
 from klondike.errors import KlondikeError
 from klondike.players import PLAYERS_VERSION
 from klondike.search import SEARCH_VERSION
 
 _CONNECT_SECONDS = 5
+_ANSWER_SECONDS = 60  # a scheduler that is silent for so long is taken to be gone
 _RECOUNT_SECONDS = 2
 _CHUNKS_PER_THREAD = 2  # one in hand and one on its way
+# These log tracebacks when the scheduler goes, which we report ourselves.
+_DASK_CLIENT_LOGGERS = ("distributed.client", "distributed.batched")
 
 _this_thread = threading.local()
 
@@ -44,15 +48,15 @@ class Cluster:
         self._done: queue.SimpleQueue[Any] = queue.SimpleQueue()
         self._threads: int | None = None
         self._next_recount = 0.0
-        try:
-            self._client = Client(address, timeout=_CONNECT_SECONDS, set_as_default=False)
-        except Exception as error:
-            raise KlondikeError(f"cannot reach a Dask scheduler at {address}: {error}") from None
-        try:
+        with ExitStack() as stack:
+            stack.enter_context(_dask_silenced())
+            try:
+                self._client = Client(address, timeout=_CONNECT_SECONDS, set_as_default=False)
+            except Exception as error:
+                raise KlondikeError(f"cannot reach a Dask scheduler at {address}: {error}") from None
+            stack.callback(self._disconnect)
             self._check_workers()
-        except BaseException:
-            self.close()
-            raise
+            self._resources = stack.pop_all()
 
     def has_room(self) -> bool:
         if time.monotonic() > self._next_recount:
@@ -77,14 +81,17 @@ class Cluster:
         chunk = self._busy.pop(future)
         with self._failures_explained():
             try:
-                return [pickle.loads(future.result())]
+                return [pickle.loads(future.result(_ANSWER_SECONDS))]
             except KilledWorker:
                 raise repeated_deaths_error(chunk) from None
             finally:
                 future.release()
 
     def close(self) -> None:
-        with suppress(OSError):  # the scheduler may be gone
+        self._resources.close()
+
+    def _disconnect(self) -> None:
+        with suppress(Exception):  # the scheduler may be gone
             self._client.close(timeout=_CONNECT_SECONDS)
 
     def _check_workers(self) -> None:
@@ -100,7 +107,7 @@ class Cluster:
 
     def _count_threads(self) -> None:
         with self._failures_explained():
-            threads = sum(self._client.nthreads().values())
+            threads = sum(self._client.nthreads(callback_timeout=_ANSWER_SECONDS).values())
         if threads == 0 and self._threads != 0:
             logging.getLogger("klondike").warning("Waiting for workers to join %s.", self._address)
         self._threads = threads
@@ -113,7 +120,21 @@ class Cluster:
         except KlondikeError:
             raise
         except Exception as error:
-            raise KlondikeError(f"the cluster at {self._address} failed: {error!r:.200}") from error
+            if self._client.status != "running" or isinstance(error, CancelledError | OSError):
+                raise PoolError(f"lost the connection to the Dask scheduler at {self._address}") from None
+            raise PoolError(f"the cluster at {self._address} failed: {error!r:.200}") from error
+
+
+@contextmanager
+def _dask_silenced() -> Iterator[None]:
+    def drop(record: logging.LogRecord) -> bool:
+        return False
+
+    with ExitStack() as stack:
+        for logger in map(logging.getLogger, _DASK_CLIENT_LOGGERS):
+            logger.addFilter(drop)
+            stack.callback(logger.removeFilter, drop)
+        yield
 
 
 # Workers of every version must answer to the two functions below, so their names and arguments are fixed.

@@ -1,43 +1,21 @@
-"""Writes results as CSV, and checks an output file before any work is done."""
+"""Writes results as CSV."""
 
-import os
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
-from pathlib import Path
 from typing import TextIO
 
 from klondike.batch.job import Subject
 from klondike.batch.records import Offsets, Records, deal_numbers
-from klondike.errors import KlondikeError
+from klondike.paths import STANDARD_STREAM
 
-STANDARD_OUTPUT = "-"
 CSV_HEADER = "deal,verdict,nodes,seconds,numbering,draw,passes,worry_back,player"
-
-
-def check_output(name: str, db: str | None) -> None:
-    """Refuse a file that cannot be written, or that holds results, and leave it as it is."""
-    if name == STANDARD_OUTPUT:
-        return
-    path = Path(name)
-    if db is not None and os.path.realpath(path) == os.path.realpath(db):
-        raise KlondikeError(f"{name} is the results file; write the output to another")
-    try:
-        if not path.exists():
-            path.touch()
-            path.resolve().unlink()
-        elif path.is_file() or path.is_dir():  # opening a pipe or a device is not harmless
-            with path.open("r+b") as file:
-                if file.read(6) == b"SQLite":
-                    raise KlondikeError(f"{name} is a database; write the output to another file")
-    except OSError as error:
-        raise KlondikeError(f"cannot write {name}: {error.strerror}") from None
 
 
 @contextmanager
 def open_csv(name: str, *extra_columns: str) -> Iterator[TextIO]:
     header = ",".join([CSV_HEADER, *extra_columns])
-    if name == STANDARD_OUTPUT:
+    if name == STANDARD_STREAM:
         print(header)
         yield sys.stdout
         return

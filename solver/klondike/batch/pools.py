@@ -8,8 +8,9 @@ import sys
 import threading
 import time
 from collections import Counter
+from collections.abc import Iterator
 from concurrent import futures
-from contextlib import suppress
+from contextlib import contextmanager, suppress
 from multiprocessing.connection import Connection, wait
 from multiprocessing.process import BaseProcess
 from typing import Protocol
@@ -24,6 +25,10 @@ MAX_JOBS = 1024
 MAX_DEATHS = 3  # of workers on one deal, after which it is taken to be the cause
 _LOCAL_CHUNK_SECONDS = 0.25
 _PARENT_POLL_SECONDS = 0.1
+
+
+class PoolError(KlondikeError):
+    """The workers failed in the middle of a run."""
 
 
 class Pool(Protocol):
@@ -73,7 +78,8 @@ class Threads:
 
     def submit(self, chunk: Chunk) -> None:
         worker = self._idle.pop() if self._idle else Worker(self._job)
-        self._busy[self._executor.submit(worker.run, chunk, self._closed.is_set)] = worker
+        with _refusal_explained():
+            self._busy[self._executor.submit(worker.run, chunk, self._closed.is_set)] = worker
 
     def collect(self, timeout: float) -> list[Reply]:
         done, _ = futures.wait(self._busy, timeout, futures.FIRST_COMPLETED)
@@ -123,7 +129,7 @@ class Processes:
         ours, theirs = multiprocessing.Pipe()
         arguments = self._prototype, theirs, os.getpid()
         process = multiprocessing.get_context("fork").Process(target=_serve, args=arguments, daemon=True)
-        with interrupts_deferred(), theirs:
+        with _refusal_explained(), interrupts_deferred(), theirs:
             process.start()
             self._processes[ours] = process
         return ours
@@ -152,10 +158,20 @@ class Processes:
         logging.getLogger("klondike").warning("A worker died on %s; another takes over.", chunk)
 
 
-def repeated_deaths_error(chunk: Chunk) -> KlondikeError:
-    return KlondikeError(
+def repeated_deaths_error(chunk: Chunk) -> PoolError:
+    return PoolError(
         f"workers keep dying on {chunk}; if they run out of memory, lower --memory or the number of workers"
     )
+
+
+@contextmanager
+def _refusal_explained() -> Iterator[None]:
+    try:
+        yield
+    except (RuntimeError, OSError) as error:  # from starting a thread, and a process
+        raise PoolError(
+            f"the system refused the memory or the process for a worker ({error}); lower --jobs"
+        ) from None
 
 
 def _serve(worker: Worker, pipe: Connection, parent: int) -> None:

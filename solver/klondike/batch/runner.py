@@ -11,7 +11,7 @@ from klondike.batch.cluster import Cluster
 from klondike.batch.interrupts import interrupts_deferred
 from klondike.batch.job import Job
 from klondike.batch.ledger import Ledger
-from klondike.batch.pools import MAX_JOBS, Pool, available_cores, local_pool
+from klondike.batch.pools import MAX_JOBS, Pool, PoolError, available_cores, local_pool
 from klondike.batch.progress import progress_bar
 from klondike.batch.records import BLOCK_SIZE, Records, Tally
 from klondike.batch.selection import Selection
@@ -62,7 +62,7 @@ class Batch:
         recheck: bool = False,
     ) -> None:
         if jobs is not None:
-            require_whole_number("jobs", jobs, 1, MAX_JOBS)
+            jobs = require_whole_number("jobs", jobs, 1, MAX_JOBS)
         if recheck and (db is None or not os.path.exists(db)):
             raise KlondikeError("a recheck needs the results file of an earlier batch (--db)")
         self.job = job
@@ -84,11 +84,11 @@ class Batch:
         """Do the batch, and give ``sink`` every result in the order of the deal numbers."""
         try:
             self._work(sink, progress)
-        except BaseException:
-            if self._store:
-                self._store.waits_for_locks = False
-            with suppress(KlondikeError):  # the file may be what failed; the first error is the one to tell
-                self.ledger.save()
+        except BaseException as error:
+            if self._save_at_once() and isinstance(error, PoolError):
+                raise PoolError(
+                    f"{error}. The results so far are saved, and the same command resumes"
+                ) from None
             raise
         self.ledger.save()
         if contradictions := self.ledger.recheck.contradictions:
@@ -97,6 +97,15 @@ class Batch:
                 len(contradictions),
                 min(contradictions).deal,
             )
+
+    def _save_at_once(self) -> bool:
+        """Save what a failed run has, if that can be done without waiting, and say whether it was."""
+        if self._store:
+            self._store.stop_waiting_for_locks()
+            with suppress(KlondikeError):  # the file may be what failed; the first error is the one to tell
+                self.ledger.save()
+                return True
+        return False
 
     def _work(self, sink: Sink | None, progress: bool) -> None:
         ledger, pool = self.ledger, self._pool

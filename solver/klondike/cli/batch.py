@@ -8,11 +8,12 @@ from typing import Any
 
 import click
 
-from klondike.batch.export import STANDARD_OUTPUT, check_output, csv_rows, open_csv
+from klondike.batch.export import csv_rows, open_csv
 from klondike.batch.intervals import deals_for_precision
 from klondike.batch.job import make_job
 from klondike.batch.runner import Batch
 from klondike.batch.selection import Selection
+from klondike.batch.store import files_of
 from klondike.batch.text import counted, labelled, method_text, tally_json, tally_lines
 from klondike.batch.worker import ReplayError
 from klondike.cli import status
@@ -20,6 +21,7 @@ from klondike.cli.options import RuleFlags, json_option, rule_options, search_op
 from klondike.deals.numberings import DEFAULT_NUMBERING
 from klondike.errors import KlondikeError, require_whole_number
 from klondike.limits import Limits
+from klondike.paths import STANDARD_STREAM, check_outputs
 
 DEFAULT_DEALS = 10_000
 _CHANGES_LISTED = 50
@@ -65,8 +67,7 @@ def command(
     start = time.monotonic()
     selection = Selection(range(first, first + _number_of_deals(deals, precision)), numbering)
     job = make_job(numbering, rule_flags.over(), player, limits, search, verify)
-    if csv is not None:
-        check_output(csv, db)
+    check_outputs({"the --csv file": csv}, files_of(db))
     with Batch(job, selection, jobs=jobs, db=db, scheduler=scheduler, recheck=recheck) as batch:
         interrupted = False
         try:
@@ -81,9 +82,9 @@ def command(
         elapsed = time.monotonic() - start
         if as_json:
             summary = json.dumps(_summary_json(batch, elapsed, recheck) | {"interrupted": interrupted})
-            click.echo(summary, err=csv == STANDARD_OUTPUT)
+            click.echo(summary, err=csv == STANDARD_STREAM)
         elif batch.tally.deals:
-            click.echo("\n".join(_summary_lines(batch, elapsed, recheck)), err=csv == STANDARD_OUTPUT)
+            click.echo("\n".join(_summary_lines(batch, elapsed, recheck)), err=csv == STANDARD_STREAM)
     if interrupted:
         gc.freeze()  # or Python would spend a fifth of a second collecting numba's objects as it exits
         return status.INTERRUPTED

@@ -6,13 +6,14 @@ from contextlib import closing
 import click
 import numpy as np
 
-from klondike.batch.export import STANDARD_OUTPUT, check_output, csv_rows, open_csv
+from klondike.batch.export import csv_rows, open_csv
 from klondike.batch.plots import check_plot, draw_report
 from klondike.batch.records import MISSING
 from klondike.batch.report import summarize
 from klondike.batch.report_text import report_json, report_text
-from klondike.batch.store import Store
+from klondike.batch.store import Store, files_of
 from klondike.cli.options import json_option
+from klondike.paths import STANDARD_STREAM, check_outputs
 
 
 @click.command("report")
@@ -24,9 +25,7 @@ def command(db: str, plot: str | None, csv: str | None, as_json: bool) -> None:
     """Summarize and compare the runs that batch --db stored in DB."""
     if plot is not None:
         check_plot(plot)
-        check_output(plot, db)
-    if csv is not None:
-        check_output(csv, db)
+    check_outputs({"the --csv file": csv, "the --plot file": plot}, files_of(db))
     with closing(Store(db)) as store:
         report = summarize(store)
         if csv is not None:
@@ -34,7 +33,7 @@ def command(db: str, plot: str | None, csv: str | None, as_json: bool) -> None:
     if plot is not None:
         draw_report(report, plot)
     click.echo(
-        json.dumps(report_json(report)) if as_json else report_text(report), err=csv == STANDARD_OUTPUT
+        json.dumps(report_json(report)) if as_json else report_text(report), err=csv == STANDARD_STREAM
     )
 
 

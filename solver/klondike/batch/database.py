@@ -1,0 +1,154 @@
+"""The connection to a results file: opening it, waiting for its locks, and explaining SQLite's errors.
+
+Only SQLite may open the file, because on POSIX closing any other handle drops this process's locks on it.
+The journal is SQLite's default, not WAL: at one commit a second it is as fast, the results stay in one file,
+and it needs no memory shared between processes, which network drives lack.
+"""
+
+import errno
+import logging
+import os
+import sqlite3
+import subprocess
+import sys
+import time
+from collections.abc import Callable
+from contextlib import suppress
+from pathlib import Path
+from typing import Any, TypeVar
+
+from klondike.errors import KlondikeError
+from klondike.paths import DatabaseHeader, database_header, database_uri
+
+_LOCK_POLL_SECONDS = 0.05  # SQLite ignores Ctrl-C while it waits for a lock
+_LOCK_NOTICE_SECONDS = 2
+_LOCK_PROBE_SECONDS = 20
+_LOCK_FAILURES = (
+    sqlite3.SQLITE_IOERR_LOCK,
+    sqlite3.SQLITE_IOERR_RDLOCK,
+    sqlite3.SQLITE_IOERR_UNLOCK,
+    sqlite3.SQLITE_IOERR_CHECKRESERVEDLOCK,
+)
+# Locks the file's first byte, which SQLite never does, and prints the number of any error.
+_LOCK_PROBE = """
+import fcntl, sys
+try:
+    fcntl.lockf(open(sys.argv[1], "rb"), fcntl.LOCK_SH | fcntl.LOCK_NB, 1)
+except OSError as error:
+    print(error.errno)
+"""
+
+T = TypeVar("T")
+
+
+class NoLocksError(KlondikeError):
+    """The file system cannot lock files."""
+
+
+class Database:
+    """An open SQLite file. Without ``locking`` it can only be read."""
+
+    def __init__(self, path: Path, *, locking: bool = True) -> None:
+        self.path = path
+        self.waits_for_locks = True
+        uri = database_uri(path, "mode=rwc" if locking else "mode=ro&immutable=1")
+        try:
+            self._connection = sqlite3.connect(
+                uri, timeout=_LOCK_POLL_SECONDS, isolation_level=None, uri=True
+            )
+        except sqlite3.Error as error:
+            raise _cannot_open(path, error) from None
+
+    def close(self) -> None:
+        self._connection.close()
+
+    def execute(self, statement: str, *values: object) -> list[Any]:
+        """Run one statement, and return its rows."""
+        return self._retry_while_locked(lambda: self._connection.execute(statement, values).fetchall())
+
+    def write(self, change: Callable[[], T]) -> T:
+        """Call ``change`` in one transaction, so that a kill leaves all of it or none."""
+
+        def transaction() -> T:
+            with self._connection:
+                self._connection.execute("BEGIN IMMEDIATE")
+                return change()
+
+        return self._retry_while_locked(transaction)
+
+    def _retry_while_locked(self, action: Callable[[], T]) -> T:
+        """Wait out other programs' locks, and turn SQLite's errors into ours."""
+        notice_time: float | None = time.monotonic() + _LOCK_NOTICE_SECONDS
+        while True:
+            try:
+                return action()
+            except UnicodeDecodeError:  # SQLite's complaint quotes the damaged text
+                raise damaged(self.path, "its list of tables is unreadable") from None
+            except sqlite3.Error as error:
+                if _primary_code(error) != sqlite3.SQLITE_BUSY or not self.waits_for_locks:
+                    raise _explained(self.path, error) from None
+            if notice_time and time.monotonic() > notice_time:
+                if _has_no_locks(self.path):
+                    raise _no_locks(self.path)
+                logging.getLogger("klondike").warning("Waiting for another program to unlock %s.", self.path)
+                notice_time = None
+
+
+def read_header(path: Path) -> DatabaseHeader | None:
+    """Identify a file before it is opened in earnest, which may replay a journal into it."""
+    try:
+        return database_header(path)
+    except sqlite3.Error as error:
+        if _primary_code(error) == sqlite3.SQLITE_CANTOPEN:
+            raise _cannot_open(path, error) from None
+        raise _explained(path, error) from None
+
+
+def journal_of(path: str | os.PathLike[str]) -> str:
+    return f"{os.path.realpath(path)}-journal"
+
+
+def damaged(path: Path, cause: str) -> KlondikeError:
+    return KlondikeError(f"{path} is damaged ({cause}); it was left untouched")
+
+
+def _has_no_locks(path: Path) -> bool:
+    """SQLite reports ``ENOLCK`` as a busy file, so ask the system, from a process that holds no locks."""
+    if sys.platform == "win32":
+        return False
+    with suppress(OSError, subprocess.SubprocessError):
+        command = [sys.executable, "-I", "-S", "-c", _LOCK_PROBE, str(path.absolute())]
+        answer = subprocess.run(command, capture_output=True, text=True, timeout=_LOCK_PROBE_SECONDS)
+        return answer.stdout.strip() == str(errno.ENOLCK)
+    return False
+
+
+def _no_locks(path: Path) -> NoLocksError:
+    return NoLocksError(
+        f"cannot lock {path}: its file system has no locks, as on some network drives; "
+        "keep the results file on a local disk"
+    )
+
+
+def _cannot_open(path: Path, error: sqlite3.Error) -> KlondikeError:
+    """SQLite does not pass on the system's reason, so name the usual one if it holds."""
+    is_allowed = os.access(path, os.R_OK) if path.exists() else os.access(path.parent, os.W_OK)
+    return KlondikeError(f"cannot open {path}: {error if is_allowed else os.strerror(errno.EACCES)}")
+
+
+def _primary_code(error: sqlite3.Error) -> int:
+    return getattr(error, "sqlite_errorcode", 0) & 0xFF
+
+
+def _explained(path: Path, error: sqlite3.Error) -> KlondikeError:
+    code = _primary_code(error)
+    if getattr(error, "sqlite_errorcode", 0) in _LOCK_FAILURES:
+        return _no_locks(path)
+    if code in (sqlite3.SQLITE_FULL, sqlite3.SQLITE_IOERR):
+        return KlondikeError(
+            f"cannot write {path} ({error}): if the disk is full, make room and run the same "
+            "command again; what was stored is kept"
+        )
+    if code in (sqlite3.SQLITE_BUSY, sqlite3.SQLITE_READONLY, sqlite3.SQLITE_CANTOPEN, sqlite3.SQLITE_PERM):
+        return KlondikeError(f"cannot write {path}: {error}")
+    return damaged(path, str(error)[:100])
