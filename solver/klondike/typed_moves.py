@@ -107,16 +107,17 @@ def parse_instruction(text: str, *, in_numbered_list: bool = False) -> Instructi
             )
     for remark in _REMARK.findall(text):
         for part in re.split(rf"[,;](?! *{CARD_PATTERN} *(?:,|$))", remark):
-            instruction = _with_remark(instruction, " ".join(_in_digits(part).replace(",", " ").split()))
+            instruction = _with_remark(instruction, " ".join(in_digits(part).replace(",", " ").split()))
     return instruction
 
 
-def _in_digits(text: str) -> str:
+def in_digits(text: str) -> str:
+    """``text`` in lower case, with its small numbers in digits."""
     return re.sub("[a-z]+", lambda word: _IN_DIGITS.get(word[0], word[0]), text.lower())
 
 
 def _words_of(text: str) -> list[str]:
-    text = re.sub(r"\b(?:t|tableau|column) ?(?=[0-9])", "t", _in_digits(text))
+    text = re.sub(r"\b(?:t|tableau|column) ?(?=[0-9])", "t", in_digits(text))
     return [word for word in _SEPARATOR.split(text) if word and word not in _FILLERS]
 
 

@@ -76,7 +76,7 @@ def test_a_number_is_not_a_file_name(command):
         ("deal bad", r"bad: line 1: '\?\[2J' is not a card"),
         ("deal 22 --after illegal", r"illegal: move 1 \(recycle\) on line 1 is illegal"),
         ("verify 22 absent", "absent: cannot be read"),
-        ("verify 22 bad", "bad: line 1: .* is not a move"),
+        ("verify 22 bad", "bad: line 1: .* is not a card"),
         ("verify - -", "standard input"),
     ],
 )

@@ -6,8 +6,9 @@ import pytest
 import klondike
 from klondike import Board, KlondikeError, Rules
 from klondike.cards import DECK
+from klondike.deals.deal_files import read_deal
 from klondike.moves import DRAW, RECYCLE
-from klondike.notation.formats import FORMATS, read_deal, reading_of, write_deal
+from klondike.notation.formats import FORMATS, write_deal
 from klondike.notation.move_files import load_moves
 from sample_positions import SAMPLES, cards, endgame, random_game, won_board
 
@@ -93,7 +94,7 @@ HABITS = {
     "title that is a number": lambda text: "22\n" + text,
     "title in latin-1": lambda text: "Partie perdue à Noël\n".encode("latin-1") + text.encode(),
     "comments": lambda text: "# one\n// two\n## three\n" + text.replace("\n", " # AH\n"),
-    "title about the draw": lambda text: "Draw 3\nDraw 3, Vegas\n" + text,
+    "title about the draw": lambda text: "Draw 3\nMy draw 3 game from Tuesday\n" + text,
     "terminal colours": lambda text: "\x1b[1;31m" + text.replace("\n", "\x1b[0m\n"),
     "note below": lambda text: text + "\nI couldn't win this one.\n",
     "code fence": lambda text: f"```\n{text}```\n",
@@ -171,10 +172,9 @@ def test_the_rules_given_override_those_of_the_file(tmp_path, name, line):
         ("piles", "Tableau7", "Tableau8", "line 8: this format has no line called 'tableau8'"),
         ("piles", "Tableau7", "Tableau6", "line 8: tableau6 was already given on line 7"),
         ("piles", "DrawCount:", "DrawCont:", "line 9: this format has no line called"),
-        ("piles", "DrawCount:", "DrawCount", "line 9: 'DrawCount 3' needs a colon"),
         ("piles", "Count: 3", "Count: 25", "line 9: draw must be a whole number from 1 to 24"),
-        ("piles", "Count: 3", "Count: one", "line 9: the draw count must be a whole number"),
-        ("piles", "Count: 3", "Count: 3\nDraw: 1", "line 10: the rules were already given on line 9"),
+        ("piles", "Count: 3", "Count: many", "line 9: 'DrawCount: many' may set a rule"),
+        ("piles", "Count: 3", "Count: 3\nDraw: 1", "line 10: .* says draw 1, but line 9 says draw 3"),
         ("piles", "Q♥|", "|Q♥|", "line 3: a column has one bar"),
         ("piles", "Tableau1: |", "Waste: ", "the stock and waste hold 25 cards"),
         (
@@ -197,14 +197,14 @@ def test_the_rules_given_override_those_of_the_file(tmp_path, name, line):
         ("json", '"3S", "9D", ', '"9D"], "stock": [', "gives 'stock' twice"),
         ("json", '["3S", ', '[], "foundations": ["3S"], "waste": [', "3S is on a foundation without AS"),
         ("json", "tableau piles", "columns", 'no "tableau piles"'),
-        ("json", "}", '}\n{"stock": []}', "line 2: a second JSON value"),
+        ("json", "}", '} {"stock": []}', "line 1: a second JSON value"),
         ("digits", "082123", "142123", "line 1: card 1, '142', is not a card"),
         ("digits", "082123", "O82123", "line 1: card 1, 'O82', is not a card"),
         ("digits", "082123", "123123", "QH is doubled .*missing: 8D"),
         ("digits", "092034", "", "2 cards are missing: 3S 9D"),
-        ("board", "draw 3", "draw three", "line 2: 'draw three' is not a rule"),
+        ("board", "draw 3", "draw some", "line 2: 'draw some' is not a rule"),
         ("board", "Stock (drawn from the left)", "Stock", "line 12: say which way the stock is drawn"),
-        ("board", "drawn from the left", "drawn from the right", "line 12: say which way the stock is drawn"),
+        ("board", "drawn from the left", "last to first", "line 12: .* does not make clear which way"),
     ],
 )
 def test_a_fault_is_named_with_its_line(name, old, new, message):
@@ -229,7 +229,8 @@ def test_only_the_visible_cards_point_to_advise():
     ],
 )
 def test_masked_cards_become_the_unseen_ones_in_deck_order(name, hidden, mask):
-    board, stand_ins = reading_of(re.sub(hidden, mask, TEXTS[name]), "masked", masked=True)
+    board = read_deal(re.sub(hidden, mask, TEXTS[name]), masked=True)
+    stand_ins = board.unknown
     assert [card for column in board.columns for card in column[:-1]] == sorted(stand_ins)
     assert stand_ins == {card for column in DEAL.columns for card in column[:-1]}
     assert (board.stock, board.face_down) == (DEAL.stock, DEAL.face_down)
@@ -238,14 +239,14 @@ def test_masked_cards_become_the_unseen_ones_in_deck_order(name, hidden, mask):
 @pytest.mark.parametrize(
     ("old", "new", "message"),
     [
-        ("AD", "??", "the cards of the stock are needed"),
+        ("Talon: AD (.*)", r"Talon: ?? ==> \1 <==", "the cards of the waste are needed"),
         ("<6H> <5H>", "??", "the file has 1 .* and 2 cards are not shown: 5H 6H"),
         ("<QH> 3D", "?? ??", "at most 1"),
     ],
 )
 def test_faults_of_masked_deals(old, new, message):
     with pytest.raises(KlondikeError, match=message):
-        reading_of(TEXTS["pysol"].replace(old, new), "masked", masked=True)
+        read_deal(re.sub(old, new, TEXTS["pysol"]), masked=True)
 
 
 @pytest.mark.parametrize(
@@ -253,7 +254,7 @@ def test_faults_of_masked_deals(old, new, message):
     [
         ("", "empty"),
         ("22", "not a deal in a known format"),
-        (TEXTS["digits"] * 2, "this has 312"),
+        (TEXTS["digits"].strip() * 2, "this has 312"),
         (TEXTS["pysol"] + " " * 1_000_000, "over 1 MB"),
         ("[" * 500_000, "nested more than 20 deep"),
         ('{"a":' * 100_000, "nested more than 20 deep"),

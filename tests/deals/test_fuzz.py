@@ -7,7 +7,8 @@ from hypothesis import strategies as st
 
 import klondike
 from klondike import KlondikeError
-from klondike.notation.formats import FORMATS, read_deal, reading_of, write_deal
+from klondike.deals.deal_files import read_deal
+from klondike.notation.formats import FORMATS, write_deal
 from klondike.notation.move_files import read_moves
 from klondike.notation.move_text import numbered_moves
 from klondike.notation.text_files import decode
@@ -19,7 +20,7 @@ DEALS = [write_deal(klondike.deal(22), name) for name in FORMATS]
 DEALS += [write_deal(endgame(), name) for name in ("board", "json", "piles")]
 MOVES = [
     "\n".join(map(str, GAME.history)),
-    "\n".join([write_deal(START), "Winnable", *numbered_moves(START, GAME.history)]),
+    "\n".join([write_deal(START), "Verdict: winnable", *numbered_moves(START, GAME.history)]),
     json.dumps(
         {"deal": "4", "rules": START.rules.to_json(), "moves": [move.to_json() for move in GAME.history]}
     ),
@@ -71,7 +72,7 @@ def check_readers(text):
 
     for read in (
         lambda: read_deal(text),
-        lambda: reading_of(text, "masked", masked=True).board,
+        lambda: read_deal(text, masked=True),
         moves_played,
     ):
         try:
@@ -79,7 +80,7 @@ def check_readers(text):
         except KlondikeError as error:
             assert str(error).isprintable()
         else:
-            assert read_deal(write_deal(board)) == board
+            assert read_deal(write_deal(board), masked=True) == board
 
 
 @seeded

@@ -3,7 +3,7 @@ import json
 import pytest
 
 import klondike
-from klondike import IllegalMoveError, Rules, UnreadableError
+from klondike import IllegalMoveError, UnreadableError
 from klondike.moves import DRAW, RECYCLE
 from klondike.notation.formats import write_deal
 from klondike.notation.move_files import read_moves
@@ -94,7 +94,7 @@ def test_moves_read_back_in_every_form(seed):
     game = random_game(seed)
     board, moves = start_of(game), game.history
     numbered = "\n".join(numbered_moves(board, moves))
-    result = f"{write_deal(board)}\n\nWinnable in 80 moves: 7H t3 is first.\n{numbered}\n\n61 positions\n"
+    result = f"{write_deal(board)}\n\nVerdict: winnable (61 positions)\n{numbered}\n"
     document = {"moves": [move.to_json() for move in moves], "rules": board.rules.to_json()}
     typed = list(map(str, moves))
     for text in (
@@ -106,13 +106,17 @@ def test_moves_read_back_in_every_form(seed):
         json.dumps(typed),
     ):
         assert moves_in(text, board) == moves
-    assert read_moves(result).rules == read_moves(json.dumps(document)).rules == board.rules
+    assert (
+        read_moves(result).notes.rules()
+        == read_moves(json.dumps(document)).notes.rules()
+        == document["rules"]
+    )
 
 
 def test_titles_comments_and_rules_above_typed_moves():
     text = "My game of 2 May\r\n-----\r\nRules: draw 1\r\nMoves:\r\n\r\nAH f # first\r\ndraw x2\r\n"
     assert moves_in(text, klondike.deal(22)) == [card_move("AH t5 foundation"), DRAW, DRAW]
-    assert read_moves(text).rules == Rules(draw=1)
+    assert read_moves(text).notes.rules() == {"draw": 1}
 
 
 @pytest.mark.parametrize(

@@ -4,9 +4,10 @@ import logging
 
 import click
 
-from klondike.cli.deal_argument import DEAL_HELP, after_option, deal_argument, load_board
+from klondike.cli.deal_argument import DEAL_HELP, after_option, deal_argument, load_masked_board
 from klondike.cli.options import RuleFlags, rule_options
-from klondike.notation.formats import FORMATS, read_deal, write_deal
+from klondike.notation.formats import FORMATS, WRITERS, write_deal
+from klondike.rules import Rules
 
 
 @click.command("deal", epilog=DEAL_HELP)
@@ -15,7 +16,7 @@ from klondike.notation.formats import FORMATS, read_deal, write_deal
     "--format",
     "format_name",
     type=click.Choice(FORMATS, case_sensitive=False),
-    default=FORMATS[0],
+    default="board",
     show_default=True,
     help="board is for people; the rest are other programs' files.",
 )
@@ -23,9 +24,10 @@ from klondike.notation.formats import FORMATS, read_deal, write_deal
 @rule_options
 def command(deal_text: str, format_name: str, after: str | None, rule_flags: RuleFlags) -> None:
     """Show a deal, or convert it to another program's format."""
-    board = load_board(deal_text, rule_flags, after)
+    board = load_masked_board(deal_text, rule_flags, after)
     text = write_deal(board, format_name)
-    if read_deal(text).rules != board.rules:
+    written = {name: getattr(board.rules, name) for name in WRITERS[format_name].rules_written}
+    if Rules(**written) != board.rules:
         logging.getLogger("klondike").info(
             "The %s format does not hold these rules (%s): give them as flags with the file.",
             format_name,

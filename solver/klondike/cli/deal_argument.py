@@ -1,6 +1,8 @@
-"""The DEAL argument, and the file of moves that may follow it."""
+"""The DEAL argument with its ``--pick``, and the files of moves that may follow it."""
 
+import functools
 import logging
+from typing import Any
 
 import click
 
@@ -9,52 +11,93 @@ from klondike.cli.options import Command, RuleFlags
 from klondike.deals.sources import read_source
 from klondike.errors import KlondikeError
 from klondike.notation.move_files import MoveFile, load_moves
+from klondike.notation.notices import assumed_draw
 from klondike.notation.text_files import STANDARD_INPUT, name_of, naming_errors
 
 DEAL_HELP = (
-    "DEAL is a number (22), a number of another program (pysol:24, greenfelt:1, microsoft:0), "
-    "a file, - for standard input, or a deck of 156 digits."
+    "DEAL is a number (22), a number of another program (pysol:24, kpat:1, klondike-solver:412, greenfelt:1, "
+    "microsoft:0), a Green Felt link, a file, - for standard input, or a deck of 156 digits."
 )
 
 after_option = click.option("--after", metavar="MOVES", help="Play this file of moves first.")
 
 
+class DealText(str):
+    """DEAL as it was typed, with the deal that ``--pick`` chose from it."""
+
+    pick: int | None = None
+
+
 def deal_argument(command: Command) -> Command:
-    """Add DEAL. The command receives it as ``deal_text``."""
-    return click.argument("deal_text", metavar="DEAL")(_refusing_negative_numbers(command))
+    """Add DEAL and ``--pick``. The command receives them as ``deal_text``."""
+    return click.argument("deal_text", metavar="DEAL")(_with_pick(command))
 
 
 def optional_deal_argument(command: Command) -> Command:
     """Add a DEAL that may be left out, and is then ``None``."""
-    return click.argument("deal_text", metavar="[DEAL]", required=False)(_refusing_negative_numbers(command))
+    return click.argument("deal_text", metavar="[DEAL]", required=False)(_with_pick(command))
 
 
 def load_board(deal_text: str, rule_flags: RuleFlags, after: str | None = None) -> Board:
     """The deal, with the moves of the file ``after`` in its history."""
-    return _load(deal_text, rule_flags, after, masked=False)
+    return load_board_and_moves(deal_text, rule_flags, after, None)[0]
 
 
 def load_masked_board(deal_text: str, rule_flags: RuleFlags, after: str | None = None) -> Board:
-    """As ``load_board``, but face-down cards may be ``??``: they become the unseen cards, in deck order."""
-    return _load(deal_text, rule_flags, after, masked=True)
+    """As ``load_board``, but cards that are not seen may be ``??``, and are then the board's ``unknown``."""
+    return load_board_and_moves(deal_text, rule_flags, after, None, masked=True)[0]
 
 
-def load_move_files(deal_text: str, *sources: str | None) -> list[MoveFile]:
-    """A file of moves for each source; ``None`` gives one without moves."""
-    if [deal_text, *sources].count(STANDARD_INPUT) > 1:
+def load_board_and_moves(
+    deal_text: str, rule_flags: RuleFlags, after: str | None, moves: str | None, *, masked: bool = False
+) -> tuple[Board, MoveFile]:
+    """The deal with the file ``after`` played, and the file ``moves``, not yet played.
+
+    Each rule comes from its flag, or else from the last of the three files that states it.
+    """
+    if [deal_text, after, moves].count(STANDARD_INPUT) > 1:
         raise KlondikeError("standard input (-) can give the deal or one file of moves, not both")
-    return [MoveFile() if source is None else load_moves(source) for source in sources]
+    files = {source: load_moves(source) for source in (after, moves) if source is not None}
+    overrides: dict[str, Any] = {}
+    for file in files.values():
+        overrides |= file.notes.rules()
+    overrides |= rule_flags.given
+    pick = deal_text.pick if isinstance(deal_text, DealText) else None
+    # A board with moves below it may be given both as the deal and as the moves.
+    board, _, stated = read_source(
+        deal_text, overrides, masked=masked, pick=pick, plays_moves=deal_text not in files
+    )
+    logger = logging.getLogger("klondike")
+    for name in sorted(stated.keys() & overrides.keys() - rule_flags.given.keys()):
+        if stated[name] != overrides[name]:
+            logger.info("The moves are for %s, which overrides the deal's rule.", board.rules.phrase(name))
+    for source, file in files.items():
+        with naming_errors(source):
+            file.notes.check_mentions(board.rules, rule_flags.given)
+        if file.is_in_codes and "draw" not in stated | overrides:
+            logger.info(assumed_draw("the solvers that write move codes"))
+    if after is not None:
+        if not files[after].has_moves:
+            logger.info("There are no moves in %s.", name_of(after))
+        with naming_errors(after):
+            files[after].play(board)
+    return board, MoveFile() if moves is None else files[moves]
 
 
-def _load(deal_text: str, rule_flags: RuleFlags, after: str | None, *, masked: bool) -> Board:
-    (moves,) = load_move_files(deal_text, after)
-    if after is not None and not moves.steps:
-        logging.getLogger("klondike").info("There are no moves in %s.", name_of(after))
-    board, stand_ins = read_source(deal_text, masked=masked)
-    board = board.copy(rule_flags.over(moves.rules or board.rules))
-    with naming_errors(after or ""):
-        moves.play(board, stand_ins)
-    return board
+def _with_pick(command: Command) -> Command:
+    @click.option(
+        "--pick", type=click.IntRange(min=1), metavar="N", help="The Nth deal of a file of several, from 1."
+    )
+    @functools.wraps(command)
+    def with_pick(deal_text: str | None, pick: int | None, **arguments: Any) -> int | None:
+        if deal_text is not None:
+            deal_text = DealText(deal_text)
+            deal_text.pick = pick
+        elif pick is not None:
+            raise KlondikeError("--pick chooses a deal from a file; give the file as DEAL")
+        return command(deal_text=deal_text, **arguments)
+
+    return _refusing_negative_numbers(with_pick)
 
 
 def _refusing_negative_numbers(command: Command) -> Command:

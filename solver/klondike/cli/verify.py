@@ -3,12 +3,10 @@
 import click
 
 from klondike.cli import status
-from klondike.cli.deal_argument import DEAL_HELP, after_option, deal_argument, load_move_files
+from klondike.cli.deal_argument import DEAL_HELP, after_option, deal_argument, load_board_and_moves
 from klondike.cli.options import RuleFlags, rule_options
-from klondike.deals import deal
 from klondike.errors import IllegalMoveError
 from klondike.moves import solution_length
-from klondike.notation.text_files import naming_errors
 
 
 @click.command("verify", epilog=DEAL_HELP)
@@ -20,13 +18,10 @@ def command(deal_text: str, moves_file: str, after: str | None, rule_flags: Rule
     """Check that a file of moves is legal and wins.
 
     MOVES is what solve printed, as text or JSON, or typed moves, one a line: draw, recycle, or a card
-    and where it goes (7H t3, AS foundation). The rules of a result apply unless a flag says otherwise.
+    and where it goes (7H t3, AS foundation). It may also be the move codes of Klondike-Solver, KSolve or
+    MinimalKlondike. The rules of a result apply unless a flag says otherwise.
     """
-    earlier, moves = load_move_files(deal_text, after, moves_file)
-    board = deal(deal_text)
-    board = board.copy(rule_flags.over(moves.rules or earlier.rules or board.rules))
-    with naming_errors(after or ""):
-        earlier.play(board)
+    board, moves = load_board_and_moves(deal_text, rule_flags, after, moves_file)
     played_before = len(board.history)
     click.echo(f"Deal: {board.name}\nRules: {board.rules}")
     try:
@@ -42,7 +37,7 @@ def command(deal_text: str, moves_file: str, after: str | None, rule_flags: Rule
             f"Verified: every move is legal, and the game is won in {length} move{'s' * (length != 1)}."
         )
         return status.ANSWERED
-    finding = "every move is legal, but" if moves.steps else "the file has no moves, and"
+    finding = "every move is legal, but" if moves.has_moves else "the file has no moves, and"
     home = len(board.home_cards())
     click.echo(f"Not verified: {finding} the game is not won: the foundations hold {home} of 52 cards.")
     return status.NOT_VERIFIED

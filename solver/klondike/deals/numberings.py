@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from klondike.board import Board
 from klondike.cards import DECK
-from klondike.deals import shuffles, solvitaire
+from klondike.deals import klondike_solver, shuffles, solvitaire
 from klondike.errors import KlondikeError, require_whole_number
 from klondike.rules import Rules
 
@@ -27,14 +27,18 @@ class Numbering:
     last: int
     decks: Callable[[Sequence[int]], NDArray[np.uint8]]
     suits_ranges: bool = True  # whether neighbouring numbers are independent deals
+    draws_one: str | None = None  # the program, if a number usually comes from a game at draw 1
+    not_a_deal: int | None = None  # a number in the range that asks the program for a random deal
 
     def check(self, number: int) -> None:
         require_whole_number(f"a {self.name} deal number", number, self.first, self.last)
+        if number == self.not_a_deal:
+            raise KlondikeError(f"{self.name}:{number} asks that program for a random deal, and names none")
 
     def board(self, number: int, rules: Rules | None = None) -> Board:
         self.check(number)
         deck = [DECK[code] for code in self.decks([number])[0]]
-        return Board.from_deck(deck, rules, name=f"{self.name}:{number}")
+        return Board.from_deck(deck, rules, name=f"{self.name}:{number}".replace("-ms:", ":ms"))
 
 
 NUMBERINGS = {
@@ -42,6 +46,16 @@ NUMBERINGS = {
     for numbering in [
         Numbering(DEFAULT_NUMBERING, 0, solvitaire.LAST_NUMBER, solvitaire.decks),
         Numbering("pysol", 1, shuffles.LAST_PYSOL_NUMBER, shuffles.pysol_decks),
+        Numbering("pysol-ms", 1, shuffles.LAST_PYSOL_MS_NUMBER, shuffles.pysol_ms_decks),
+        Numbering("kpat", 1, shuffles.LAST_KPAT_NUMBER, shuffles.kpat_decks, draws_one="KPat"),
+        Numbering(
+            "klondike-solver",
+            klondike_solver.FIRST_NUMBER,
+            klondike_solver.LAST_NUMBER,
+            klondike_solver.decks,
+            draws_one="Klondike-Solver and KSolve",
+            not_a_deal=klondike_solver.RANDOM_NUMBER,
+        ),
         Numbering("greenfelt", 1, shuffles.LAST_GREENFELT_NUMBER, shuffles.greenfelt_decks),
         Numbering(
             "microsoft", 0, shuffles.LAST_MICROSOFT_NUMBER, shuffles.microsoft_decks, suits_ranges=False

@@ -1,4 +1,4 @@
-"""The deal numbers of PySolFC, Green Felt and Microsoft Solitaire Collection.
+"""The deal numbers of PySolFC, KPat, Green Felt and Microsoft Solitaire Collection.
 
 Each function gives one row of card codes a deal, in the order of ``Board.from_deck``, and takes each
 step of its shuffle for all the deals at once.
@@ -14,6 +14,8 @@ from numpy.typing import NDArray
 from klondike.cards import DECK, Card
 
 LAST_PYSOL_NUMBER = 10**20 - 1
+LAST_PYSOL_MS_NUMBER = 2**33 - 1
+LAST_KPAT_NUMBER = 2**31 - 1
 LAST_GREENFELT_NUMBER = 2**31 - 2
 LAST_MICROSOFT_NUMBER = math.factorial(52) - 1
 
@@ -36,13 +38,24 @@ def pysol_decks(numbers: Sequence[int]) -> NDArray[np.uint8]:
     late = [number for number in numbers if number >= _FIRST_PYSOL_TWISTER_NUMBER]
     cards = np.empty((len(numbers), 52), np.uint8)
     cards[is_early] = _shuffled([card.code for card in DECK], _congruential_picks(early))
-    cards[~is_early] = _shuffled(_suit_by_suit("CSHD"), _twister_picks(late))
+    cards[~is_early] = _shuffled(suit_by_suit("CSHD"), _twister_picks(late))
     return np.ascontiguousarray(cards[:, ::-1][:, _PYSOL_ORDER])
+
+
+def pysol_ms_decks(numbers: Sequence[int]) -> NDArray[np.uint8]:
+    """PySolFC's numbers that start with ``ms`` use the congruential shuffle, however large they are."""
+    return np.ascontiguousarray(kpat_decks(numbers)[:, _PYSOL_ORDER])
+
+
+def kpat_decks(numbers: Sequence[int]) -> NDArray[np.uint8]:
+    return np.ascontiguousarray(
+        _shuffled([card.code for card in DECK], _congruential_picks(numbers))[:, ::-1]
+    )
 
 
 def greenfelt_decks(numbers: Sequence[int]) -> NDArray[np.uint8]:
     state = np.array(numbers, np.int64)
-    cards = np.tile(np.array(_suit_by_suit("CDHS"), np.uint8), (len(numbers), 1))
+    cards = np.tile(np.array(suit_by_suit("CDHS"), np.uint8), (len(numbers), 1))
     for _ in range(_GREENFELT_ROUNDS):
         for place in range(52):
             state = state * 16807 % (2**31 - 1)
@@ -55,15 +68,19 @@ def microsoft_decks(numbers: Sequence[int]) -> NDArray[np.uint8]:
     for row, number in zip(picks, numbers, strict=True):
         for step, size in enumerate(_SIZES):
             number, row[step] = divmod(int(number), size)
-    return np.ascontiguousarray(_shuffled(_suit_by_suit("SHCD"), picks)[:, ::-1])
+    return np.ascontiguousarray(_shuffled(suit_by_suit("SHCD"), picks)[:, ::-1])
 
 
 def _congruential_picks(numbers: Sequence[int]) -> NDArray[np.int64]:
-    state = np.array(numbers, np.int64)
+    """The generator of Microsoft's FreeCell, with its two extensions for large numbers."""
+    state = seeds = np.array(numbers, np.int64)
     picks = np.empty((len(numbers), len(_SIZES)), np.int64)
     for step, size in enumerate(_SIZES):
         state = (state * 214013 + 2531011) % 2**32
-        picks[:, step] = ((state >> 16) & 0x7FFF) % size
+        high = state >> 16
+        picks[:, step] = (
+            np.where(seeds < 2**31, high & 0x7FFF, np.where(seeds < 2**32, high | 0x8000, high + 1)) % size
+        )
     return picks
 
 
@@ -76,7 +93,7 @@ def _twister_picks(numbers: Sequence[int]) -> NDArray[np.int64]:
     return (fractions * np.array(_SIZES)).astype(np.int64)
 
 
-def _suit_by_suit(suits: str) -> list[int]:
+def suit_by_suit(suits: str) -> list[int]:
     return [Card(rank, suit).code for suit in suits for rank in range(1, 14)]
 
 

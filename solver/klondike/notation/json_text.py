@@ -6,11 +6,13 @@ from collections.abc import Iterator
 from typing import Any
 
 from klondike.errors import UnreadableError
+from klondike.notation.text_files import Line, Lines, prefixing_errors, without_comment
 from klondike.quoting import quoted
+from klondike.rules import Rules, fields_in_json
 
 MAX_DEPTH = 20
 
-_START = re.compile(r'^[ \t]*+(?:\{\s*+(?:["\'}]|//|/\*|#)|\[\s*+["{\[\]])', re.MULTILINE)
+_START = re.compile(r'\s*+(?:\{\s*+(?:["\'}]|//|/\*|#)|\[\s*+["{\[\]])')
 _TOKEN = re.compile(
     r"""(?P<string>"(?:[^"\\\n]|\\.)*+"?)
     | (?P<single>'[^'"\\\n]*+')
@@ -26,42 +28,90 @@ class Located(str):
     line: int
 
 
-def find_json(text: str) -> int | None:
-    """Where the JSON in a plain text starts, below any title."""
-    start = _START.search(text)
-    return start.end() - len(start[0].lstrip()) if start else None
+def starts_json(lines: Lines) -> bool:
+    first = lines.peek()
+    if first is None or first.text[0] not in "[{":
+        return False
+    second = lines.peek(1) if len(first.text) == 1 else None
+    return bool(_START.match(first.raw + (second.raw if second else "")))
 
 
-def parse_json(text: str, start: int) -> Any:
-    """The value at ``start``. Comments, single quotes and trailing commas are allowed."""
-    strict, string_lines = _made_strict("\n" * text.count("\n", 0, start) + text[start:])
+def take_json(lines: Lines) -> tuple[Any, list[Line]]:
+    """Take the value that starts at the next line, and any text that follows it on its last line.
+
+    Comments, single quotes and trailing commas are allowed.
+    """
+    taken = _take_until_balanced(lines)
+    first = taken[0].number
+    raw_lines = [""] * (taken[-1].number - first + 1)
+    for line in taken:
+        raw_lines[line.number - first] = line.raw
+    strict, string_lines = _made_strict("\n".join(raw_lines).lstrip(), first)
     try:
-        decoder = json.JSONDecoder(object_pairs_hook=_without_repeats, strict=False)
-        value, end = decoder.raw_decode(strict, len(strict) - len(strict.lstrip()))
+        value, end = json.JSONDecoder(object_pairs_hook=_without_repeats, strict=False).raw_decode(strict)
     except json.JSONDecodeError as error:
         raise UnreadableError(
-            f"line {error.lineno}: the JSON is broken: {error.msg.removesuffix(' at')}"
+            f"line {first + error.lineno - 1}: the JSON is broken: {error.msg.removesuffix(' at')}"
         ) from None
-    except UnreadableError:
-        raise
+    except UnreadableError as error:
+        raise UnreadableError(f"line {first}: {error}") from None
     except ValueError:
-        raise UnreadableError("the JSON holds a number that is too long") from None
-    if (second := find_json(strict[end:])) is not None:
-        line = strict.count("\n", 0, end + second) + 1
-        raise UnreadableError(f"line {line}: a second JSON value starts here; a file holds one")
-    return _located(value, iter(string_lines))
+        raise UnreadableError(f"line {first}: the JSON holds a number that is too long") from None
+    rest = without_comment(strict[end:]).strip(" \t\n,;")
+    if _START.match(rest):
+        raise UnreadableError(f"line {taken[-1].number}: a second JSON value must start on a line of its own")
+    return _located(value, iter(string_lines)), [Line(taken[-1].number, rest)] if rest else []
 
 
-def _made_strict(text: str) -> tuple[str, list[int]]:
+def key_name(key: str) -> str:
+    """A key without its letter case and separators."""
+    return re.sub(r"[\s_-]", "", key.lower())
+
+
+def as_lines(key: Located, value: Any) -> list[Line]:
+    """A key that its format does not know, as lines of text, to be judged as any other line is."""
+    if isinstance(value, dict):
+        inner = [line for item in value.items() for line in as_lines(*item)]
+        return inner or [Line(key.line, key)]
+    words = re.sub("(?<=[a-z])(?=[A-Z])|[_-]", " ", key)
+    return [
+        Line(key.line, " ".join(f"{words}: {value if isinstance(value, str) else json.dumps(value)}".split()))
+    ]
+
+
+def rules_as_lines(key: Located, value: Any) -> list[Line]:
+    """The value of ``"rules"``, an object or a text, as a ``Rules:`` line."""
+    if isinstance(value, str):
+        return [Line(key.line, f"Rules: {value}")]
+    with prefixing_errors(f"line {key.line}"):
+        fields = fields_in_json(value)
+        phrases = ", ".join(map(Rules(**fields).phrase, fields))
+    return [Line(key.line, f"Rules: {phrases}")] if phrases else []
+
+
+def _take_until_balanced(lines: Lines) -> list[Line]:
+    taken: list[Line] = []
+    depth, in_comment = 0, False
+    while lines.peek() and (depth > 0 or not taken):
+        taken.append(lines.take())
+        text = "/*" * in_comment + taken[-1].raw
+        for token in _TOKEN.finditer(text):
+            in_comment = token[0].startswith("/*") and not token[0][2:].endswith("*/")
+            depth += (token[0] in "[{") - (token[0] in "]}")
+            if depth > MAX_DEPTH:
+                raise UnreadableError(
+                    f"line {taken[-1].number}: the JSON is nested more than {MAX_DEPTH} deep"
+                )
+    return taken
+
+
+def _made_strict(text: str, line: int) -> tuple[str, list[int]]:
     """Standard JSON with the same lines, and the line of each of its strings."""
-    line, depth, string_lines = 1, 0, []
+    string_lines = []
 
     def replace(token: re.Match[str]) -> str:
-        nonlocal line, depth
+        nonlocal line
         line += token[0].count("\n")
-        depth += (token[0] in "[{") - (token[0] in "]}")
-        if depth > MAX_DEPTH:
-            raise UnreadableError(f"line {line}: the JSON is nested more than {MAX_DEPTH} deep")
         if token["ignored"]:
             return " " + "\n" * token[0].count("\n")
         if token["string"] or token["single"]:

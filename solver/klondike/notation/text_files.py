@@ -1,21 +1,23 @@
-"""Reads a file as people save it: any common encoding and line ending, with comments."""
+"""Reads a file as people save it: any common encoding and line ending, with comments, however long."""
 
 import codecs
+import collections
 import contextlib
+import io
 import itertools
 import os
 import re
 import sys
-from collections.abc import Iterator
-from typing import NamedTuple
+from collections.abc import Callable, Iterable, Iterator
+from typing import BinaryIO, NamedTuple
 
 from klondike.errors import KlondikeError, UnreadableError
-from klondike.quoting import printable
+from klondike.quoting import plain, printable
 
 Source = str | os.PathLike[str]
 
 STANDARD_INPUT = "-"
-MAX_BYTES = 1_000_000
+MAX_BYTES = 1_000_000  # of one deal with the text around it, or of a file of moves
 MAX_LINES = 20_000
 
 # UTF-32's little-endian mark starts with UTF-16's, so it is tried first.
@@ -25,61 +27,126 @@ _MARKS = (
     (codecs.BOM_UTF16_LE, "utf-16"),
     (codecs.BOM_UTF16_BE, "utf-16"),
 )
-_COMMENT = re.compile(r"(?<!#)#(?!#).*|//.*|^\s*%.*|^\s*```.*")  # two hashes are a face-down card
+# A pickle of protocol 2 or later, or an earlier one that starts with PySol's name.
+_PICKLE = re.compile(rb"\x80[\x02-\x05]|(?:X.\0\0\0|U[\x05\x07]|S'|V)PySol", re.DOTALL)
+_COMMENT = re.compile(r"(?<!#)#(?!#).*|(?<!http:)(?<!https:)//.*|^\s*%.*|^\s*```.*")  # ## is a face-down card
+_QUOTATION = re.compile("^ *(?:> ?)+")
+_BULLET = re.compile("^ *[-*•] ")
+_TOO_LARGE = "over 1 MB, far more than a deal or its moves take"
 
 
 class Line(NamedTuple):
+    """``text`` is without comments, and single-spaced. ``raw`` keeps the spacing that columns need."""
+
     number: int
     text: str
+    raw: str = ""
 
 
-def read_text(source: Source) -> str:
-    """The text of a file, or of standard input for ``"-"``."""
+class Lines:
+    """The lines of a text that have content, to be taken in order, with a look ahead.
+
+    ``on_comment`` is told of each line that is only a comment. The limits on size count from the last
+    call of ``start_next_deal``, so that a file may hold any number of deals.
+    """
+
+    def __init__(self, pieces: Iterable[str], on_comment: Callable[[Line], None] | None = None) -> None:
+        self._ahead: collections.deque[Line] = collections.deque()
+        self._unread = self._lines_in(pieces)
+        self._on_comment = on_comment
+        self._size = self._count = 0
+        self.last_taken = 0  # a line number
+
+    def peek(self, ahead: int = 0) -> Line | None:
+        while len(self._ahead) <= ahead:
+            if (line := next(self._unread, None)) is None:
+                return None
+            self._ahead.append(line)
+        return self._ahead[ahead]
+
+    def text(self, ahead: int = 0) -> str:
+        """The text of a coming line, or nothing past the end."""
+        line = self.peek(ahead)
+        return line.text if line else ""
+
+    def take(self) -> Line:
+        """The next line, which must exist."""
+        self.peek()
+        line = self._ahead.popleft()
+        self.last_taken = line.number
+        return line
+
+    def take_while(self, wanted: Callable[[str], object]) -> list[Line]:
+        taken = []
+        while (text := self.text()) and wanted(text):
+            taken.append(self.take())
+        return taken
+
+    def start_next_deal(self) -> None:
+        self._size = self._count = 0
+
+    def _lines_in(self, pieces: Iterable[str]) -> Iterator[Line]:
+        in_bulleted_list = False
+        raw_lines = itertools.chain.from_iterable(
+            plain(piece).removesuffix("\n").split("\n") for piece in pieces
+        )
+        for number, raw in enumerate(raw_lines, 1):
+            self._size += len(raw) + 1
+            if self._size > MAX_BYTES + 1:
+                raise UnreadableError(f"line {number}: the text is {_TOO_LARGE}")
+            text = raw
+            if raw and not raw.isdigit():  # most lines of a long file are bare decks
+                raw = _QUOTATION.sub("", raw)
+                if in_bulleted_list and raw.strip() in "-*•":
+                    continue
+                raw, in_bulleted_list = _BULLET.sub("", raw), bool(_BULLET.match(raw))
+                text = " ".join(_COMMENT.sub("", raw).strip(' \t\f,;"').split())
+                if not text and raw.strip() and self._on_comment:
+                    self._on_comment(Line(number, raw.strip()))
+            if text:
+                self._count += 1
+                if self._count > MAX_LINES:
+                    raise UnreadableError(
+                        f"there are more than {MAX_LINES:,} lines, far more than a deal or its moves take"
+                    )
+                yield Line(number, text, raw)
+
+
+def lines_of(text: str) -> list[Line]:
+    """The lines of a text that hold more than a comment or a spreadsheet's empty cells."""
+    return Lines([text]).take_while(bool)
+
+
+def without_comment(raw: str) -> str:
+    return _COMMENT.sub("", raw)
+
+
+def read_pieces(source: Source) -> Iterator[str]:
+    """The text of a file, or of standard input for ``"-"``, in pieces that end at the end of a line."""
     try:
-        if source != STANDARD_INPUT:
-            with open(source, "rb") as file:
-                data = file.read(MAX_BYTES + 1)
-        elif sys.stdin is None:
-            data = b""
-        elif hasattr(sys.stdin, "buffer"):
-            data = sys.stdin.buffer.read(MAX_BYTES + 1)
-        else:
-            data = sys.stdin.read(MAX_BYTES + 1).encode(errors="replace")
+        with _opened(source) as file:
+            yield from _decoded_pieces(file)
+    except KlondikeError:
+        raise
     except OSError as error:
         raise UnreadableError(f"cannot be read: {error.strerror}") from error
     except ValueError as error:
         raise UnreadableError(f"cannot be read: {error}") from error
-    if len(data) > MAX_BYTES:
-        raise UnreadableError("the file is over 1 MB, far more than a deal or its moves take")
-    return decode(data)
+
+
+def read_text(source: Source) -> str:
+    """The whole text of a file of at most 1 MB."""
+    text = ""
+    for piece in read_pieces(source):
+        text += piece
+        if len(text) > MAX_BYTES:
+            raise UnreadableError(f"the file is {_TOO_LARGE}")
+    return text
 
 
 def decode(data: bytes) -> str:
     """Guess the encoding and decode. A bad byte is replaced: harmless in a title, refused in a card."""
-    for mark, encoding in _MARKS:
-        if data.startswith(mark):
-            return data.decode(encoding, errors="replace")
-    if data.count(0) > len(data) // 8:  # UTF-16 without its mark
-        is_big_endian = data[::2].count(0) > data[1::2].count(0)
-        return data.decode("utf-16-be" if is_big_endian else "utf-16-le", errors="replace")
-    try:
-        return data.decode()
-    except UnicodeDecodeError:
-        has_utf8 = not data.decode(errors="ignore").isascii()
-        return data.decode("utf-8" if has_utf8 else "cp1252", errors="replace")
-
-
-def lines_of(text: str) -> list[Line]:
-    """The lines of a plain text that hold more than a comment or a spreadsheet's empty cells."""
-    numbered = enumerate(text.split("\n"), 1)
-    stripped = ((number, _COMMENT.sub("", line).strip(' \t\f,;"')) for number, line in numbered if line)
-    kept = (Line(number, " ".join(line.split())) for number, line in stripped if line.strip())
-    lines = list(itertools.islice(kept, MAX_LINES + 1))
-    if len(lines) > MAX_LINES:
-        raise UnreadableError(
-            f"there are more than {MAX_LINES:,} lines, far more than a deal or its moves take"
-        )
-    return lines
+    return data.decode(_encoding_of(data), errors="replace")
 
 
 def name_of(source: Source) -> str:
@@ -97,3 +164,44 @@ def prefixing_errors(prefix: str) -> Iterator[None]:
 
 def naming_errors(source: Source) -> contextlib.AbstractContextManager[None]:
     return prefixing_errors(name_of(source))
+
+
+def _opened(source: Source) -> contextlib.AbstractContextManager[BinaryIO]:
+    if source != STANDARD_INPUT:
+        return open(source, "rb")
+    if hasattr(sys.stdin, "buffer"):
+        return contextlib.nullcontext(sys.stdin.buffer)
+    return io.BytesIO(sys.stdin.read().encode(errors="replace") if sys.stdin else b"")
+
+
+def _decoded_pieces(file: BinaryIO) -> Iterator[str]:
+    data = file.read(MAX_BYTES)
+    if _PICKLE.match(data):
+        raise UnreadableError(
+            "this is a Python pickle, as PySolFC's saved games (.pso) are, and it is never loaded, since a "
+            "pickle can run code. Open it in PySolFC, read the game's number in the status bar, and give "
+            "that, as in pysol:12345678901234567890 or pysol:ms24"
+        )
+    decoder = codecs.getincrementaldecoder(_encoding_of(data))(errors="replace")
+    unfinished = ""
+    while data:
+        text = unfinished + decoder.decode(data)
+        # A carriage return at the very end may be the first half of a line ending.
+        end = 1 + max(text.rfind("\n"), text.rstrip("\r").rfind("\r"))
+        if end:
+            yield text[:end]
+        unfinished = text[end:]
+        if len(unfinished) > MAX_BYTES:
+            raise UnreadableError(f"one line is {_TOO_LARGE}")
+        data = file.read(MAX_BYTES)
+    yield unfinished + decoder.decode(b"", final=True)
+
+
+def _encoding_of(start: bytes) -> str:
+    for mark, encoding in _MARKS:
+        if start.startswith(mark):
+            return encoding
+    if start.count(0) > len(start) // 8:  # UTF-16 without its mark
+        return "utf-16-be" if start[::2].count(0) > start[1::2].count(0) else "utf-16-le"
+    has_utf8 = not start.decode(errors="ignore").isascii()
+    return "utf-8" if has_utf8 or start.isascii() else "cp1252"

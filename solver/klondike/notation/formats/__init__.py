@@ -1,72 +1,49 @@
-"""Deal files: recognises a format from the content, reads it, and writes it."""
+"""The formats of deals. Each module here has a ``FORMAT``, and is found without being listed."""
 
-import dataclasses
+import importlib
+import pkgutil
+from collections.abc import Iterable
+from typing import Any
 
 from klondike.board import Board
 from klondike.errors import KlondikeError, UnreadableError
-from klondike.moves import COLUMNS
-from klondike.notation.formats import digits, display, piles, pysol, solvitaire_json
-from klondike.notation.formats.card_lines import split_label, stated_rules
-from klondike.notation.formats.layout import Layout, Reading, has_fresh_sizes, is_fresh
-from klondike.notation.json_text import find_json, parse_json
-from klondike.notation.text_files import Line, lines_of
-from klondike.quoting import plain, quoted
+from klondike.notation.deal_format import Format, Found
+from klondike.notation.json_text import Located
+from klondike.notation.text_files import Lines
+from klondike.quoting import quoted
 
-_WRITERS = {
-    "board": display.write,
-    "pysol": pysol.write,
-    "json": solvitaire_json.write,
-    "digits": digits.write,
-    "piles": piles.write,
-}
-FORMATS = tuple(_WRITERS)
+ALL_FORMATS: tuple[Format, ...] = tuple(
+    importlib.import_module(f"{__name__}.{module.name}").FORMAT for module in pkgutil.iter_modules(__path__)
+)
+WRITERS = {deal_format.name: deal_format for deal_format in ALL_FORMATS if deal_format.write}
+FORMATS = tuple(sorted(WRITERS))  # the names of those that can be written
 
 
-def read_deal(text: str) -> Board:
-    """The position in ``text``, under the rules that it states."""
-    return reading_of(text, "custom", masked=False).board
+def format_at(lines: Lines, more_formats: Iterable[Format] = ()) -> Format | None:
+    """The format of the deal that starts at the next line, if one does."""
+    return next((candidate for candidate in (*more_formats, *ALL_FORMATS) if candidate.starts(lines)), None)
 
 
-def reading_of(text: str, name: str, *, masked: bool) -> Reading:
-    """Read a deal from text. ``masked`` allows ``??`` for the face-down cards of the columns."""
-    return _layout_in(plain(text)).reading(name, masked=masked)
+def read_json(document: Any, line: int) -> tuple[Found, int, Format]:
+    """The deal in a JSON value that starts at ``line``, the line of its first key, and its format."""
+    if not isinstance(document, dict):
+        raise UnreadableError(f'line {line}: a deal in JSON is an object with "tableau piles" and "stock"')
+    first_key: Located | None = next(iter(document), None)
+    line = first_key.line if first_key is not None else line
+    for candidate in ALL_FORMATS:
+        if candidate.read_json and (found := candidate.read_json(document)):
+            return found, line, candidate
+    raise UnreadableError(f'line {line}: the JSON has no "tableau piles", so it is not a deal')
 
 
 def write_deal(board: Board, format: str = "board") -> str:
     """``board`` as text that reads back as the same position, without a final newline."""
-    if format not in _WRITERS:
+    if format not in WRITERS:
         raise KlondikeError(f"no format is called {quoted(format)}; choose from {', '.join(FORMATS)}")
-    if format != "board" and board.recycles and board.rules.passes is not None:
+    writer = WRITERS[format]
+    if board.recycles and board.rules.passes is not None and "passes" not in writer.rules_written:
         raise KlondikeError(f"the {format} format cannot hold the passes that have been used; use board")
-    if format in ("pysol", "digits") and not is_fresh(board):
-        raise KlondikeError(f"the {format} format cannot hold a game in progress; use json, piles or board")
-    if format == "json" and has_fresh_sizes(board) and not any(board.face_down):
-        raise KlondikeError(
-            "the json format cannot hold this position, which would read as a fresh deal; use piles or board"
-        )
-    return _WRITERS[format](board)
-
-
-def _layout_in(text: str) -> Layout:
-    if (start := find_json(text)) is not None:
-        return solvitaire_json.read(parse_json(text, start))
-    lines = lines_of(text)
-    if not lines:
-        raise UnreadableError("there is no deal in it: it is empty, or has only comments")
-    return dataclasses.replace(_layout_in_lines(lines), rules=stated_rules(lines))
-
-
-def _layout_in_lines(lines: list[Line]) -> Layout:
-    labels = {split_label(line)[0] for line in lines}
-    if "talon" in labels:
-        return pysol.read(lines)
-    if labels.intersection(piles.TABLEAUS + piles.FOUNDATIONS):
-        return piles.read(lines)
-    if labels.intersection([*COLUMNS, "foundations"]):
-        return display.read(lines)
-    if digits.deck_lines(lines):
-        return digits.read(lines)
-    raise UnreadableError(
-        "this is not a deal in a known format: expected a 'Talon:' line (pysol), \"tableau piles\" (json), "
-        "156 digits (digits), 'Tableau1:' lines (piles) or 't1:' lines (board)"
-    )
+    if format != "board":
+        board.require_known(f"the {format} format")
+    assert writer.write
+    return writer.write(board)

@@ -1,64 +1,151 @@
 """The format of Klondike-Solver and MinimalKlondike: three digits a card, in the order of dealing."""
 
 import re
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
 
 from klondike.board import TABLEAU_SIZE, Board
 from klondike.cards import DECK, SUITS
 from klondike.errors import UnreadableError
-from klondike.notation.formats.layout import Entry, Layout
-from klondike.notation.text_files import Line
+from klondike.notation.deal_format import Format, Found
+from klondike.notation.json_text import Located, as_lines, rules_as_lines
+from klondike.notation.layout import Entry, Layout, require_fresh
+from klondike.notation.text_files import Line, Lines
 from klondike.quoting import quoted
 
-_LENGTH = 3 * len(DECK)
+LENGTH = 3 * len(DECK)
+MAX_DECKS_PER_BLOCK = 4096
+
 _MASK = "???"
 _DIGITS = {card: f"{card.rank:02}{SUITS.index(card.suit) + 1}" for card in DECK}
-_CARDS = {digits: card for card, digits in _DIGITS.items()}
+_NAMES = {digits: str(card) for card, digits in _DIGITS.items()}
 _PLACES = [(row, column) for row in range(7) for column in range(row, 7)]
 _MIN_DIGITS_PER_DECK = 30  # more digits than a title has
+_MAX_DIGITS_PER_NUMBER = 20  # a line of more is a damaged deck, and not a deal number as a title
+_WHOLE_DECK = re.compile(f"(?<![0-9?])[0-9?]{{{LENGTH}}}(?![0-9?])")
+_MINIMAL_KLONDIKE_BOARD = "A B C D E"
+_NOT_A_CODE = 255
+_CODES = np.full(1000, _NOT_A_CODE, np.uint8)  # by a card's three digits
+_CODES[[int(_DIGITS[card]) for card in DECK]] = range(len(DECK))
 
 
-def deck_lines(lines: list[Line]) -> list[Line]:
-    """The lines that hold a deck, without their separators; none if the text is not of this format."""
-    found = []
-    for number, text in lines:
-        packed = re.sub(r"[\s,;\"']", "", text)
-        if re.fullmatch("[0-9?]+", packed):
-            found.append(Line(number, packed))
-        elif sum(map(packed.count, "0123456789")) >= max(_MIN_DIGITS_PER_DECK, 0.7 * len(packed)):
-            found.append(Line(number, packed.rpartition(":")[2]))
-    if len(found) > 1 and len(found[0].text) < _MIN_DIGITS_PER_DECK and _length(found[1:]) == _LENGTH:
-        del found[0]  # a title that is a number
-    return found if _length(found) >= _MIN_DIGITS_PER_DECK else []
+def starts(lines: Lines) -> bool:
+    text = lines.text()
+    if _WHOLE_DECK.search(text):
+        return lines.text(1) != _MINIMAL_KLONDIKE_BOARD  # above its board, the deck only names the deal
+    if not (first := _digits_in(text)):
+        return False
+    if len(first) > _MAX_DIGITS_PER_NUMBER:
+        return True
+    own, after = _lengths_from(lines, 0), _lengths_from(lines, 1)
+    is_title = sum(after) == LENGTH and (sum(own) != LENGTH or not _digits_in(lines.text(len(after) + 1)))
+    return sum(own) >= _MIN_DIGITS_PER_DECK and not is_title
 
 
-def read(lines: list[Line]) -> Layout:
-    lines = deck_lines(lines)
-    length = _length(lines)
-    wrong_length = f"line {lines[0].number}: a deck has {_LENGTH} digits, three a card, and this has {length}"
-    if length % 3 or length >= 2 * _LENGTH:
-        raise UnreadableError(wrong_length)
-    text = "".join(line.text for line in lines)
-    line_numbers = [line.number for line in lines for _ in line.text]
-    entries = [_entry(text[at : at + 3], line_numbers[at], at // 3 + 1) for at in range(0, length, 3)]
-    layout = Layout(stock=entries[TABLEAU_SIZE:][::-1])
-    for (row, column), entry in zip(_PLACES, entries, strict=False):
-        layout.columns[column].append(entry._replace(is_face_down=row < column or entry.card is None))
-    return layout
+def read(lines: Lines) -> Found:
+    if deck := _WHOLE_DECK.search(lines.text()):
+        line = lines.take()
+        around = (line.text[: deck.start()], line.text[deck.end() :])
+        notes = [Line(line.number, text) for part in around if (text := part.strip(' ,;:="'))]
+        unlabelled = [note for note in notes if note.text.lower() not in ("deal", "deck")]
+        return Found(layout_of([Line(line.number, deck[0])]), unlabelled)
+    taken = [lines.take() for _ in _lengths_from(lines, 0)]
+    return Found(layout_of([Line(line.number, _digits_in(line.text)) for line in taken]))
+
+
+def read_json(document: dict[Located, Any]) -> Found | None:
+    """An object with a ``deck``, as ``klondike generate`` writes, whose ``moves`` are its solution."""
+    deck = document.get(Located("deck"))
+    if not isinstance(deck, Located) or "tableau piles" in document:
+        return None
+    passed_over = {"deck", *(("moves", "difficulty", "rating") if "difficulty" in document else ())}
+    notes = [
+        line
+        for key, value in document.items()
+        if key not in passed_over
+        for line in (rules_as_lines if key == "rules" else as_lines)(key, value)
+    ]
+    return Found(layout_of([Line(deck.line, "".join(deck.split()))]), notes)
 
 
 def write(board: Board) -> str:
+    require_fresh(board, "digits")
     deck = [*(board.columns[column][row] for row, column in _PLACES), *reversed(board.stock)]
     return "".join(_DIGITS[card] for card in deck)
 
 
-def _length(lines: list[Line]) -> int:
-    return sum(len(line.text) for line in lines)
+def take_bare_decks(lines: Lines) -> list[Line]:
+    """Take a block of lines that are only a deck. The last of a series is left, as notes may follow it."""
+    taken: list[Line] = []
+    if _is_bare_deck(lines.text()):
+        while len(taken) < MAX_DECKS_PER_BLOCK and _is_bare_deck(lines.text(1)):
+            taken.append(lines.take())
+            lines.start_next_deal()
+    return taken
+
+
+def decks_of(lines: list[Line]) -> NDArray[np.uint8]:
+    """A row of card codes for each bare deck, up to the first that is not a whole deck."""
+    digits = np.frombuffer("".join(line.text for line in lines).encode(), np.uint8).reshape(-1, len(DECK), 3)
+    codes = _CODES[(digits - ord("0")) @ np.array([100, 10, 1], np.int16)]
+    faulty = np.flatnonzero((np.sort(codes, axis=1) != np.arange(len(DECK))).any(axis=1))
+    return codes[: faulty[0]] if len(faulty) else codes
+
+
+def layout_of(lines: list[Line]) -> Layout:
+    """The deal of one deck, whose digits these lines hold."""
+    text = "".join(line.text for line in lines)
+    if len(text) % 3 or len(text) >= 2 * LENGTH or not text:
+        raise UnreadableError(
+            f"line {lines[0].number}: a deck has {LENGTH} digits, three a card, and this has {len(text)}"
+        )
+    line_numbers = [line.number for line in lines for _ in line.text]
+    entries = [_entry(text[at : at + 3], line_numbers[at], at // 3 + 1) for at in range(0, len(text), 3)]
+    layout = Layout(stock=entries[TABLEAU_SIZE:][::-1])
+    for (row, column), entry in zip(_PLACES, entries, strict=False):
+        layout.columns[column].append(entry._replace(is_face_down=row < column or entry.name is None))
+    return layout
+
+
+def _is_bare_deck(text: str) -> bool:
+    return len(text) == LENGTH and text.isascii() and text.isdigit()
+
+
+def _digits_in(text: str) -> str:
+    """The part of a deck that a line holds, without separators or a label; nothing for any other line."""
+    packed = re.sub(r"[\s,;\"']", "", text)
+    if re.fullmatch("[0-9?]*[0-9][0-9?]*|(?:\\?{3})+", packed[: 4 * LENGTH]):
+        return packed
+    is_mostly_digits = sum(map(packed.count, "0123456789")) >= max(_MIN_DIGITS_PER_DECK, 0.7 * len(packed))
+    return packed.rpartition(":")[2] if is_mostly_digits else ""
+
+
+def _lengths_from(lines: Lines, ahead: int) -> list[int]:
+    """The lengths of the lines from there that make up one deck, which may be wrapped."""
+    lengths: list[int] = []
+    while sum(lengths) < LENGTH and (length := len(_digits_in(lines.text(ahead + len(lengths))))):
+        if lengths and length >= LENGTH:
+            break
+        lengths.append(length)
+    return lengths
 
 
 def _entry(digits: str, line: int, place: int) -> Entry:
-    if digits != _MASK and digits not in _CARDS:
+    if digits != _MASK and digits not in _NAMES:
         raise UnreadableError(
             f"line {line}: card {place}, {quoted(digits)}, is not a card; "
             "write a rank from 01 to 13 and a suit from 1 to 4"
         )
-    return Entry(_CARDS.get(digits), line)
+    return Entry(_NAMES.get(digits), line)
+
+
+FORMAT = Format(
+    name="digits",
+    starts=starts,
+    read=read,
+    read_json=read_json,
+    write=write,
+    draws_one="Klondike-Solver, KSolve and MinimalKlondike",
+)

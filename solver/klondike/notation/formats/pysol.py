@@ -1,35 +1,91 @@
-"""The format of PySolFC and ``pysol_cards``: a ``Talon:`` line, then a line a column."""
+"""The format of PySolFC and ``pysol_cards``: a ``Talon:`` line, then a line a column.
 
-from klondike.board import Board
+Klondike-Solver adds the foundations and the waste for a game in progress. KSolve's ``naloT:`` lists each
+column from its face-up card.
+"""
+
+import re
+
+from klondike.board import STOCK_SIZE, Board
 from klondike.errors import UnreadableError
 from klondike.moves import COLUMNS
-from klondike.notation.formats.card_lines import bracketed, entries_in, split_label, starts_with_card
-from klondike.notation.formats.layout import Layout
-from klondike.notation.text_files import Line
+from klondike.notation.card_lines import (
+    Labelled,
+    entries_in,
+    has_only_cards,
+    label_pattern,
+    lists_top_first,
+    split_label,
+    starts_with_card,
+    tops_in,
+)
+from klondike.notation.deal_format import Format, Found
+from klondike.notation.layout import Layout, require_fresh
+from klondike.notation.text_files import Line, Lines
+
+_LABEL = label_pattern("foundations|talon|nalot|nolat")  # KSolve's manual and its sample differ on the last
+_WASTE_AND_STOCK = re.compile("([^=]*)==>([^=]*)<==")
 
 
-def read(lines: list[Line]) -> Layout:
-    start = next(index for index, line in enumerate(lines) if split_label(line)[0] == "talon")
-    stock = split_label(lines[start])[1]
-    end = start + 1 + len(COLUMNS)
-    layout = Layout(
-        stock=entries_in(stock)[::-1], columns=[entries_in(line) for line in lines[start + 1 : end]]
-    )
+def starts(lines: Lines) -> bool:
+    first = _labelled_at(lines, 0)
+    if first and first.label == "foundations":
+        first = _labelled_at(lines, 1)
+    return first is not None and first.label != "foundations"
+
+
+def read(lines: Lines) -> Found:
+    layout = Layout(columns=[])
+    notes: list[Line] = []
+    stock = _take_labelled(lines)
+    if has_foundations := stock.label == "foundations":
+        layout.tops = tops_in(stock.cards)
+        stock = _take_labelled(lines)
+    number = stock.cards.number
+    parts = _WASTE_AND_STOCK.fullmatch(stock.cards.text)
+    waste_text, stock_text = parts.groups() if parts else ("", stock.cards.text)
+    step = 1 if lists_top_first(stock, notes, is_stock=True) is False else -1
+    layout.waste = entries_in(Line(number, waste_text))[::step]
+    layout.stock = entries_in(Line(number, stock_text))[::step]
+    while len(layout.columns) < len(COLUMNS) and lines.peek() and not starts(lines):
+        column = entries_in(lines.take())
+        layout.columns.append(column if stock.label == "talon" else column[::-1])
     if len(layout.columns) < len(COLUMNS):
         raise UnreadableError(
-            f"line {stock.number}: 7 lines of columns must follow the stock, not {len(layout.columns)}"
+            f"line {number}: 7 lines of columns must follow the stock, not {len(layout.columns)}"
             f"; missing: {layout.missing_cards()}"
         )
-    for line in lines[end:]:
-        if starts_with_card(line.text) or split_label(line)[0] == "talon":
-            raise UnreadableError(
-                f"line {line.number}: more cards follow the 7 columns; "
-                "the stock takes one line, and a file holds one deal"
-            )
-    return layout
+    if starts_with_card(lines.text()) and has_only_cards(lines.text()):
+        raise UnreadableError(
+            f"line {lines.take().number}: more cards follow the 7 columns; the stock takes one line"
+        )
+    if has_foundations and not parts and 0 < len(layout.stock) < STOCK_SIZE:
+        raise UnreadableError(
+            f"line {number}: these cards could be the stock, or the waste and then the stock; "
+            "put the stock between ==> and <=="
+        )
+    return Found(layout, notes)
 
 
 def write(board: Board) -> str:
-    stock = " ".join(map(str, reversed(board.stock)))
-    columns = (" ".join(bracketed(*pile)) for pile in zip(board.columns, board.face_down, strict=True))
-    return "\n".join([f"Talon: {stock}", *columns])
+    require_fresh(board, "pysol")
+    columns = (
+        " ".join([*(f"<{card}>" for card in column[:-1]), str(column[-1])]) for column in board.columns
+    )
+    return "\n".join([f"Talon: {' '.join(map(str, reversed(board.stock)))}", *columns])
+
+
+def _labelled_at(lines: Lines, ahead: int) -> Labelled | None:
+    line = lines.peek(ahead)
+    return split_label(line, _LABEL) if line else None
+
+
+def _take_labelled(lines: Lines) -> Labelled:
+    labelled = split_label(lines.take(), _LABEL)
+    assert labelled
+    return labelled
+
+
+FORMAT = Format(
+    name="pysol", starts=starts, read=read, write=write, draws_one="PySolFC, Klondike-Solver and KSolve"
+)

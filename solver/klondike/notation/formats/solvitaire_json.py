@@ -6,24 +6,26 @@ from typing import Any
 
 from klondike.board import Board
 from klondike.cards import Card
-from klondike.errors import UnreadableError
-from klondike.notation.formats.card_lines import MASKS, check_pile_size, not_a_card
-from klondike.notation.formats.layout import Entry, Layout
-from klondike.notation.json_text import Located
+from klondike.errors import KlondikeError, UnreadableError
+from klondike.notation.alphabets import not_a_card
+from klondike.notation.card_lines import check_pile_size, entry_of
+from klondike.notation.deal_format import Format, Found
+from klondike.notation.json_text import Located, as_lines, key_name, rules_as_lines
+from klondike.notation.layout import Entry, Layout, has_fresh_sizes
+from klondike.notation.text_files import Line
 from klondike.quoting import plain, quoted
-from klondike.rules import Rules
-from klondike.typed_moves import CARD_PATTERN
 
-_CARD = re.compile(CARD_PATTERN, re.IGNORECASE | re.ASCII)
+_RANK_LETTERS = {"1": "A", "11": "J", "12": "Q", "13": "K"}  # Solvitaire takes either
 
 
-def read(document: Any) -> Layout:
-    if not isinstance(document, dict):
-        raise UnreadableError('a deal in JSON is an object with "tableau piles" and "stock", not a list')
-    layout = Layout()
+def read_json(document: dict[Located, Any]) -> Found | None:
+    if "tableaupiles" not in map(key_name, document):
+        return None
+    layout = Layout(may_be_mirrored=True)
+    notes: list[Line] = []
     seen = set()
     for key, value in document.items():
-        name = re.sub(r"[\s_-]", "", key.lower())
+        name = key_name(key)
         if name in seen:
             raise UnreadableError(f"line {key.line}: the JSON gives {quoted(key)} twice")
         seen.add(name)
@@ -36,14 +38,20 @@ def read(document: Any) -> Layout:
         elif name in ("foundations", "foundation"):
             for item in _list(value, key):
                 layout.foundations += _pile(item if isinstance(item, list) else [item], key)
+        elif name == "rules":
+            notes += rules_as_lines(key, value)
         elif name in ("draw", "drawcount"):
-            layout.rules = Rules.from_json({"draw": value})
-    if "tableaupiles" not in seen:
-        raise UnreadableError('the JSON has no "tableau piles", so it is not a deal')
-    return layout
+            notes += rules_as_lines(key, {"draw": value})
+        else:
+            notes += as_lines(key, value)
+    return Found(layout, notes)
 
 
 def write(board: Board) -> str:
+    if has_fresh_sizes(board) and not any(board.face_down):
+        raise KlondikeError(
+            "the json format cannot hold this position, which would read as a fresh deal; use piles or board"
+        )
     columns = [
         [_spelled(card, place < hidden) for place, card in enumerate(column)]
         for column, hidden in zip(board.columns, board.face_down, strict=True)
@@ -72,14 +80,13 @@ def _pile(value: Any, key: Located) -> list[Entry]:
 def _entry(item: Any, key: Located) -> Entry:
     if not isinstance(item, Located):
         raise not_a_card(json.dumps(item), key.line)
-    text = plain(item).strip()
-    if text in MASKS:
-        return Entry(None, item.line, is_face_down=True)
-    if not _CARD.fullmatch(text):
-        raise not_a_card(item, item.line)
-    return Entry(Card.parse(text), item.line, is_face_down=text[-1].islower())
+    text = re.sub("^1[123]?(?=[CDHScdhs]$)", lambda rank: _RANK_LETTERS[rank[0]], plain(item).strip())
+    return entry_of(text, item.line, is_face_down=text[-1:].islower())
 
 
 def _spelled(card: Card, is_face_down: bool = False) -> str:
     rank = str(card)[0].replace("T", "10")
     return rank + (card.suit.lower() if is_face_down else card.suit)
+
+
+FORMAT = Format(name="json", read_json=read_json, write=write)

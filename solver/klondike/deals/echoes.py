@@ -1,0 +1,59 @@
+"""Checks the ``Deal:`` and ``Next draw:`` lines of a board, which repeat its cards and set nothing."""
+
+import contextlib
+import re
+from collections.abc import Iterator, Mapping
+
+from klondike.board import Board
+from klondike.cards import Card
+from klondike.deals.numbered import numbered_in
+from klondike.errors import KlondikeError
+from klondike.notation.formats import digits
+from klondike.notation.layout import is_fresh
+from klondike.notation.text_files import Line
+from klondike.quoting import quoted
+from klondike.rules import Rules
+from klondike.typed_moves import CARD_PATTERN
+
+
+def stale_echoes(echoes: Mapping[str, Line], board: Board) -> Iterator[str]:
+    """A notice for each echo that ``board`` contradicts."""
+    if (
+        (echo := echoes.get("deal"))
+        and (start := _deal_named(echo.text))
+        and not could_come_from(start, board)
+    ):
+        yield f"Line {echo.number} names {quoted(echo.text)}, but that deal has other cards than these."
+    if echo := echoes.get("next draw"):
+        names = re.findall(rf"\b{CARD_PATTERN}(?!\w)", echo.text.partition("with")[0], re.IGNORECASE)
+        upcoming = [card for card in board.stock[::-1][: board.rules.draw] if card not in board.unknown]
+        if list(map(Card.parse, names)) != upcoming:
+            yield (
+                f"Line {echo.number} gives the next draw as {quoted(echo.text)}, "
+                f"but at draw {board.rules.draw} "
+                f"the stock gives {' '.join(map(str, upcoming)) or 'no known card'}. The stock is used."
+            )
+
+
+def could_come_from(start: Board, board: Board) -> bool:
+    """Whether the known cards that have never moved lie as they do in the fresh deal ``start``."""
+    board = board.root()
+    for index, (column, dealt) in enumerate(zip(board.columns, start.columns, strict=True)):
+        unmoved = (
+            column if is_fresh(board) else column[: board.face_down[index] + 1] * bool(board.face_down[index])
+        )
+        if any(
+            card != other and card not in board.unknown for card, other in zip(unmoved, dealt, strict=False)
+        ):
+            return False
+    remaining = iter(start.stock_order())
+    return all(card in remaining for card in board.stock_order() if card not in board.unknown)
+
+
+def _deal_named(text: str) -> Board | None:
+    with contextlib.suppress(KlondikeError):
+        if len(text) == digits.LENGTH:
+            return digits.layout_of([Line(0, text)]).board(Rules(), masked=False, notify=lambda _: None)
+        if numbered := numbered_in(text):
+            return numbered.board()
+    return None

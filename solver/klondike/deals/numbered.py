@@ -1,0 +1,92 @@
+"""Deals by name: a number, a numbering and a number, or a link to Green Felt. Nothing is fetched."""
+
+import re
+from decimal import Decimal
+from typing import Any, NamedTuple
+
+from klondike.board import Board
+from klondike.deals.numberings import DEFAULT_NUMBERING, NUMBERINGS, numbering_named
+from klondike.errors import KlondikeError, UnreadableError
+from klondike.notation.deal_format import Format, Found
+from klondike.notation.text_files import Line, Lines, prefixing_errors
+from klondike.quoting import quoted
+
+_NUMBERED = re.compile(r"(?:([a-z][a-z-]*) *: *)?#?(ms ?)?([-+]?[0-9]+)((?:[- ][0-9]+)*)", re.I | re.ASCII)
+_LINK = re.compile(
+    r"<?(?:(?:https?://)?(?:www\.)?greenfelt\.net/|(?=klondike3?\?))([^\s?>]*)\??([^\s>]*)>?", re.I
+)
+_GAME_LINE = re.compile(r"game ?: ?#?([-+]?[0-9]+)", re.IGNORECASE)
+_DRAWS_OF_LINKS = {"klondike": 1, "klondike3": 3}
+_MAX_DIGITS = 100  # more than any numbering has, and few enough to show in a message
+
+
+class Numbered(NamedTuple):
+    """A deal by its number. ``rules`` are the fields that its name states."""
+
+    numbering: str
+    number: int
+    rules: dict[str, Any]
+
+    def board(self) -> Board:
+        numbering = numbering_named(self.numbering)
+        if abs(self.number) >= 10**_MAX_DIGITS:
+            raise KlondikeError(
+                f"a {self.numbering} deal number must be from {numbering.first} to {numbering.last}"
+            )
+        return numbering.board(self.number)
+
+
+def numbered_in(text: str) -> Numbered | None:
+    """The deal that ``text`` names, if it has the form of a name. The numbering may be unknown.
+
+    >>> numbered_in("pysol:#ms24")
+    Numbered(numbering='pysol-ms', number=24, rules={})
+    """
+    if link := _LINK.fullmatch(text):
+        return _from_link(link[1].lower().strip("/"), link[2])
+    if not (match := _NUMBERED.fullmatch(text)):
+        return None
+    name, is_ms, digits, more_digits = match.groups()
+    numbering = name.lower() if name else "pysol" if is_ms else DEFAULT_NUMBERING
+    if numbering != "pysol" and (is_ms or more_digits):
+        return None
+    number = int(Decimal(digits + re.sub("[- ]", "", more_digits)))  # int alone refuses long texts
+    return Numbered("pysol-ms" if is_ms else numbering, number, {})
+
+
+def _from_link(game: str, query: str) -> Numbered:
+    if game not in _DRAWS_OF_LINKS:
+        raise UnreadableError(f"the link is to Green Felt's {quoted(game)}, not to its klondike or klondike3")
+    if not (number := re.search("(?:^|&)game=([0-9]{1,20})(?:[&#]|$)", query)):
+        raise UnreadableError(
+            "the link names no deal; it needs the game's number, as in klondike3?game=283409412"
+        )
+    return Numbered("greenfelt", int(number[1]), {"draw": _DRAWS_OF_LINKS[game]})
+
+
+def _numbered_line(text: str) -> Numbered | None:
+    """In a file, a bare number is a title, so a deal needs its numbering or ``Game:``."""
+    if game := _GAME_LINE.fullmatch(text):
+        text = f"klondike-solver:{game[1]}"
+    is_named = text.partition(":")[0].strip().lower() in NUMBERINGS or "game=" in text
+    return numbered_in(text) if is_named and len(text) < 4 * _MAX_DIGITS else None
+
+
+def _starts(lines: Lines) -> bool:
+    try:
+        return _numbered_line(lines.text()) is not None
+    except UnreadableError:
+        return True
+
+
+def _read(lines: Lines) -> Found:
+    line = lines.take()
+    with prefixing_errors(f"line {line.number}"):
+        numbered = _numbered_line(line.text)
+        assert numbered
+        return Found(
+            numbered.board(), [Line(line.number, f"Draw: {draw}") for draw in numbered.rules.values()]
+        )
+
+
+NUMBERED_LINE = Format(name="number", starts=_starts, read=_read)

@@ -1,0 +1,201 @@
+"""What the formats share: lists of cards, the labels of piles, and the direction that a label states."""
+
+import itertools
+import re
+from collections.abc import Iterable, Sequence
+from typing import NamedTuple
+
+from klondike.errors import UnreadableError
+from klondike.notation.alphabets import ANY_CARD_PATTERN, not_a_card
+from klondike.notation.layout import Entry
+from klondike.notation.text_files import Line
+from klondike.quoting import quoted
+
+MASKS = ("??", "##")
+
+_SEPARATORS = r"\s,;:|\"'"
+_FLAGS = re.IGNORECASE | re.ASCII
+_TOKEN = re.compile(
+    rf"(?P<dash>-)?(?:(?P<card>{ANY_CARD_PATTERN})|(?P<mask>\?\?|##|\?(?!\S)))"
+    rf"|(?P<bracket><|>)|(?P<unknown>[^{_SEPARATORS}<>]+)",
+    _FLAGS,
+)
+_ONLY_CARDS = re.compile(rf"(?:[{_SEPARATORS}<>?#-]|{ANY_CARD_PATTERN})*+", _FLAGS)
+_EMPTY = ("empty", "none", "-", "--", "[]")
+_MAX_CARDS_PER_PILE = 104  # enough to name the doubled cards of a deck that was pasted twice
+
+_DIRECTION_FILLERS = frozenset(
+    [
+        "the",
+        "card",
+        "cards",
+        "is",
+        "are",
+        "on",
+        "at",
+        "listed",
+        "shown",
+        "written",
+        "of",
+        "in",
+        "comes",
+        "goes",
+    ]
+)
+_TOP = "(?:top|topmost|next|next drawn|face up|playable|uncovered|newest)"
+_BOTTOM = "(?:bottom|deepest|oldest|face down)"
+_FIRST = "(?:first|left|leftmost|front|start|beginning)"
+_LAST = "(?:last|right|rightmost|end|back)"
+_TOP_FIRST = (
+    f"{_TOP} {_FIRST}|{_FIRST} {_TOP}|{_BOTTOM} {_LAST}|{_LAST} {_BOTTOM}|(?:from )?top (?:to bottom|down)"
+)
+_TOP_LAST = (
+    f"{_TOP} {_LAST}|{_LAST} {_TOP}|{_BOTTOM} {_FIRST}|{_FIRST} {_BOTTOM}|(?:from )?bottom (?:to top|up)"
+)
+_DRAWN = "(?:drawn|draw|dealt|turned)"
+_DRAWN_FROM_THE_LEFT = (
+    f"{_DRAWN} from {_FIRST}|{_DRAWN} (?:from )?left to right|{_FIRST} {_DRAWN} first"
+    "|(?:draw|drawing) order|order (?:drawn|drawing)"
+)
+_DRAWN_FROM_THE_RIGHT = f"{_DRAWN} from {_LAST}|{_DRAWN} (?:from )?right to left|{_LAST} {_DRAWN} first"
+_DIRECTION_WORD = re.compile(
+    rf"\b(?:{_TOP}|{_BOTTOM}|{_FIRST}|{_LAST}|order|revers\w*|backwards?|up|down|invert\w*|flipped)\b"
+)
+
+
+class Labelled(NamedTuple):
+    """A line such as ``Waste (top card last): 5C QD``. The ``label`` is in lower case, without spaces."""
+
+    label: str
+    remark: str
+    cards: Line
+
+
+def label_pattern(labels: str) -> re.Pattern[str]:
+    """The pattern for ``split_label``, from a regular expression for the labels."""
+    return re.compile(
+        rf"[*_]{{0,2}}(?P<label>{labels})(?![^\W_]"
+        rf"|[♣♦♥♠])[*_]{{0,2}} ?(?:[(\[](?P<remark>[^()]{{0,80}})[)\]] ?)?"
+        r"[*_]{0,2}\"?(?P<colon>[:=,;]|- )?[*_]{0,2}(?P<rest>.*)",
+        re.IGNORECASE,
+    )
+
+
+def split_label(line: Line, pattern: re.Pattern[str]) -> Labelled | None:
+    """The parts of a labelled line. A tab or a space may stand for the colon, if only cards follow."""
+    if not (match := pattern.fullmatch(line.text)):
+        return None
+    rest = match["rest"].strip(' ,;:"')
+    if not match["colon"] and not (has_only_cards(rest) and (rest or match["remark"] or "\t" in line.raw)):
+        return None
+    return Labelled(
+        re.sub("[ _]", "", match["label"]).lower(), match["remark"] or "", Line(line.number, rest)
+    )
+
+
+def entries_in(line: Line, *, dashes: bool = False) -> list[Entry]:
+    """The cards of a line, with or without separators.
+
+    Those in angle brackets are face down, and with ``dashes``, so are those after a dash.
+    """
+    if line.text.lower() in _EMPTY:
+        return []
+    entries: list[Entry] = []
+    in_brackets = False
+    for token in _TOKEN.finditer(line.text):
+        if token["unknown"] or (token["dash"] and not dashes):
+            raise not_a_card(token[0], line.number)
+        if token["bracket"]:
+            if in_brackets == (token[0] == "<"):
+                raise UnreadableError(f"line {line.number}: the brackets < and > are not in pairs")
+            in_brackets = not in_brackets
+        elif token["mask"]:
+            entries.append(Entry(None, line.number, is_face_down=True))
+        else:
+            entries.append(Entry(token["card"].upper(), line.number, in_brackets or bool(token["dash"])))
+        check_pile_size(len(entries), line.number)
+    if in_brackets:
+        raise UnreadableError(f"line {line.number}: the brackets < and > are not in pairs")
+    return entries
+
+
+def tops_in(line: Line) -> list[Entry]:
+    """The cards of a line of foundations, which may also be written as ``H-2 C-0 D-A``."""
+    as_cards = re.sub(
+        r"\b([CDHS])-(10|[0-9ATJQK])\b",
+        lambda top: f"{top[2]}{top[1]}" * (top[2] != "0"),
+        line.text,
+        flags=_FLAGS,
+    )
+    return entries_in(Line(line.number, as_cards.strip()))
+
+
+def entry_of(text: str, line: int, is_face_down: bool = False) -> Entry:
+    """The one card, or mask, of a cell."""
+    if text in MASKS:
+        return Entry(None, line, is_face_down=True)
+    if not re.fullmatch(ANY_CARD_PATTERN, text, _FLAGS):
+        raise not_a_card(text, line)
+    return Entry(text.upper(), line, is_face_down)
+
+
+def has_only_cards(text: str) -> bool:
+    """Whether ``text`` is a list of cards, which may be empty."""
+    return text.lower() in _EMPTY or bool(_ONLY_CARDS.fullmatch(text))
+
+
+def starts_with_card(text: str) -> bool:
+    return bool(re.match(rf"[<: ]*(?:{ANY_CARD_PATTERN}|\?\?|##)(?![A-Z])", text, _FLAGS))
+
+
+def check_pile_size(size: int, line: int) -> None:
+    if size > _MAX_CARDS_PER_PILE:
+        raise UnreadableError(f"line {line}: one pile has far more cards than a deck")
+
+
+def lists_top_first(labelled: Labelled, notes: list[Line], *, is_stock: bool) -> bool | None:
+    """Whether the label's remark puts the top card first or last; ``None`` if it does not say.
+
+    A direction that is not understood is refused. Other remarks are added to ``notes``.
+    """
+    number, directions = labelled.cards.number, set()
+    for part in filter(str.strip, re.split("[,;]", labelled.remark)):
+        words = " ".join(word for word in re.findall(r"\w+", part.lower()) if word not in _DIRECTION_FILLERS)
+        if re.fullmatch(_TOP_FIRST + f"|{_DRAWN_FROM_THE_LEFT}" * is_stock, words):
+            directions.add(True)
+        elif re.fullmatch(_TOP_LAST + f"|{_DRAWN_FROM_THE_RIGHT}" * is_stock, words):
+            directions.add(False)
+        elif re.fullmatch("[0-9]+(?: left)?|face (?:up|down)", words):
+            continue
+        elif _DIRECTION_WORD.search(words):
+            directions |= {True, False}
+        else:
+            notes.append(Line(number, part.strip()))
+    if len(directions) > 1:
+        raise UnreadableError(
+            f"line {number}: {quoted(labelled.remark)} does not make clear which way the cards are listed; "
+            "write '(top card first)' or '(top card last)'"
+        )
+    return directions.pop() if directions else None
+
+
+def columns_of(rows: Iterable[Sequence[Entry | None]], count: int) -> list[list[Entry]]:
+    """The piles of a printout in which they run down the page. ``None`` is a blank cell."""
+    columns: list[list[Entry]] = [[] for _ in range(count)]
+    for depth, row in enumerate(rows):
+        for column, entry in itertools.zip_longest(columns, row):
+            if entry is None:
+                continue
+            if column is None or len(column) != depth:
+                raise UnreadableError(
+                    f"line {entry.line}: {entry} is not in line with a pile above it; "
+                    "the printout needs its tabs and spaces as they were"
+                )
+            column.append(entry)
+    return columns
+
+
+def from_the_right(rows: Iterable[Sequence[Entry | None]]) -> list[list[Entry | None]]:
+    """The rows of a fresh deal, each put back under the last columns, whatever became of its spacing."""
+    packed = [[entry for entry in row if entry] for row in rows]
+    return [[*[None] * (len(packed[0]) - len(row)), *row] for row in packed]

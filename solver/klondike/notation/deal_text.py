@@ -1,0 +1,155 @@
+"""Splits a text into its deals, and gives each the lines around it that speak of it."""
+
+import itertools
+import re
+from collections.abc import Iterable, Iterator
+from typing import Any, NamedTuple
+
+from klondike.board import Board
+from klondike.errors import UnreadableError
+from klondike.notation.deal_format import Format, Found
+from klondike.notation.formats import digits, format_at, read_json
+from klondike.notation.json_text import starts_json, take_json
+from klondike.notation.layout import Layout
+from klondike.notation.move_codes import looks_like_codes
+from klondike.notation.notes import MAX_LINE_LENGTH, Notes, is_deal_echo, is_heading
+from klondike.notation.notices import Notices
+from klondike.notation.rule_phrases import statement_in
+from klondike.notation.text_files import Line, Lines
+from klondike.quoting import quoted
+
+_RULE_WORD = re.compile("draw|pass|worry|suit|space|redeal", re.IGNORECASE)
+
+
+class WrittenDeal(NamedTuple):
+    """A deal as a file has it. ``rules`` are the fields stated for it, or for it and those after it."""
+
+    cards: Layout | Board
+    line: int
+    format: Format
+    notes: Notes
+    rules: dict[str, Any]
+
+
+class BareDecks(NamedTuple):
+    """Consecutive lines of 156 digits, not yet checked. Long files are read quickly as these."""
+
+    lines: list[Line]
+    rules: dict[str, Any]
+
+
+def deals_in(
+    pieces: Iterable[str], notices: Notices, more_formats: Iterable[Format] = ()
+) -> Iterator[WrittenDeal | BareDecks]:
+    """The deals of a text, in order, reading no further ahead than the start of the next."""
+    more_formats = tuple(more_formats)
+    lines = Lines(pieces, on_comment=lambda comment: _notice_rules_in(comment, notices))
+    heading = _take_until_a_deal(lines, more_formats)
+    if not lines.peek():
+        _refuse_as_no_deal(heading)
+    shared: dict[str, Any] = {}
+    in_report = False
+    for index in itertools.count():
+        while index and not heading and (decks := digits.take_bare_decks(lines)):
+            yield BareDecks(decks, shared)
+        deals = _take_deals(lines, more_formats)
+        end = lines.last_taken
+        lines.start_next_deal()
+        below = _take_until_a_deal(lines, more_formats)
+        following = lines.peek()
+        next_heading: list[Line] = []
+        if following:
+            below, next_heading = _parted(below, end, following.number)
+        elif index or len(deals) > 1:
+            _refuse_rules_at_the_end(below)
+        for place, (found, line, deal_format) in enumerate(deals):
+            notes = Notes(in_report=in_report)
+            notes.add(heading if place == 0 else [])
+            _refuse_moves_above(notes)
+            if not any(map(is_deal_echo, heading)):  # a board of ours has its own rules, under its name
+                shared = shared | notes.rules()
+            notes.in_report = False
+            notes.add(found.notes)
+            notes.in_report = in_report
+            notes.add(below if place == len(deals) - 1 else [])
+            in_report = notes.in_report
+            yield WrittenDeal(found.cards, line, deal_format, notes, shared | notes.rules())
+        if not following:
+            return
+        heading = next_heading
+
+
+def _take_until_a_deal(lines: Lines, more_formats: tuple[Format, ...]) -> list[Line]:
+    taken = []
+    while lines.peek():
+        if not looks_like_codes(lines.text()) and (starts_json(lines) or format_at(lines, more_formats)):
+            break
+        taken.append(lines.take())
+    return taken
+
+
+def _take_deals(lines: Lines, more_formats: tuple[Format, ...]) -> list[tuple[Found, int, Format]]:
+    """The deal at the next line, with that line's number and its format. A JSON list holds several."""
+    first = lines.peek()
+    assert first
+    if not starts_json(lines):
+        deal_format = format_at(lines, more_formats)
+        assert deal_format
+        return [(deal_format.read(lines), first.number, deal_format)]
+    document, rest = take_json(lines)
+    deals = [
+        read_json(item, first.number)
+        for item in (document if isinstance(document, list) and document else [document])
+    ]
+    found, line, deal_format = deals[-1]
+    return [*deals[:-1], (found._replace(notes=[*found.notes, *rest]), line, deal_format)]
+
+
+def _parted(between: list[Line], end: int, next_start: int) -> tuple[list[Line], list[Line]]:
+    """Share out the lines between two deals. Those from the first name or rule on head the second."""
+    cut = next((index for index, line in enumerate(between) if is_heading(line)), len(between))
+    heading = between[cut:]
+    if heading and not is_deal_echo(heading[0]):
+        touches_above = heading[0].number == end + cut + 1
+        touches_below = heading[0].number == next_start - len(heading)
+        if touches_above and not touches_below:
+            raise UnreadableError(
+                f"line {heading[0].number}: {quoted(heading[0].text)} could be for the deal above it or for "
+                "those below; put it just above the first deal that it is for"
+            )
+    return between[:cut], heading
+
+
+def _refuse_rules_at_the_end(below: list[Line]) -> None:
+    for line in below:
+        if is_heading(line) and not is_deal_echo(line):
+            raise UnreadableError(
+                f"line {line.number}: {quoted(line.text)} could be for the last deal or for all; "
+                "put it above the first deal that it is for"
+            )
+
+
+def _refuse_moves_above(notes: Notes) -> None:
+    if notes.moves:
+        number, text, _ = notes.moves[0]
+        raise UnreadableError(
+            f"line {number}: {quoted(text)} looks like a move; moves go below the deal, "
+            f"or in a file for --after"
+        )
+
+
+def _refuse_as_no_deal(lines: list[Line]) -> None:
+    if not lines:
+        raise UnreadableError("there is no deal in it: it is empty, or has only comments")
+    raise UnreadableError(
+        "this is not a deal in a known format: expected 't1:' lines (board), a 'Talon:' line (pysol), "
+        "\"tableau piles\" (json), 156 digits (digits), 'Tableau1:' lines (piles), 'Game: 412', "
+        "or another solver's printed board"
+    )
+
+
+def _notice_rules_in(comment: Line, notices: Notices) -> None:
+    """A Markdown heading is a comment here, so say so if it states rules."""
+    could_be_rules = len(comment.text) < MAX_LINE_LENGTH and _RULE_WORD.search(comment.text)
+    if could_be_rules and statement_in(comment.text).is_whole:
+        notices.give(f"Line {comment.number}, {quoted(comment.text)}, is a comment, and sets no rule.")

@@ -1,0 +1,74 @@
+"""Moves in JSON: a list of them, or a result of ``solve``."""
+
+from collections.abc import Iterator
+from typing import Any
+
+from klondike.cards import Card
+from klondike.errors import UnreadableError
+from klondike.moves import DRAW, RECYCLE, Move
+from klondike.notation.json_text import Located, as_lines, key_name, rules_as_lines
+from klondike.notation.notes import is_heading
+from klondike.notation.steps import Step, typed_step
+from klondike.notation.text_files import Line, prefixing_errors
+from klondike.quoting import quoted
+from klondike.typed_moves import PILE_NAMES, Instruction, parse_instruction
+
+_MOVE_KEYS = ("move", "card", "from", "to")
+_COUNT_KEYS = ("times", "count", "repeat", "n")
+
+
+def steps_in_json(document: Any, other_lines: list[Line]) -> Iterator[Step]:
+    """The steps of a list of moves, or of an object with ``moves``. Its other keys go to ``other_lines``."""
+    items = document
+    if isinstance(document, dict):
+        if "moves" not in document and "verdict" not in document:
+            raise UnreadableError('the JSON has no "moves"')
+        items = [] if document.get("moves") is None else document["moves"]
+        for key, value in document.items():
+            other_lines += _lines_of_key(key, value, is_result="verdict" in document or "deck" in document)
+    if not isinstance(items, list):
+        raise UnreadableError('"moves" must be a list')
+    return (_step_of_item(item, number) for number, item in enumerate(items, 1))
+
+
+def _lines_of_key(key: Located, value: Any, *, is_result: bool) -> list[Line]:
+    if key == "moves" or value is None:
+        return []
+    if key == "rules":
+        return rules_as_lines(key, value)
+    if is_result and key != "deal":  # its many figures are our own, and set nothing
+        return [] if isinstance(value, dict | list) else list(filter(is_heading, as_lines(key, value)))
+    return as_lines(key, value)
+
+
+def _step_of_item(item: Any, number: int) -> Step:
+    with prefixing_errors(f"move {number}"):
+        return typed_step(
+            parse_instruction(item) if isinstance(item, Located) else _from_object(item), number
+        )
+
+
+def _from_object(item: Any) -> Instruction:
+    """The inverse of ``Move.to_json``, with a count if there is one."""
+    if not isinstance(item, dict):
+        raise UnreadableError(f'{quoted(str(item))} is not a move; write as in {{"move": "draw"}}')
+    for key, value in item.items():
+        is_count = key_name(key) in _COUNT_KEYS or key_name(key).endswith(
+            ("count", "draws", "cards", "times")
+        )
+        if is_count and value not in (1, None):
+            raise UnreadableError(
+                f"line {key.line}: {quoted(key)} could count cards or draws; list each move, "
+                f'or write "draw 2 times"'
+            )
+    kind, card, source, target = (
+        "" if item.get(key) is None else str(item[key]).strip().lower() for key in _MOVE_KEYS
+    )
+    if kind in ("draw", "recycle"):
+        return Instruction(DRAW if kind == "draw" else RECYCLE)
+    if kind != "card":
+        raise UnreadableError(f'"move" must be draw, recycle or card, not {quoted(kind)}')
+    for key, pile in (("from", source or "waste"), ("to", target)):
+        if pile not in PILE_NAMES:
+            raise UnreadableError(f'"{key}" must be waste, foundation or t1 to t7, not {quoted(pile)}')
+    return Instruction(Move("card", Card.parse(card.upper()), PILE_NAMES.get(source), PILE_NAMES[target]))

@@ -1,0 +1,180 @@
+"""Boards with a labelled line for each pile, in any order: ours, sigoden/klondike's and KSolve's."""
+
+import re
+from typing import Literal, NamedTuple
+
+from klondike.cards import DECK, SUIT_NAMES
+from klondike.errors import UnreadableError
+from klondike.notation.alphabets import ANY_CARD_PATTERN
+from klondike.notation.card_lines import (
+    Labelled,
+    entries_in,
+    has_only_cards,
+    label_pattern,
+    lists_top_first,
+    split_label,
+    tops_in,
+)
+from klondike.notation.deal_format import Found
+from klondike.notation.layout import Entry, Layout
+from klondike.notation.text_files import Line, Lines
+from klondike.quoting import quoted
+
+Dialect = Literal["board", "piles", "ksolve"]
+
+_SUIT_LABELS = tuple(SUIT_NAMES.values())
+_PILE = label_pattern(
+    rf"(?:t|tableau|column)[ _]?[0-9]{{1,3}}|foundation[ _]?[0-9]|foundations?|waste|stock"
+    rf"|{'|'.join(_SUIT_LABELS)}"
+)
+_ANOTHER_DEAL = re.compile(r"(?:talon|n[ao]l[ao]t|game|deal) ?:|[{\[]|[0-9]{30}|[0-9]{1,2} ?:", re.IGNORECASE)
+_CARD = re.compile(rf"{ANY_CARD_PATTERN}|\?\?|##", re.IGNORECASE)
+_MAX_LINES_BETWEEN_PILES = 20
+
+
+class _Piles(NamedTuple):
+    by_label: dict[str, Labelled]
+    notes: list[Line]
+    line_count: int
+
+
+def dialect_at(lines: Lines) -> Dialect | None:
+    """Whose labelled board starts at the next line, if any does."""
+    if _pile_at(lines, 0) is None:
+        return None
+    piles = _look_ahead(lines).by_label
+    has_dashes = any(
+        re.search(rf"-{ANY_CARD_PATTERN}", pile.cards.text, re.IGNORECASE) for pile in piles.values()
+    )
+    if any(label.startswith("tableau") for label in piles) and (has_dashes or piles.keys() & _SUIT_LABELS):
+        return "ksolve"
+    if any(re.match("tableau|foundation[0-9]", label) for label in piles):
+        return "piles"
+    return "board" if any(_column_of(label) or label == "foundations" for label in piles) else None
+
+
+def read_piles(dialect: Dialect, lines: Lines) -> Found:
+    piles = _look_ahead(lines)
+    for _ in range(piles.line_count):
+        lines.take()
+    notes = piles.notes
+    following = lines.peek()
+    if following and following.number == lines.last_taken + 1 and re.match("drawcount", following.text, re.I):
+        notes.append(lines.take())
+    layout = Layout(marks_face_down=dialect != "piles")
+    # Angle brackets are this program's mark, and its stock runs the other way from the piles format's.
+    has_brackets = any("<" in pile.cards.text for pile in piles.by_label.values())
+    for label, pile in piles.by_label.items():
+        top_first = lists_top_first(pile, notes, is_stock=label == "stock")
+        if label.startswith("foundation") or label in _SUIT_LABELS:
+            layout.tops += tops_in(pile.cards)
+            continue
+        if column := _column_of(label):
+            entries = _column_in(pile.cards, dialect)
+            layout.marks_face_down |= "|" in pile.cards.text
+        else:
+            entries = entries_in(pile.cards, dashes=dialect == "ksolve")
+        if (
+            label == "stock"
+            and len(entries) > 1
+            and top_first is None
+            and (dialect == "board" or has_brackets)
+        ):
+            raise UnreadableError(
+                f"line {pile.cards.number}: say which way the stock is drawn, "
+                f"as in 'Stock (drawn from the left): "
+                f"{entries[0]} {entries[1]}'; the first card drawn could be {entries[0]} or {entries[-1]}"
+            )
+        if dialect == "ksolve" if top_first is None else top_first:
+            entries.reverse()
+        if not column:
+            setattr(layout, label, entries)
+        elif column > len(layout.columns):
+            raise UnreadableError(f"line {pile.cards.number}: this format has no line called {quoted(label)}")
+        elif layout.columns[column - 1]:
+            raise UnreadableError(f"line {pile.cards.number}: column {column} was already given")
+        else:
+            layout.columns[column - 1] = entries
+    return Found(layout, notes)
+
+
+def _column_of(label: str) -> int | None:
+    """The number of the column that a label names, from 1."""
+    number = re.fullmatch("(?:t|tableau|column)([0-9]+)", label)
+    return int(number[1]) if number else None
+
+
+def _pile_at(lines: Lines, ahead: int) -> Labelled | None:
+    line = lines.peek(ahead)
+    pile = line and split_label(line, _PILE)
+    if (
+        not pile
+        or _column_of(pile.label) == 0
+        or (pile.label in _SUIT_LABELS and not has_only_cards(pile.cards.text))
+    ):
+        return None
+    heads_a_pysol_deal = pile.label == "foundations" and lines.text(ahead + 1).lower().startswith("talon")
+    return None if heads_a_pysol_deal else pile
+
+
+def _look_ahead(lines: Lines) -> _Piles:
+    """The piles of the board at the next line, and the other lines among them."""
+    by_label: dict[str, Labelled] = {}
+    notes: list[Line] = []
+    skipped: list[Line] = []
+    count = cards = 0
+    while (line := lines.peek(ahead := count + len(skipped))) and len(skipped) < _MAX_LINES_BETWEEN_PILES:
+        is_whole = cards >= len(DECK)
+        if pile := _pile_at(lines, ahead):
+            if _starts_another_board(pile, by_label, is_whole, lines, ahead):
+                break
+            by_label[pile.label] = pile
+            notes += skipped
+        elif not skipped and not is_whole and _CARD.search(line.text) and has_only_cards(line.text):
+            last = by_label[next(reversed(by_label))]  # a mail program has wrapped its line
+            by_label[last.label] = last._replace(
+                cards=Line(last.cards.number, f"{last.cards.text} {line.text}")
+            )
+            pile = last._replace(cards=line)
+        elif is_whole and _ANOTHER_DEAL.match(line.text):
+            break
+        else:
+            skipped.append(line)
+            continue
+        count, skipped = ahead + 1, []
+        cards += _count_cards(pile)
+    return _Piles(by_label, notes, count)
+
+
+def _starts_another_board(
+    pile: Labelled, by_label: dict[str, Labelled], is_whole: bool, lines: Lines, ahead: int
+) -> bool:
+    if pile.label in by_label:
+        if is_whole or (len(by_label) > 1 and pile.label == next(iter(by_label))):
+            return True
+        earlier = by_label[pile.label].cards.number
+        raise UnreadableError(f"line {pile.cards.number}: {pile.label} was already given on line {earlier}")
+    if not is_whole or (pile.label in _SUIT_LABELS and not pile.cards.text):
+        return False
+    following = (_pile_at(lines, ahead + offset) for offset in range(1, 7))
+    return any(other and _column_of(other.label) and _count_cards(other) for other in following)
+
+
+def _count_cards(pile: Labelled) -> int:
+    """How many cards a line accounts for, which tells where a board ends. Faults are left for later."""
+    try:
+        if pile.label.startswith("foundation") or pile.label in _SUIT_LABELS:
+            return Layout(tops=tops_in(pile.cards)).count_home()
+        return len(entries_in(pile.cards, dashes=True))
+    except UnreadableError:
+        return 0
+
+
+def _column_in(line: Line, dialect: Dialect) -> list[Entry]:
+    if dialect != "piles":
+        return entries_in(line, dashes=dialect == "ksolve")
+    hidden, _, shown = line.text.rpartition("|")
+    if "|" in hidden:
+        raise UnreadableError(f"line {line.number}: a column has one bar, before its face-up cards")
+    face_down = [entry._replace(is_face_down=True) for entry in entries_in(Line(line.number, hidden))]
+    return face_down + entries_in(Line(line.number, shown))

@@ -1,0 +1,278 @@
+"""The lines of a file that are not its cards. None is dropped in silence.
+
+A line that could set a rule, a move or a direction is obeyed, or refused with its number. Any other is a
+title, and is echoed. The same rule holds for deals and for files of moves, and for the keys of JSON.
+"""
+
+import dataclasses
+import difflib
+import re
+from collections.abc import Collection, Iterable
+from typing import Any, NamedTuple
+
+from klondike.errors import UnreadableError
+from klondike.notation.move_codes import looks_like_codes
+from klondike.notation.rule_phrases import Statement, statement_in, words_of
+from klondike.notation.text_files import Line, prefixing_errors
+from klondike.quoting import quoted
+from klondike.rules import Rules
+from klondike.typed_moves import CARD_PATTERN, parse_instruction
+
+MAX_LINE_LENGTH = 2_000  # of a line that is judged as prose
+
+_EXAMPLES = {
+    "draw": "draw 1",
+    "passes": "3 passes",
+    "worry_back": "no worry back",
+    "build": "build any-suit",
+    "spaces": "spaces any",
+}
+_MARKUP = r"[*_`#=\s]*"
+_ECHO = re.compile(rf"{_MARKUP}(deal|next draw){_MARKUP}[:,;]{_MARKUP}(.*)", re.IGNORECASE)
+_RULES_LABEL = re.compile(rf"{_MARKUP}rules?{_MARKUP}(?:[:=,;-]|$)", re.IGNORECASE)
+_RECYCLES = re.compile("recycles(?: used| so far| made)? ([0-9]{1,9})")
+_LABEL = re.compile(r"([a-z][a-z _]{2,20}+[0-9]{0,3}) ?[:=]\s*(.*)", re.IGNORECASE)
+_KNOWN_LABELS = (
+    "drawcount",
+    "draw",
+    "rules",
+    "passes",
+    "recycles",
+    "redeals",
+    "worryback",
+    "spaces",
+    "build",
+)
+# What a solver prints after a board. From here on, numbered moves and move codes are its solution.
+_REPORT = re.compile(
+    r"Verdict: (?:winnable|unwinnable|unknown)|Minimum Moves(?: Needed)?: |Minimal solution in [0-9]"
+    r"|Solved in [0-9]+ moves(?:\. Took| \+)|(?:Impossible|Unknown)\. Max cards|(?:Unsolvable|Too big)\.$"
+    r"|\(Deal Result: |Solution Type: ",
+    re.IGNORECASE,
+)
+_NUMBERED_STEP = re.compile(r"[0-9]{1,6}[.)](?![0-9])|[0-9]{1,6}: (?![A-Z][a-z]+ .* from )")
+_WRAPPED_LENGTH = 60  # a report's line at least this long may run on to the next
+_CARD = rf"(?<![^\W_]){CARD_PATTERN}(?![^\W_])"
+_PLACE = rf"(?:the )?(?:{_CARD}|t? ?[0-9]\b|f\b|col\w*|found\w*|tabl\w*|pile|waste|home|empty|space)"
+_PART_OF_A_MOVE = re.compile(
+    rf"(?:{_CARD}|\bof (?:clubs|diamonds|hearts|spades)) ?(?:(?:to|on|onto|from|-+>|→) ?{_PLACE}|up\b|t[0-9])"
+    rf"|^(?:[0-9]+\W* )?(?:move |play )?{_CARD}(?: \S+)?(?: \S*[0-9])?$"
+    r"|^(?:[0-9]+\W* ?)?(?:then )?(?:draws?|recycle|undo)(?: again| more)?\W*(?:\(.*)?$"
+    r"|^moves?(?: played| made| so far)? ?[:=] ?(?![0-9]+$|\[\]$|null$)\S",
+    re.IGNORECASE,
+)
+_SEVERAL_CARDS = re.compile(rf"(?:{CARD_PATTERN}(?![a-z])[\s,;<>|\"-]*){{3}}|[:=][\s<|\[\"]*{_CARD}\W*$")
+_END = "(?:first|last|top|bottom|left|right|end|front|back)"
+_PILE = "(?:stock|waste|talon|deck|columns?|piles?|tableau)"
+_DIRECTION = re.compile(
+    r"\b(?:(?:top|bottom|next|deepest|first|last|face (?:up|down))(?: cards?| columns?)?"
+    r"(?: (?:is|are|comes?|listed|drawn|shown|on|at|the|of|stock|waste))* (?:first|last|top|left|right)"
+    rf"|(?:drawn?|dealt|read|listed|{_PILE}(?: \w+)?) from(?: the)? {_END}|{_END} to {_END}"
+    rf"|revers\w*|backwards?|upside down|direction|mirror\w*|{_PILE} (?:order|top)|order of the {_PILE}"
+    rf"|^order|top of the (?:stock|waste)|{_PILE}(?: \w+){{0,3}} on top)\b"
+)
+_PASSES_USED = re.compile(
+    r"\b(?:(?:pass(?:es)?|re ?deals?|recycles?|recycled)(?: \w+)? (?:used|left|remain\w*|so far|done"
+    r"|made|already)"
+    r"|(?:used|current|second|third|last|final|[0-9] (?:nd|rd|th))(?: [0-9])? (?:pass(?:es)?"
+    r"|re ?deals?|recycles?)"
+    r"|^(?:on |in )?(?:pass|recycled|recycle count) [0-9])\b"
+)
+_REDEALS = re.compile("re ?deals? ([0-9]{1,9})")
+_OTHER_GAME = re.compile(
+    r"\b(?:[1-9] jokers?|jokers? (?:[1-9]|true|yes)|[2-9] decks|decks [2-9]|^ran [0-9]+$)\b"
+)
+
+
+class Stated(NamedTuple):
+    value: Any
+    line: int
+
+
+@dataclasses.dataclass
+class Notes:
+    """What the lines around one deal, or in one file of moves, say."""
+
+    stated: dict[str, Stated] = dataclasses.field(default_factory=dict)  # by field of ``Rules``
+    recycles: Stated | None = None
+    echoes: dict[str, Line] = dataclasses.field(default_factory=dict)  # "deal" and "next draw"
+    moves: list[Line] = dataclasses.field(default_factory=list)
+    solution: list[Line] = dataclasses.field(default_factory=list)  # moves in a solver's report
+    titles: list[Line] = dataclasses.field(default_factory=list)
+    report: list[Line] = dataclasses.field(default_factory=list)  # the prose of a solver's report
+    in_report: bool = False
+    mentions: list[tuple[Line, Statement]] = dataclasses.field(default_factory=list)  # titles about rules
+
+    def add(self, lines: Iterable[Line]) -> None:
+        """Take in these lines, in order. One that cannot be obeyed, whatever the rules, is refused."""
+        previous = None
+        for line in _with_values_joined(list(lines)):
+            with prefixing_errors(f"line {line.number}"):
+                if not (self._add_to_report(line, previous) or self._add_fact(line)):
+                    self._add_title(line)
+            previous = line
+
+    def rules(self) -> dict[str, Any]:
+        """The fields that are stated. A whole line, as ``str(rules)`` writes it, implies the rest too."""
+        values = {name: stated.value for name, stated in self.stated.items()}
+        lines = {self.stated[name].line if name in values else None for name in Rules().to_stored_json()}
+        return Rules(**values).to_json() if len(lines) == 1 and None not in lines else values
+
+    def check_mentions(self, rules: Rules, chosen: Collection[str]) -> None:
+        """Refuse a title that may ask for other ``rules``, unless the user has ``chosen`` that field."""
+        for line, statement in self.mentions:
+            # Vegas is a way of scoring too, so it says nothing new once there is a pass limit.
+            is_vegas = rules.passes is not None and "vegas" in statement.other_words
+            doubtful = [name for name in statement.hinted if not (name == "passes" and is_vegas)]
+            doubtful += [name for name, value in statement.values if value != getattr(rules, name)]
+            for name in doubtful:
+                if name not in chosen:
+                    raise UnreadableError(
+                        f"line {line.number}: {quoted(line.text)} may set a rule, "
+                        f"and is not understood; state "
+                        f"the rule as in 'Rules: {_EXAMPLES[name]}' instead, or put # before the line"
+                    )
+
+    def notices(self) -> list[str]:
+        """What was passed over, but for lines that only draw a border."""
+        titles = [line for line in self.titles if any(map(str.isalnum, line.text))]
+        notices = [f"Line {line.number}, {quoted(line.text, 70)}, is read as a title." for line in titles]
+        if self.report:
+            notices.append(f"The solver's remarks from line {self.report[0].number} are passed over.")
+        return notices
+
+    def _add_to_report(self, line: Line, previous: Line | None) -> bool:
+        if _REPORT.match(line.text):
+            if line.text.startswith("("):  # MinimalKlondike gives its moves before its result
+                self.solution, self.moves = self.solution + self.moves, []
+            self.in_report = True
+        elif not self.in_report:
+            return False
+        elif _NUMBERED_STEP.match(line.text) or looks_like_codes(line.text):
+            self.solution.append(line)
+            return True
+        elif not (self.report and previous == self.report[-1] and _runs_on(self.report[-1], line)):
+            is_added = len(line.text.split()) <= 5 or is_move(line.text) or is_heading(line)
+            if is_added:
+                return False
+        self.report.append(line)
+        return True
+
+    def _add_fact(self, line: Line) -> bool:
+        if echo := _ECHO.fullmatch(line.text):
+            self.echoes[echo[1].lower()] = Line(line.number, echo[2])
+            if echo[1].lower() == "deal" and _has_prose(echo[2]):
+                self._add_title(Line(line.number, echo[2]))
+        elif is_move(line.text) or looks_like_codes(line.text):
+            self.moves.append(line)
+        elif len(line.text) > MAX_LINE_LENGTH:
+            raise UnreadableError(f"{quoted(line.text)} is not a deal or a move, and is too long for a title")
+        elif recycles := _RECYCLES.fullmatch(words_of(line.text)):
+            if self.recycles:
+                raise UnreadableError(f"recycles was already given on line {self.recycles.line}")
+            self.recycles = Stated(int(recycles[1]), line.number)
+        elif (statement := statement_in(line.text)).is_whole:
+            self._add_rules(statement, line)
+        elif _RULES_LABEL.match(line.text):
+            if statement.other_words:
+                raise UnreadableError(
+                    f"{quoted(statement.other_words)} is not a rule; write as in 'draw 1, 3 passes, "
+                    f"no worry back'"
+                )
+        elif _PART_OF_A_MOVE.search(line.text):
+            self.moves.append(line)  # to be refused there, with the reason
+        else:
+            return False
+        return True
+
+    def _add_rules(self, statement: Statement, line: Line) -> None:
+        if re.fullmatch("draw [0-9]+", line.text, re.IGNORECASE) and (self.moves or self.solution):
+            self.moves.append(line)  # among moves, it may count cards or draws
+            return
+        for name, value in statement.values:
+            rules = Rules(**{name: value})
+            earlier = self.stated.setdefault(name, Stated(value, line.number))
+            if earlier.value != value:
+                raise UnreadableError(
+                    f"{quoted(line.text)} says {rules.phrase(name)}, but line {earlier.line} says "
+                    f"{Rules(**{name: earlier.value}).phrase(name)}"
+                )
+
+    def _add_title(self, line: Line) -> None:
+        _refuse_what_no_title_says(line.text)
+        statement = statement_in(line.text)
+        if statement.values or statement.hinted:
+            self.mentions.append((line, statement))
+        self.titles.append(line)
+
+
+def is_move(text: str) -> bool:
+    try:
+        parse_instruction(text, in_numbered_list=True)
+    except UnreadableError:
+        return False
+    return True
+
+
+def is_deal_echo(line: Line) -> bool:
+    echo = _ECHO.fullmatch(line.text)
+    return bool(echo and echo[1].lower() == "deal")
+
+
+def is_heading(line: Line) -> bool:
+    """Whether a line names a deal or states rules, as the lines above a deal do."""
+    if len(line.text) > MAX_LINE_LENGTH or is_move(line.text):
+        return False
+    return is_deal_echo(line) or bool(_RULES_LABEL.match(line.text)) or statement_in(line.text).is_whole
+
+
+def _has_prose(name: str) -> bool:
+    """Whether a ``Deal:`` line has more than the name of a deal or a file, as in ``Deal: 22, draw 1``."""
+    return " " in name and not re.search(r"\.\w+(?: #[0-9]+)?$|^(?:standard input|typed deck)", name)
+
+
+def _with_values_joined(lines: list[Line]) -> list[Line]:
+    """Join a label of the rules that has no value to the line after it."""
+    joined: list[Line] = []
+    for line in lines:
+        if joined and re.fullmatch(
+            rf"{_MARKUP}(?:rules|draw(?: ?count)?|passes){_MARKUP}:{_MARKUP}", joined[-1].text, re.I
+        ):
+            joined[-1] = Line(joined[-1].number, f"{joined[-1].text} {line.text}")
+        else:
+            joined.append(line)
+    return joined
+
+
+def _runs_on(previous: Line, line: Line) -> bool:
+    is_unfinished = len(previous.text) >= _WRAPPED_LENGTH and not previous.text.endswith((".", ")"))
+    return line.number == previous.number + 1 and is_unfinished
+
+
+def _refuse_what_no_title_says(text: str) -> None:
+    words = words_of(text)
+    if redeals := _REDEALS.fullmatch(words):
+        raise UnreadableError(
+            f"{quoted(text)} could be the limit or the number used; "
+            f"write 'Rules: {int(redeals[1]) + 1} passes' or 'Recycles: {redeals[1]}'"
+        )
+    if _PASSES_USED.search(words):
+        raise UnreadableError(
+            f"{quoted(text)} may count the passes used, and is not understood; "
+            "say how often the waste has been turned over, as in 'Recycles: 1'"
+        )
+    if _DIRECTION.search(words):
+        raise UnreadableError(
+            f"{quoted(text)} may say which way cards are listed; say that in the label of the pile, as in "
+            "'Stock (top card first):', or put # before the line"
+        )
+    if _OTHER_GAME.search(words):
+        raise UnreadableError(
+            f"{quoted(text)} asks for a game or a numbering that this program does not have"
+        )
+    if _SEVERAL_CARDS.search(text):
+        raise UnreadableError(f"{quoted(text)} has cards that belong to no pile of a known format")
+    if (labelled := _LABEL.fullmatch(text)) and len(labelled[2].split()) <= 2:
+        label = re.sub("[ _]", "", labelled[1].lower())
+        if label not in _KNOWN_LABELS and difflib.get_close_matches(label, _KNOWN_LABELS, cutoff=0.8):
+            raise UnreadableError(f"this format has no line called {quoted(label)}")
