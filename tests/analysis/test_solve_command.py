@@ -204,15 +204,17 @@ def test_a_result_shows_in_a_line_and_survives_pickling_in_an_interruption():
         assert copy.result == result
 
 
-@pytest.mark.parametrize(
-    ("limit", "words"), [("system_memory", "system refused"), ("stack", "stack was full")]
-)
-def test_a_stop_that_no_flag_caused_is_not_blamed_on_one(solve, monkeypatch, limit, words):
-    unknown = Decision(klondike.Verdict.UNKNOWN, 5, 0.0, [], limit)
+def test_memory_that_the_system_refused_is_not_blamed_on_the_flag(solve, monkeypatch):
+    unknown = Decision(klondike.Verdict.UNKNOWN, 5, 0.0, [], "system_memory")
     monkeypatch.setattr(Solver, "decide", lambda *arguments, **keywords: unknown)
     text = solve("2", status=3)
-    assert words in text
+    assert "system refused" in text
     assert "--memory" not in text
+
+
+def test_a_board_with_unknown_cards_is_refused():
+    with pytest.raises(KlondikeError, match="solve needs every card"):
+        klondike.solve(klondike.Board.from_view(klondike.deal(2).view()))
 
 
 @pytest.mark.parametrize("refused", ["nodes", "table"])

@@ -8,7 +8,7 @@ from klondike.analysis.budget import Budget
 from klondike.analysis.reasons import explain
 from klondike.analysis.result import Interrupted, Result
 from klondike.analysis.shortening import cards_left, prove_shortest, shorten
-from klondike.board import Board
+from klondike.board import Board, require_board
 from klondike.errors import KlondikeError
 from klondike.limits import DEFAULT_MEMORY_MB, Limits
 from klondike.rules import Rules
@@ -53,8 +53,7 @@ def solve(
     >>> print(result.verdict, result.length, result.shortest)
     winnable 107 True
     """
-    if not isinstance(board, Board):
-        raise KlondikeError(f"solve takes a Board, such as klondike.deal(22), not {type(board).__name__}")
+    require_board(board, "solve")
     if not isinstance(rules, Rules | None):
         raise KlondikeError(f"rules must be a klondike.Rules, not {type(rules).__name__}")
     budget = Budget(Limits(timeout=timeout, max_nodes=max_nodes, memory=memory), search)
@@ -67,6 +66,7 @@ def answer(
     board: Board, budget: Budget, extras: Extras, on_verdict: Callable[[Result], None] | None = None
 ) -> Result:
     """The whole answer for ``board``. ``on_verdict`` is handed the bare verdict as soon as it is known."""
+    board.require_known("solve")
     if extras.shortest:
         shortest_search.SUPPORTED_RULES.require(board.rules)
     if not extras.verdict_only and not shortest_search.SUPPORTED_RULES.unsupported(board.rules):

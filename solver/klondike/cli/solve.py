@@ -27,7 +27,6 @@ _LIMITS = {  # what stopped a search, and what to do about it
     "max_nodes": ("by --max-nodes", _RAISE_IT),
     "memory": ("by --memory", _RAISE_IT),
     "system_memory": ("because the system refused memory", "Free some, or lift the system's limit."),
-    "stack": ("because its stack was full", "Another --search may get by with less."),
     "interrupt": ("by Ctrl-C", ""),
 }
 
