@@ -4,7 +4,8 @@ The names in ``__all__`` are the public API. Everything in the submodules may ch
 """
 
 from klondike.analysis import Interrupted, Result, solve
-from klondike.batch.api import Run, decks, run_batch
+from klondike.batch.api import decks, open_runs, run_batch
+from klondike.batch.run import Run, plot_runs
 from klondike.board import Board
 from klondike.cards import Card
 from klondike.deals import deal
@@ -36,8 +37,10 @@ __all__ = [
     "advise",
     "deal",
     "decks",
+    "open_runs",
     "play_game",
     "player",
+    "plot_runs",
     "run_batch",
     "solve",
 ]

@@ -8,6 +8,7 @@ from contextlib import closing, suppress
 
 import pytest
 
+import klondike
 from batch.harness import RIGGED, Processes, assert_same_results, finish, kill, stored, wait_until
 from klondike import run_batch
 from klondike.batch import cluster
@@ -64,6 +65,16 @@ def test_a_worker_killed_mid_run_changes_no_result(dask, processes, tmp_path):
     assert status == 0
     assert_same_results(json.loads(out), run_batch(deals, jobs=1))
     assert stored(tmp_path / "a.db") == len(deals)
+
+
+def test_own_deals_and_a_player_that_the_workers_cannot_import(dask):
+    dask.wait_for_workers(1)
+    decks, index = klondike.decks(range(10)), 0
+    for player in (None, lambda view: view.legal_moves()[index]):
+        run = run_batch(decks, player=player, scheduler=dask.address)
+        assert list(run.nodes) == list(run_batch(decks, player=player, jobs=1).nodes)
+    with pytest.raises(klondike.PlayerError, match=r"(?s)deal 1, move 1.*ZeroDivisionError"):
+        run_batch(decks[:1], player=lambda view: 1 / index, scheduler=dask.address)
 
 
 @pytest.mark.parametrize("ending", ["interrupt", "kill"])

@@ -20,7 +20,7 @@ def test_replies_in_any_order_and_cut_anywhere_are_released_once_and_in_order(tm
     generator = np.random.default_rng(1)
     in_hand, released = [], []
     with closing(Store(tmp_path / "a.db", create=True)) as store:
-        ledger = Ledger(job, Selection(deals, "solvitaire"), store if with_store else None, redo_all=False)
+        ledger = Ledger(job, Selection(deals), store if with_store else None, redo_all=False)
         slowest = ledger.take(1)
         while not ledger.is_finished:
             while len(in_hand) < 6 and (chunk := ledger.take(3000)):

@@ -46,6 +46,19 @@ def test_csv_has_every_deal_of_every_run(cli, runs):
     assert (rows[-1]["deal"], rows[-1]["run"], rows[-1]["draw"]) == (str(DEALS[-1]), "2", "6")
 
 
+def test_runs_can_be_picked(cli, runs):
+    run_batch(DEALS[:5], Rules(draw=7), db="a.db", jobs=1)
+    for flags, picked in [("--run 2", [2]), ("--run 3 --run 1", [1, 3]), ("--run 1,2-3", [1, 2, 3])]:
+        report = cli(f"report a.db --json --csv out.csv {flags}").json
+        assert [run["run"] for run in report["runs"]] == picked
+        assert len(report["pairs"]) == len(picked) * (len(picked) - 1) // 2
+        assert {int(row["run"]) for row in csv.DictReader(Path("out.csv").read_text().splitlines())} == {
+            *picked
+        }
+    assert "has no run 4; its runs are 1 to 3" in cli("report a.db --run 2-4").err
+    assert "--run takes the numbers" in cli("report a.db --run 3-1").err
+
+
 def test_the_plot_has_its_three_panels(cli, runs):
     pytest.importorskip("matplotlib")
     assert cli("report a.db --plot out.svg").status == 0

@@ -73,7 +73,7 @@ def test_a_paired_difference():
         (range(-1, 5), {}, "from 0 to"),
         (range(1, 10**19), {"numbering": "pysol"}, "at most"),
         ([1], {"search": "best"}, "no search"),
-        ([1], {"rules": 3}, "klondike.Rules"),
+        ([1], {"rules": 3}, "must be a Rules"),
         ([1], {"recheck": True}, "results file"),
     ],
 )

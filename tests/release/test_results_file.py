@@ -4,8 +4,10 @@ import ast
 import json
 import os
 import shutil
+import sqlite3
 import subprocess
 import sys
+from contextlib import closing
 from pathlib import Path
 
 import pytest
@@ -83,6 +85,42 @@ def test_only_a_new_version_of_a_player_starts_a_new_run(cli, monkeypatch, versi
     assert len(cli("report a.db --json").json["runs"]) == STORED_RUNS + new_runs
 
 
+def contents(path):
+    with closing(sqlite3.connect(path)) as db:
+        [(version,)] = db.execute("PRAGMA user_version")
+        return version, set(db.iterdump())
+
+
+def test_the_file_stays_in_format_1_until_it_must_not_and_then_no_old_row_changes(cli, results_file):
+    cli(f"{BATCH} --deals 5 --draw 4")
+    version, rows = contents(results_file)
+    assert version == 1
+    klondike.run_batch(klondike.decks([1, 2]), db=results_file, jobs=1)
+    version, later_rows = contents(results_file)
+    assert version == 2 and rows < later_rows
+    assert_report_is_whole(cli(f"report a.db --json --run 1-{STORED_RUNS}").json)
+
+
+def test_a_kill_in_the_middle_of_the_upgrade_loses_nothing(cli, results_file):
+    script = """
+import os, klondike
+from klondike.batch.store import Store
+real = Store._id_of
+def die(store, *arguments):
+    real(store, *arguments)
+    store._db.execute("PRAGMA cache_size = 1")  # so that the changes reach the file
+    store._db.execute("UPDATE blocks SET records = zeroblob(100000)")
+    os._exit(9)
+Store._id_of = die
+klondike.run_batch(klondike.decks([1]), db="a.db")
+"""
+    before = contents(results_file)
+    assert subprocess.run([sys.executable, "-c", script]).returncode == 9
+    assert Path("a.db-journal").exists()
+    assert_report_is_whole(cli("report a.db --json").json)
+    assert contents(results_file) == before
+
+
 def add_field(source, class_name):
     tree = ast.parse(source.read_text(encoding="utf-8"))
     [definition] = [node for node in tree.body if getattr(node, "name", None) == class_name]
@@ -95,8 +133,8 @@ def test_runs_keep_their_identity_and_checksums_when_classes_gain_fields(tmp_pat
     package = Path(shutil.copytree(Path(klondike.__file__).parent, tmp_path / "klondike"))
     add_field(package / "rules.py", "Rules")
     add_field(package / "limits.py", "Limits")
-    add_field(package / "batch" / "job.py", "Subject")
-    add_field(package / "batch" / "job.py", "Method")
+    add_field(package / "batch" / "subject.py", "Subject")
+    add_field(package / "batch" / "subject.py", "Method")
     script = """
 import klondike
 import klondike.batch.worker

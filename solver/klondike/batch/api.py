@@ -1,76 +1,42 @@
-"""Batches from Python."""
+"""Batches from Python.
 
+The runner and the store are imported on first use: sqlite3 and multiprocessing would slow the
+start of every command.
+"""
+
+import itertools
 import os
 from collections.abc import Iterable, Sequence
-from functools import cached_property
+from contextlib import closing
+from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
 
-from klondike.batch.intervals import joint_counts, paired_difference
-from klondike.batch.job import Subject, make_job
-from klondike.batch.records import BLOCK_SIZE, Records, Tally
-from klondike.batch.selection import Selection, whole_numbers
-from klondike.batch.text import estimate
+from klondike.batch.job import make_job
+from klondike.batch.own_deals import OwnDeals
+from klondike.batch.records import BLOCK_SIZE, Records
+from klondike.batch.run import Run
+from klondike.batch.selection import Selection, numbered_selection, whole_numbers
+from klondike.batch.subject import OWN_DEALS
+from klondike.batch.summary import RunSummary
+from klondike.board import Board
+from klondike.board_checks import as_rules
 from klondike.cards import DECK
 from klondike.deals.numberings import DEFAULT_NUMBERING, numbering_named
 from klondike.errors import KlondikeError
 from klondike.limits import DEFAULT_MEMORY_MB, Limits
+from klondike.players import AnyPlayer
+from klondike.quoting import printable
 from klondike.rules import Rules
 
 
-class Run:
-    """What ``run_batch`` returns.
-
-    ``won``, ``lost`` and ``unknown`` count deals. ``rate`` is the share won, and ``interval`` its 95%
-    interval, with unknown deals lost for the lower end and won for the upper. ``verdicts``, ``nodes`` and
-    ``seconds`` are arrays in the order of ``deals``. ``changes`` lists the stored verdicts that a recheck
-    changed, as ``(deal, old, new)``.
-    """
-
-    def __init__(
-        self,
-        subject: Subject,
-        deals: Sequence[int],
-        records: Records,
-        changes: Iterable[tuple[int, str, str]],
-    ) -> None:
-        self._subject = subject
-        self._codes: NDArray[np.int8] = records["verdict"]
-        self._tally = tally = Tally()
-        tally.add(records)
-        self.deals = deals
-        self.numbering, self.rules, self.player = subject.numbering, subject.rules, subject.player
-        self.won, self.lost, self.unknown = tally.won, tally.lost, tally.unknown
-        self.rate, self.interval = tally.rate, tally.interval
-        self.nodes: NDArray[np.int64] = records["nodes"].copy()
-        self.seconds: NDArray[np.float64] = records["seconds"].astype(np.float64)
-        self.changes = sorted(changes)
-
-    @cached_property
-    def verdicts(self) -> NDArray[np.object_]:
-        """Each a ``Verdict``, which equals its name; for a player, ``"won"`` or ``"lost"``."""
-        return np.array(self._subject.verdict_names, object)[self._codes]
-
-    def difference(self, other: "Run") -> tuple[float, tuple[float, float]]:
-        """This rate less that of ``other`` on the same deals, and the 95% interval of that difference."""
-        same_deals = self.deals == other.deals or list(self.deals) == list(other.deals)
-        if self.numbering != other.numbering or not same_deals:
-            raise KlondikeError("a paired difference needs two runs on the same deals")
-        return paired_difference(joint_counts(self._codes, other._codes))
-
-    def __repr__(self) -> str:
-        return (
-            f"<Run of {len(self.deals):,} {self.numbering} deals, {self._subject}: {estimate(self._tally)}>"
-        )
-
-
 def run_batch(
-    deals: Iterable[int],
+    deals: Iterable[int] | Iterable[Board] | ArrayLike | os.PathLike[str],
     rules: Rules | None = None,
     *,
     numbering: str = DEFAULT_NUMBERING,
-    player: str | None = None,
+    player: str | AnyPlayer | None = None,
     timeout: float | None = None,
     max_nodes: int | None = None,
     memory: int = DEFAULT_MEMORY_MB,
@@ -81,30 +47,65 @@ def run_batch(
     verify: bool = False,
     recheck: bool = False,
     progress: bool = False,
+    name: str | None = None,
 ) -> Run:
     """Decide these deals, or have ``player`` play them. The options are those of ``klondike batch``.
 
+    ``deals`` are deal numbers, or your own: boards, an array of decks, or the path of a file. ``name`` is
+    what reports call your own. ``player`` is the name of a built-in player, or a function of a view.
+
     With ``db``, results are saved as they come, and deals that the file has settled are not done again.
-    ``progress`` shows a bar, on a terminal.
+    ``progress`` shows a bar, on a terminal or in a notebook.
 
     >>> run = run_batch(range(1, 101), jobs=1)
     >>> run.won + run.lost, run.unknown, str(run.verdicts[0])
     (100, 0, 'unwinnable')
     """
-    from klondike.batch.runner import Batch  # sqlite3 and multiprocessing would slow every command's start
+    from klondike.batch.runner import Batch
 
-    numbers = whole_numbers(deals)
-    selection = Selection(numbers, numbering)
+    chosen_rules = as_rules(rules, Rules())
     limits = Limits(timeout=timeout, max_nodes=max_nodes, memory=memory)
-    job = make_job(numbering, Rules() if rules is None else rules, player, limits, search, verify)
-    parts: list[Records] = []
-    with Batch(job, selection, jobs=jobs, db=db, scheduler=scheduler, recheck=recheck) as batch:
-        batch.run(lambda chunk, records: parts.append(records), progress=progress)
-    records = np.concatenate(parts)
-    parts.clear()
-    if numbers != selection.numbers:
-        records[sorted(range(len(numbers)), key=numbers.__getitem__)] = records.copy()
-    return Run(job.subject, numbers, records, batch.ledger.recheck.changes)
+    with closing(OwnDeals()) as own:
+        numbers = _read_deals(deals, rules, own)
+        if numbers is not None:
+            if name is not None:
+                raise KlondikeError("a name is for your own deals; numbered ones go by their numbers")
+            selection = numbered_selection(numbers, numbering)
+        elif numbering != DEFAULT_NUMBERING:
+            raise KlondikeError("a numbering is for deal numbers, not for boards or decks")
+        else:
+            own.name = own.name if name is None else printable(str(name))
+            numbering, chosen_rules = OWN_DEALS, own.rules or chosen_rules
+            selection = Selection(range(1, own.size + 1), own)
+        job = make_job(numbering, chosen_rules, player, limits, search, verify, is_stored=db is not None)
+        parts: list[Records] = []
+        with Batch(job, selection, jobs=jobs, db=db, scheduler=scheduler, recheck=recheck) as batch:
+            batch.run(lambda chunk, records: parts.append(records), progress=progress)
+        records = np.concatenate(parts)
+        parts.clear()
+        records[selection.order()] = records.copy()
+        return Run(job.subject, selection.as_given, records, batch.ledger.recheck.changes, selection.deal_set)
+
+
+def open_runs(db: str | os.PathLike[str]) -> list[Run]:
+    """The runs of a results file that have results, in the order of ``klondike report``.
+
+    As there, a range that was cut short counts only up to its first unfinished deal.
+    """
+    from klondike.batch.store import Store
+
+    runs = []
+    with closing(Store(db)) as store:
+        for number, subject in list(store.subjects.items()):
+            summary = RunSummary(number, subject, store.ranges(number), store.deal_sets(number))
+            parts = []
+            for block in store.blocks(number):
+                records = store.load(number, block)
+                parts.append(records[summary.add(block, records)])
+            if stretches := [range(first, last + 1) for first, last in summary.ranges]:
+                deals = stretches[0] if len(stretches) == 1 else list(itertools.chain(*stretches))
+                runs.append(Run(subject, deals, np.concatenate(parts), (), summary.deal_set))
+    return runs
 
 
 def decks(deals: Iterable[int], *, numbering: str = DEFAULT_NUMBERING) -> NDArray[np.uint8]:
@@ -124,3 +125,22 @@ def decks(deals: Iterable[int], *, numbering: str = DEFAULT_NUMBERING) -> NDArra
     for start in range(0, len(numbers), BLOCK_SIZE):
         rows[start : start + BLOCK_SIZE] = shuffle.decks(numbers[start : start + BLOCK_SIZE])
     return rows
+
+
+def _read_deals(deals: Any, rules: Rules | None, own: OwnDeals) -> Sequence[int] | None:
+    """The numbers, if ``deals`` are numbers. Any other kind is added to ``own``."""
+    if isinstance(deals, str | os.PathLike):
+        own.add_file(deals, rules.to_json() if rules else {})
+    elif getattr(deals, "ndim", 0) > 1 or len(getattr(deals, "shape", ())) > 1:
+        own.add_array(np.asarray(deals), rules)
+    elif isinstance(deals, Board):
+        raise KlondikeError("run_batch takes many boards, as in [board]; solve takes one")
+    elif isinstance(deals, range) or not isinstance(deals, Iterable) or getattr(deals, "ndim", 1) == 0:
+        return whole_numbers(deals)
+    else:
+        rest = iter(deals)
+        first = list(itertools.islice(rest, 1))
+        if not (first and isinstance(first[0], Board | Iterable)):
+            return whole_numbers(itertools.chain(first, rest))
+        own.add_each(itertools.chain(first, rest), rules)
+    return None

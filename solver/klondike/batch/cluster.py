@@ -15,7 +15,7 @@ from klondike import version
 from klondike.batch.extras import require_extra
 from klondike.batch.job import Job
 from klondike.batch.pools import PoolError, repeated_deaths_error
-from klondike.batch.worker import Chunk, Reply, Worker
+from klondike.batch.worker import Chunk, Reply, Task, Worker
 from klondike.errors import KlondikeError
 from klondike.players import PLAYERS_VERSION
 from klondike.search import SEARCH_VERSION
@@ -41,7 +41,9 @@ class Cluster:
 
         if not address.strip():  # Dask would start a cluster of its own
             raise KlondikeError("the scheduler's address is empty; write it as tcp://HOST:PORT")
-        self._job = job
+        # Pickled apart, so that a worker of another version gets as far as saying so.
+        self._job = pickle.dumps(job)
+        self._batch_id = uuid.uuid4()
         self._address = address
         self._versions = installed_versions()
         self._busy: dict[Any, Chunk] = {}
@@ -63,12 +65,13 @@ class Cluster:
             self._count_threads()
         return len(self._busy) < _CHUNKS_PER_THREAD * (self._threads or 0)
 
-    def submit(self, chunk: Chunk) -> None:
-        # Pickled apart, so that a worker of another version gets as far as saying so.
-        task = pickle.dumps((self._job, chunk))
+    def submit(self, task: Task) -> None:
+        message = pickle.dumps((self._batch_id, self._job, task))
         with self._failures_explained():
-            future = self._client.submit(run_task, self._versions, task, key=f"klondike-{uuid.uuid4().hex}")
-        self._busy[future] = chunk
+            future = self._client.submit(
+                run_task, self._versions, message, key=f"klondike-{uuid.uuid4().hex}"
+            )
+        self._busy[future] = task.chunk
         future.add_done_callback(self._done.put)
 
     def collect(self, timeout: float) -> list[Reply]:
@@ -149,12 +152,13 @@ def run_task(versions: str, task: bytes) -> bytes:
 
     host = get_worker()
     _require_same(host.address, installed_versions(), versions)
-    job, chunk = pickle.loads(task)
-    if not hasattr(_this_thread, "worker") or _this_thread.worker.job != job:
-        _this_thread.worker = Worker(job)
+    batch_id, job, work = pickle.loads(task)
+    if getattr(_this_thread, "batch_id", None) != batch_id:
+        _this_thread.worker = Worker(pickle.loads(job))
+        _this_thread.batch_id = batch_id
     # Dask cannot stop a running task. It marks it when its client has gone, by Ctrl-C or by a kill.
     state = host.state.tasks[host.get_current_task()]
-    return pickle.dumps(_this_thread.worker.run(chunk, lambda: state.state == "cancelled"))
+    return pickle.dumps(_this_thread.worker.run(work, lambda: state.state == "cancelled"))
 
 
 def _require_same(worker: str, theirs: str, ours: str) -> None:

@@ -1,41 +1,81 @@
 """Writes results as CSV."""
 
 import sys
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from typing import TextIO
 
-from klondike.batch.job import Subject
 from klondike.batch.records import Offsets, Records, deal_numbers
+from klondike.batch.subject import Subject
 from klondike.paths import STANDARD_STREAM
+from klondike.quoting import printable
+from klondike.rules import Rules
 
-CSV_HEADER = "deal,verdict,nodes,seconds,numbering,draw,passes,worry_back,player"
+# The columns of the first release. Later ones go after them, and after a report's "run".
+_FIRST_COLUMNS = (
+    "deal",
+    "verdict",
+    "nodes",
+    "seconds",
+    "numbering",
+    "draw",
+    "passes",
+    "worry_back",
+    "player",
+)
+_LATER_RULES = tuple(name for name in Rules().to_json() if name not in _FIRST_COLUMNS)
+
+
+class CsvWriter:
+    """Rows are put together by hand, which is several times faster than the csv module."""
+
+    def __init__(self, write: Callable[[str], object], with_run: bool, with_home: bool) -> None:
+        self._write, self._with_home = write, with_home
+        self._settings = [*_FIRST_COLUMNS[4:], *["run"] * with_run, *_LATER_RULES]
+        write(",".join([*_FIRST_COLUMNS[:4], *self._settings, *["home", "home_bound"] * with_home]) + "\n")
+
+    def add(
+        self, subject: Subject, block: int, offsets: Offsets, records: Records, run: int | None = None
+    ) -> None:
+        values = subject.rules.to_json() | {
+            "numbering": subject.numbering,
+            "player": subject.player,
+            "run": run,
+        }
+        settings = ",".join(_cell(values[name]) for name in self._settings)
+        if subject.best_score:
+            homes = zip(records["home"].tolist(), records["home_bound"].tolist(), strict=True)
+            ends = [f"{settings},{home},{bound}" for home, bound in homes]
+        else:
+            ends = [settings + ",," * self._with_home] * len(records)
+        names = [str(name) for name in subject.verdict_names]
+        columns = (records[name].tolist() for name in ("verdict", "nodes", "seconds"))
+        rows = zip(deal_numbers(block, offsets), *columns, ends, strict=True)
+        self._write(
+            "".join(
+                f"{deal},{names[code]},{nodes},{seconds:.7f},{end}\n"
+                for deal, code, nodes, seconds, end in rows
+            )
+        )
 
 
 @contextmanager
-def open_csv(name: str, *extra_columns: str) -> Iterator[TextIO]:
-    header = ",".join([CSV_HEADER, *extra_columns])
+def open_csv(name: str, *, with_run: bool = False, with_home: bool = False) -> Iterator[CsvWriter]:
     if name == STANDARD_STREAM:
-        print(header)
-        yield sys.stdout
+        yield CsvWriter(sys.stdout.write, with_run, with_home)
         return
     try:
         with open(name, "w", encoding="utf-8", newline="") as file:
-            print(header, file=file)
-            yield file
+            yield CsvWriter(file.write, with_run, with_home)
     except OSError as error:
         error.filename = error.filename or name  # a failed write does not name its file
         raise
 
 
-def csv_rows(subject: Subject, block: int, offsets: Offsets, records: Records, *extra: object) -> str:
-    """Format results as CSV. No field can hold a comma or a quote, so the slower csv module is not needed."""
-    rules = subject.rules
-    settings = subject.numbering, rules.draw, rules.passes or "", "yes" if rules.worry_back else "no"
-    shared = ",".join(map(str, (*settings, subject.player or "", *extra)))
-    names = [str(name) for name in subject.verdict_names]
-    columns = (records[name].tolist() for name in ("verdict", "nodes", "seconds"))
-    return "".join(
-        f"{deal},{names[verdict]},{nodes},{seconds:.7f},{shared}\n"
-        for deal, verdict, nodes, seconds in zip(deal_numbers(block, offsets), *columns, strict=True)
-    )
+def _cell(value: object) -> str:
+    """A player's name is the user's text, and must stay text in a spreadsheet."""
+    if isinstance(value, bool):
+        return "yes" if value else "no"
+    text = "" if value is None else printable(str(value))
+    if text.lstrip().startswith(("=", "+", "-", "@")):
+        text = f"'{text}"
+    return '"' + text.replace('"', '""') + '"' if any(mark in text for mark in ',;"') else text

@@ -25,6 +25,17 @@ def rate_interval(won: int, unknown: int, deals: int) -> Interval:
     return _wilson_lower_end(won, deals), 1 - _wilson_lower_end(deals - won - unknown, deals)
 
 
+def mean_interval(values: NDArray[np.int64], least: NDArray[np.int64], most: NDArray[np.int64]) -> Interval:
+    """The normal interval of a mean. ``least`` and ``most`` count the deals at each of the rising ``values``.
+
+    The lower end takes each deal at its least, and the upper end at its most.
+
+    >>> [round(end, 2) for end in mean_interval(np.array([0, 52]), np.array([50, 50]), np.array([50, 50]))]
+    [20.88, 31.12]
+    """
+    return _mean_lower_end(values, least), 0.0 - _mean_lower_end(-values[::-1], most[::-1])
+
+
 def deals_for_precision(points: float) -> int:
     """The fewest deals that give an interval within ± ``points`` percentage points, whatever the rate.
 
@@ -56,6 +67,15 @@ def _wilson_lower_end(successes: int, trials: int) -> float:
         return 0.0
     spread = Z * math.sqrt(successes * (trials - successes) / trials + Z**2 / 4)
     return (successes + Z**2 / 2 - spread) / (trials + Z**2)
+
+
+def _mean_lower_end(values: NDArray[np.int64], counts: NDArray[np.int64]) -> float:
+    deals, lowest = int(counts.sum()), int(values[0])
+    mean = int(counts @ values) / deals
+    if np.count_nonzero(counts) == 1:  # no spread has been seen, but a small share may yet be at the lowest
+        return lowest + (mean - lowest) * _wilson_lower_end(deals, deals)
+    variance = float(counts @ (values - mean) ** 2) / (deals - 1)
+    return max(float(lowest), mean - Z * math.sqrt(variance / deals))
 
 
 def _paired_lower_end(joint: NDArray[np.int64]) -> float:

@@ -21,12 +21,13 @@ from klondike.batch.records import (
     count_leading,
     deal_numbers,
     is_decided,
+    is_settled,
     merge,
 )
 from klondike.batch.selection import Selection
 from klondike.batch.store import Store
 from klondike.batch.worker import Chunk, Reply
-from klondike.verdict import UNDECIDED, WON
+from klondike.verdict import WON
 
 
 class Change(NamedTuple):
@@ -40,7 +41,7 @@ class Recheck:
     """Compares the stored deals that were solved again with their stored results."""
 
     deals: int = 0
-    unconfirmed: int = 0  # decided before, and cut short by a limit this time
+    unconfirmed: int = 0  # settled before, and cut short by a limit this time
     other_nodes: int = 0  # the same verdict from another number of positions
     changes: list[Change] = field(default_factory=list)
 
@@ -78,7 +79,7 @@ class Ledger:
         self._verified_methods: list[int] = []
         if store:
             asked = range(selection.first, selection.last + 1) if selection.is_unbroken else None
-            self._run, self._method = store.register(job.subject, job.method, asked)
+            self._run, self._method = store.register(job.subject, job.method, asked, selection.own)
             methods = store.methods().items()
             self._methods_as_strong = [
                 key for key, method in methods if not job.method.may_decide_more_than(method)
@@ -106,7 +107,7 @@ class Ledger:
 
     def record(self, reply: Reply) -> None:
         """Take in a worker's results, and queue again the deals that it did not finish."""
-        chunk, results, _ = reply
+        chunk, results = reply.chunk, reply.results
         count = len(results)
         # The deal at which the chunk was cut short may be a slow one, so it goes alone.
         self._put_back(chunk.part(count + 1))
@@ -168,10 +169,12 @@ class Ledger:
     def _needs_work(self, records: Records) -> NDArray[np.bool_]:
         verdicts, methods = records["verdict"], records["method"]
         needed = (verdicts == MISSING) | self._redo_all
-        unknown = verdicts == UNDECIDED
-        needed[unknown] |= ~np.isin(methods[unknown], self._methods_as_strong)
+        unsettled = ~is_settled(records)
+        needed[unsettled] |= ~np.isin(methods[unsettled], self._methods_as_strong)
+        needed |= unsettled & records["memory_refused"]
         if self._job.method.verified:
-            has_moves = is_decided(records) if self._job.subject.player else verdicts == WON
+            subject = self._job.subject
+            has_moves = verdicts != MISSING if subject.player or subject.best_score else verdicts == WON
             needed |= has_moves & ~np.isin(methods, self._verified_methods)
         return needed
 
@@ -188,12 +191,19 @@ class Ledger:
         was_stored = old["verdict"] != MISSING
         agrees = old["verdict"] == new["verdict"]
         self.recheck.deals += int(was_stored.sum())
-        self.recheck.unconfirmed += int((is_decided(old) & ~is_decided(new)).sum())
+        self.recheck.unconfirmed += int((is_settled(old) & ~is_settled(new)).sum())
         self.recheck.other_nodes += int((agrees & is_decided(new) & (old["nodes"] != new["nodes"])).sum())
         changed = was_stored & ~agrees & is_decided(new)
         if not self._redo_all:  # deciding an unknown deal is then expected, and not reported
             changed &= is_decided(old)
-        names = self._job.subject.verdict_names
+        if self._job.subject.best_score:  # two results contradict if their ranges do not meet
+            changed |= was_stored & ((new["home"] > old["home_bound"]) | (old["home"] > new["home_bound"]))
         numbers = deal_numbers(chunk.block, chunk.offsets[changed])
-        for number, was, now in zip(numbers, old["verdict"][changed], new["verdict"][changed], strict=True):
-            self.recheck.changes.append(Change(number, names[was], names[now]))
+        for number, was, now in zip(numbers, old[changed], new[changed], strict=True):
+            self.recheck.changes.append(self._change(number, was, now))
+
+    def _change(self, deal: int, old: np.void, new: np.void) -> Change:
+        if old["home"] > new["home_bound"] or new["home"] > old["home_bound"]:
+            return Change(deal, f"{old['home']} home", f"{new['home']} home")
+        names = self._job.subject.verdict_names
+        return Change(deal, names[old["verdict"]], names[new["verdict"]])

@@ -1,21 +1,29 @@
-"""The record that is kept of each deal's result, and totals over many records.
+"""The record that is kept of each deal's result.
 
 Deal ``n`` has place ``n % BLOCK_SIZE`` (its offset) in block ``n // BLOCK_SIZE``. A deal has one place,
 so it cannot be counted twice, and only block numbers need fit in 64 bits.
 """
 
-from dataclasses import dataclass
-
 import numpy as np
 from numpy.typing import NDArray
 
-from klondike.batch.intervals import Interval, rate_interval
-from klondike.verdict import LOST, UNDECIDED, WON
+from klondike.verdict import LOST, WON
 
 # These three are part of the file format.
 BLOCK_SIZE = 8192
 MISSING = 3  # the verdict code of a deal that has no result
-RECORD = np.dtype([("verdict", "i1"), ("nodes", "<i8"), ("seconds", "<f4"), ("method", "<u4")])
+RECORD = np.dtype(
+    [
+        ("verdict", "i1"),
+        ("nodes", "<i8"),
+        ("seconds", "<f4"),
+        ("method", "<u4"),
+        # Format 2 adds these. A later field goes last, and its zero must suit every older record.
+        ("memory_refused", "?"),  # the system refused memory, so the same limits may do better another time
+        ("home", "i1"),  # with best_score, the most cards that were brought home
+        ("home_bound", "i1"),  # and the most that can be
+    ]
+)
 
 Records = NDArray[np.void]
 Offsets = NDArray[np.intp]
@@ -36,43 +44,18 @@ def is_decided(records: Records) -> NDArray[np.bool_]:
     return (records["verdict"] == WON) | (records["verdict"] == LOST)
 
 
+def is_settled(records: Records) -> NDArray[np.bool_]:
+    """Whether no higher limit could add anything: there is a verdict, and any best score is proven."""
+    return is_decided(records) & (records["home"] == records["home_bound"])
+
+
 def merge(block: Records, offsets: Offsets, results: Records) -> None:
-    """Put new results in their places. Each replaces the old one, but "unknown" never replaces a verdict."""
-    stands = is_decided(results) | ~is_decided(block.take(offsets))
+    """Put new results in their places. Each replaces the old one, unless a verdict or a proof would go."""
+    old = block.take(offsets)
+    stands = (is_decided(results) >= is_decided(old)) & (is_settled(results) >= is_settled(old))
     block.put(offsets[stands], results.compress(stands))
 
 
 def count_leading(mask: NDArray[np.bool_]) -> int:
     """How many are true before the first that is false."""
     return len(mask) if mask.all() else int(mask.argmin())
-
-
-@dataclass
-class Tally:
-    """Totals over some deals. ``seconds`` adds up the time spent on each."""
-
-    won: int = 0
-    lost: int = 0
-    unknown: int = 0
-    nodes: int = 0
-    seconds: float = 0.0
-
-    def add(self, records: Records) -> None:
-        counts = np.bincount(records["verdict"], minlength=MISSING).tolist()
-        self.won += counts[WON]
-        self.lost += counts[LOST]
-        self.unknown += counts[UNDECIDED]
-        self.nodes += int(records["nodes"].sum())
-        self.seconds += float(records["seconds"].sum(dtype=np.float64))
-
-    @property
-    def deals(self) -> int:
-        return self.won + self.lost + self.unknown
-
-    @property
-    def rate(self) -> float:
-        return self.won / self.deals
-
-    @property
-    def interval(self) -> Interval:
-        return rate_interval(self.won, self.unknown, self.deals)

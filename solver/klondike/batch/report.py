@@ -1,112 +1,40 @@
-"""Summaries of the runs in a results file, made a block at a time."""
+"""The summaries of a results file's runs, and the comparison of each pair that shares deals."""
 
-from collections import Counter, defaultdict
-from dataclasses import dataclass, replace
+from collections import defaultdict
+from collections.abc import Collection
+from dataclasses import dataclass
 from itertools import combinations
-from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from klondike.batch.intervals import joint_counts
-from klondike.batch.job import Method, Subject
-from klondike.batch.records import BLOCK_SIZE, MISSING, Offsets, Records, Tally, count_leading, deal_numbers
+from klondike.batch.records import BLOCK_SIZE, Records
 from klondike.batch.store import Store
-from klondike.verdict import UNDECIDED
-
-HARDEST_KEPT = 10
-EFFORT_STEPS = np.unique(np.logspace(0, 15, 151).astype(np.int64))  # in positions
-_CHECKPOINT_GROWTH = 1.05
-
-
-class HardDeal(NamedTuple):
-    nodes: int
-    deal: int
-    verdict: str
-    seconds: float
+from klondike.batch.subject import Method
+from klondike.batch.summary import RunSummary
+from klondike.batch.tally import HomeDifferences
+from klondike.errors import KlondikeError
 
 
-class RunSummary:
-    """One run. Its rate leaves out the deals that finished beyond a gap in a range that was cut short."""
+class Pair:
+    """Two runs, compared on the deals that they share. ``joint`` is their ``joint_counts``."""
 
-    def __init__(self, run: int, subject: Subject, asked: list[range]) -> None:
-        self.run = run
-        self.subject = subject
-        self.tally = Tally()
-        self.left_out = 0
-        self.ranges: list[list[int]] = []  # the first and last deal of each unbroken stretch
-        self.hardest: list[HardDeal] = []
-        self.unknown_deals: list[int] = []
-        self.deals_by_method: Counter[int] = Counter()
-        self.checkpoints: list[Tally] = []  # the tally as it grew
-        self.effort = np.zeros(len(EFFORT_STEPS), np.int64)  # deals from each step up to the next
-        self._unbroken_to = {deals: deals.start for deals in asked}
-        self._next_checkpoint = 1
+    def __init__(self, first: RunSummary, second: RunSummary) -> None:
+        self.first, self.second = first, second
+        self.joint = np.zeros((3, 3), np.int64)
+        self.homes = HomeDifferences() if first.subject.best_score and second.subject.best_score else None
+        # Own deals of the same number are the same deal only within a set that both runs were given.
+        digests = {each.digest for each in second.deal_sets}
+        common = [each.size for each in first.deal_sets if each.digest in digests]
+        self._last_shared = max(common, default=0) if first.deal_sets else None
 
-    def add(self, block: int, records: Records) -> NDArray[np.bool_]:
-        """Take in the run's next block, and return a mask of the deals that count toward its rate."""
-        stored = records["verdict"] != MISSING
-        counts = self._unbiased_part(block, stored)
-        self.left_out += int((stored & ~counts).sum())
-        if counts.any():
-            offsets = np.flatnonzero(counts)
-            records = records.take(offsets)
-            self._add_to_tally(records)
-            self._add_ranges(block, offsets)
-            self._add_effort(block, offsets, records)
-            self.unknown_deals += deal_numbers(block, offsets[records["verdict"] == UNDECIDED])
-            methods, deals = np.unique(records["method"], return_counts=True)
-            self.deals_by_method.update(dict(zip(methods.tolist(), deals.tolist(), strict=True)))
-        return counts
-
-    def _unbiased_part(self, block: int, stored: NDArray[np.bool_]) -> NDArray[np.bool_]:
-        base = block * BLOCK_SIZE
-        in_a_range, before_a_gap = np.zeros((2, BLOCK_SIZE), np.bool_)
-        for deals, reached in self._unbroken_to.items():
-            start, end = max(deals.start - base, 0), min(deals.stop - base, BLOCK_SIZE)
-            if start < end:
-                in_a_range[start:end] = True
-                if reached == base + start:
-                    length = count_leading(stored[start:end])
-                    before_a_gap[start : start + length] = True
-                    self._unbroken_to[deals] += length
-        return stored & (before_a_gap | ~in_a_range)
-
-    def _add_to_tally(self, records: Records) -> None:
-        while len(records):
-            room = self._next_checkpoint - self.tally.deals
-            self.tally.add(records[:room])
-            records = records[room:]
-            if self.tally.deals == self._next_checkpoint:
-                self.checkpoints.append(replace(self.tally))
-                self._next_checkpoint = int(self._next_checkpoint * _CHECKPOINT_GROWTH) + 1
-
-    def _add_ranges(self, block: int, offsets: Offsets) -> None:
-        for stretch in np.split(offsets, np.flatnonzero(np.diff(offsets) > 1) + 1):
-            first, last = deal_numbers(block, stretch[[0, -1]])
-            if self.ranges and self.ranges[-1][1] + 1 == first:
-                self.ranges[-1][1] = last
-            else:
-                self.ranges.append([first, last])
-
-    def _add_effort(self, block: int, offsets: Offsets, records: Records) -> None:
-        nodes = records["nodes"]
-        steps = np.searchsorted(EFFORT_STEPS, nodes[nodes > 0], side="right") - 1
-        self.effort += np.bincount(steps, minlength=len(EFFORT_STEPS))
-        top = np.argsort(-nodes, kind="stable")[:HARDEST_KEPT]
-        names = self.subject.verdict_names
-        for deal, record in zip(deal_numbers(block, offsets[top]), records[top].tolist(), strict=True):
-            verdict, positions, seconds, _ = record
-            self.hardest.append(HardDeal(positions, deal, names[verdict], seconds))
-        self.hardest = sorted(self.hardest, key=lambda hard: -hard.nodes)[:HARDEST_KEPT]
-
-
-class Pair(NamedTuple):
-    """Two runs, and the ``joint_counts`` of the deals that they share."""
-
-    first: RunSummary
-    second: RunSummary
-    joint: NDArray[np.int64]
+    def add(self, block: int, in_both: NDArray[np.bool_], first: Records, second: Records) -> None:
+        if self._last_shared is not None:
+            in_both = in_both & (np.arange(BLOCK_SIZE) <= self._last_shared - block * BLOCK_SIZE)
+        self.joint += joint_counts(first["verdict"][in_both], second["verdict"][in_both])
+        if self.homes:
+            self.homes.add(first[in_both], second[in_both])
 
 
 @dataclass
@@ -116,25 +44,34 @@ class Report:
     methods: dict[int, Method]
 
 
-def summarize(store: Store) -> Report:
-    runs = {run: RunSummary(run, subject, store.ranges(run)) for run, subject in store.subjects.items()}
+def summarize(store: Store, picked: Collection[int] = ()) -> Report:
+    """Of the runs ``picked``, or of all."""
+    if absent := sorted(set(picked) - store.subjects.keys()):
+        count = len(store.subjects)
+        held = f"its runs are 1 to {count}" if count > 1 else "it has only run 1" if count else "it has none"
+        raise KlondikeError(f"{store.path} has no run {absent[0]}; {held}")
+    runs = {
+        run: RunSummary(run, subject, store.ranges(run), store.deal_sets(run))
+        for run, subject in store.subjects.items()
+        if run in picked or not picked
+    }
     runs_by_block = defaultdict(list)
-    for run, subject in store.subjects.items():
+    for run, summary in runs.items():
         for block in store.blocks(run):
-            runs_by_block[subject.numbering, block].append(run)
+            runs_by_block[summary.subject.numbering, block].append(run)
 
-    joints: defaultdict[tuple[int, int], NDArray[np.int64]] = defaultdict(lambda: np.zeros((3, 3), np.int64))
+    pairs: dict[tuple[int, int], Pair] = {}
     for (_, block), sharing in sorted(runs_by_block.items()):
-        verdicts, counts = {}, {}
-        for run in sharing:
-            records = store.load(run, block)
-            verdicts[run], counts[run] = records["verdict"].copy(), runs[run].add(block, records)
+        records = {run: store.load(run, block) for run in sharing}
+        counted = {run: runs[run].add(block, records[run]) for run in sharing}
         for first, second in combinations(sharing, 2):
-            if (shared := counts[first] & counts[second]).any():
-                joints[first, second] += joint_counts(verdicts[first][shared], verdicts[second][shared])
+            if (first, second) not in pairs:
+                pairs[first, second] = Pair(runs[first], runs[second])
+            pairs[first, second].add(block, counted[first] & counted[second], records[first], records[second])
 
-    pairs = [Pair(runs[first], runs[second], joint) for (first, second), joint in sorted(joints.items())]
     methods = store.methods()
     if any(summary.deals_by_method.keys() - methods.keys() for summary in runs.values()):
         raise store.damaged("one of its methods is lost")
-    return Report(list(runs.values()), pairs, methods)
+    return Report(
+        list(runs.values()), [pairs[key] for key in sorted(pairs) if pairs[key].joint.any()], methods
+    )

@@ -3,8 +3,18 @@
 from typing import Any
 
 from klondike.batch.intervals import paired_difference
-from klondike.batch.report import Pair, Report, RunSummary
-from klondike.batch.text import counted, decimals_for, labelled, method_text, tally_json, tally_lines
+from klondike.batch.report import Pair, Report
+from klondike.batch.summary import RunSummary
+from klondike.batch.text import (
+    counted,
+    deals_phrase,
+    decimals_for,
+    labelled,
+    later_json,
+    method_text,
+    tally_json,
+    tally_lines,
+)
 from klondike.verdict import LOST, WON
 from klondike.version import __version__
 
@@ -30,7 +40,7 @@ def report_json(report: Report) -> dict[str, Any]:
 def _run_lines(report: Report, summary: RunSummary) -> list[str]:
     subject, tally = summary.subject, summary.tally
     ranges = [str(first) if first == last else f"{first} to {last}" for first, last in summary.ranges]
-    deals = counted(tally.deals, f"{subject.numbering} deal")
+    deals = deals_phrase(tally.deals, subject, summary.deal_set)
     lines = [labelled(f"Run {summary.run}", f"{deals}: {_first_few(ranges)}" if ranges else deals)]
     lines += tally_lines(subject, tally) if tally.deals else [labelled("Rules", str(subject))]
     if summary.left_out:
@@ -53,20 +63,24 @@ def _run_lines(report: Report, summary: RunSummary) -> list[str]:
 def _pair_lines(pairs: list[Pair]) -> list[str]:
     lines = ["Paired differences on shared deals, in percentage points"]
     listed = pairs if len(pairs) <= _LISTED else [pair for pair in pairs if _settings_apart(pair) == 1]
-    for first, second, joint in listed:
+    for pair in listed:
+        first, second, joint = pair.first, pair.second, pair.joint
         difference, interval = paired_difference(joint)
         middle, low, high = (f"{100 * x:+.{decimals_for(interval)}f}" for x in (difference, *interval))
         lines.append(
             f"Run {first.run} less run {second.run}: {middle} (95% interval {low} to {high}) on "
             f"{counted(joint.sum(), 'deal')}; won in one only: {joint[WON, LOST]:,} and {joint[LOST, WON]:,}"
         )
+        if pair.homes:
+            middle, low, high = (f"{x:+.2f}" for x in (pair.homes.mean, *pair.homes.interval))
+            lines.append(f"    and in cards home: {middle} (95% interval {low} to {high})")
     if len(listed) < len(pairs):
         lines.append("These are the pairs that differ in one setting; --json has all.")
     return lines
 
 
 def _settings_apart(pair: Pair) -> int:
-    ours, theirs = ([*run.subject.rules.to_json().values(), run.subject.player] for run in pair[:2])
+    ours, theirs = (run.subject.settings() for run in (pair.first, pair.second))
     return sum(one != other for one, other in zip(ours, theirs, strict=True))
 
 
@@ -89,15 +103,18 @@ def _run_json(report: Report, summary: RunSummary) -> dict[str, Any]:
         "methods": [report.methods[method].to_json() | {"deals": count} for method, count in methods],
         "hardest": [hard._asdict() for hard in summary.hardest],
         "unknown_deals": summary.unknown_deals,
+        **later_json(summary.subject, summary.tally, summary.deal_set),
     }
 
 
 def _pair_json(pair: Pair) -> dict[str, Any]:
     difference, interval = paired_difference(pair.joint)
+    homes = {"home_difference": pair.homes.mean, "home_interval": pair.homes.interval} if pair.homes else {}
     return {
         "runs": [pair.first.run, pair.second.run],
         "deals": int(pair.joint.sum()),
         "difference": difference,
         "interval": interval,
         "won_in_one_only": [int(pair.joint[WON, LOST]), int(pair.joint[LOST, WON])],
+        **homes,
     }

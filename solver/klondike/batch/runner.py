@@ -13,10 +13,12 @@ from klondike.batch.job import Job
 from klondike.batch.ledger import Ledger
 from klondike.batch.pools import MAX_JOBS, Pool, PoolError, available_cores, local_pool
 from klondike.batch.progress import progress_bar
-from klondike.batch.records import BLOCK_SIZE, Records, Tally
+from klondike.batch.records import BLOCK_SIZE, Records
 from klondike.batch.selection import Selection
 from klondike.batch.store import Store
-from klondike.batch.worker import MAX_CHUNK_SECONDS, Chunk, Reply
+from klondike.batch.tally import Tally
+from klondike.batch.text import counted, estimate
+from klondike.batch.worker import MAX_CHUNK_SECONDS, Chunk, Reply, Task
 from klondike.errors import KlondikeError, require_whole_number
 
 SAVE_SECONDS = 1.0
@@ -91,6 +93,12 @@ class Batch:
                 ) from None
             raise
         self.ledger.save()
+        if self.tally.memory_refused:
+            logging.getLogger("klondike").warning(
+                "The system refused memory for %s. Free some or use fewer jobs%s.",
+                counted(self.tally.memory_refused, "deal"),
+                "; the same command tries them again" if self._store else ", and run them again",
+            )
         if contradictions := self.ledger.recheck.contradictions:
             logging.getLogger("klondike").warning(
                 "Stored verdicts contradicted and replaced: %d, the first at deal %d.",
@@ -108,24 +116,32 @@ class Batch:
         return False
 
     def _work(self, sink: Sink | None, progress: bool) -> None:
-        ledger, pool = self.ledger, self._pool
+        ledger, pool, own = self.ledger, self._pool, self.selection.own
         sizer = _ChunkSizer(pool.chunk_seconds)
         next_save = time.monotonic() + SAVE_SECONDS
         with progress_bar(len(self.selection), progress) as show_progress:
             while not ledger.is_finished:
                 # Workers first, so that they work while this process writes.
                 while pool.has_room() and (chunk := ledger.take(sizer.size)):
-                    pool.submit(chunk)
+                    pool.submit(Task(chunk, own.positions(*chunk) if own else None))
                 released = self._release(sink)
                 if time.monotonic() > next_save:
                     ledger.save()
                     next_save = time.monotonic() + SAVE_SECONDS
-                show_progress(ledger.reused, ledger.computed, self.tally)
+                show_progress(ledger.reused, ledger.computed, self._estimate())
                 has_more_to_do = released or (ledger.has_work and pool.has_room())
-                for reply in pool.collect(0 if has_more_to_do else _POLL_SECONDS):
+                replies = pool.collect(0 if has_more_to_do else _POLL_SECONDS)
+                for reply in replies:
                     sizer.learn(reply)
                     with interrupts_deferred():
                         ledger.record(reply)
+                for reply in replies:
+                    if reply.error:
+                        raise reply.error
+            show_progress(ledger.reused, ledger.computed, self._estimate())
+
+    def _estimate(self) -> str:
+        return estimate(self.job.subject, self.tally) if self.tally.deals else ""
 
     def _release(self, sink: Sink | None) -> bool:
         self.ledger.prepare_release()

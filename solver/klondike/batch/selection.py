@@ -7,6 +7,7 @@ from itertools import pairwise
 
 import numpy as np
 
+from klondike.batch.own_deals import OwnDeals
 from klondike.batch.records import BLOCK_SIZE, Offsets
 from klondike.deals.numberings import numbering_named
 from klondike.errors import KlondikeError
@@ -23,31 +24,21 @@ def whole_numbers(deals: Iterable[int]) -> Sequence[int]:
         return [operator.index(number) for number in deals]
     except TypeError:
         raise KlondikeError(
-            "deals must be a range or a list of whole numbers, such as range(1, 101)"
+            "deals must be a range or a list of whole numbers, such as range(1, 101), or boards or decks"
         ) from None
 
 
 class Selection:
-    """Checked deal numbers, in rising order."""
+    """Deal ``numbers`` in rising order. With ``own`` deals, the numbers are places among those."""
 
-    def __init__(self, deals: Sequence[int], numbering_name: str) -> None:
-        numbering = numbering_named(numbering_name)
-        if not numbering.suits_ranges:
-            raise KlondikeError(
-                f"neighbouring {numbering.name} numbers give nearly the same deal, so a batch of them "
-                "is not a sample; use another numbering"
-            )
+    def __init__(self, deals: Sequence[int], own: OwnDeals | None = None) -> None:
         if not deals:
             raise KlondikeError("a batch needs at least one deal")
+        self.as_given = deals
         self.numbers = _in_rising_order(deals)
         self.first, self.last = self.numbers[0], self.numbers[-1]
-        numbering.check(self.first)
-        if self.last > numbering.last:
-            raise KlondikeError(
-                f"the deals run to {self.last}, past the last {numbering.name} deal number, {numbering.last}"
-            )
-        if self.numbers[MAX_DEALS:]:
-            raise KlondikeError(f"a batch takes at most {MAX_DEALS:,} deals")
+        self.own = own
+        self.deal_set = own.deal_set() if own else None
 
     def __len__(self) -> int:
         return len(self.numbers)
@@ -55,6 +46,12 @@ class Selection:
     @property
     def is_unbroken(self) -> bool:
         return self.last - self.first + 1 == len(self)
+
+    def order(self) -> slice | list[int]:
+        """An index that puts an array in the order given into rising order."""
+        if self.as_given == self.numbers:
+            return slice(None)
+        return sorted(range(len(self)), key=self.as_given.__getitem__)
 
     def by_block(self) -> Iterator[tuple[int, Offsets]]:
         start = 0
@@ -68,6 +65,27 @@ class Selection:
             else:
                 yield block, np.array([number - base for number in part], np.intp)
             start = end
+
+
+def numbered_selection(deals: Sequence[int], numbering_name: str) -> Selection:
+    """Check that these are numbers of the numbering, and not too many."""
+    numbering = numbering_named(numbering_name)
+    if not numbering.suits_ranges:
+        raise KlondikeError(
+            f"neighbouring {numbering.name} numbers give nearly the same deal, so a batch of them "
+            "is not a sample; use another numbering"
+        )
+    selection = Selection(deals)
+    numbering.check(selection.first)
+    if selection.last > numbering.last:
+        raise KlondikeError(
+            f"the deals run to {selection.last}, past the last {numbering.name} deal number, {numbering.last}"
+        )
+    if selection.numbers[MAX_DEALS:]:
+        raise KlondikeError(f"a batch takes at most {MAX_DEALS:,} deals")
+    if numbering.not_a_deal is not None and numbering.not_a_deal in selection.numbers:
+        numbering.check(numbering.not_a_deal)
+    return selection
 
 
 def _in_rising_order(deals: Sequence[int]) -> Sequence[int]:

@@ -3,6 +3,8 @@
 A row a deal would cost more to write than an easy deal costs to solve. docs/experiments.md has the format.
 """
 
+import dataclasses
+import itertools
 import json
 import logging
 import os
@@ -16,12 +18,18 @@ import numpy as np
 from numpy.typing import NDArray
 
 from klondike.batch.database import Database, NoLocksError, damaged, journal_of, read_header
-from klondike.batch.job import Method, Subject
+from klondike.batch.own_deals import OwnDeals
 from klondike.batch.records import BLOCK_SIZE, RECORD, Offsets, Records, blank_records, merge
+from klondike.batch.subject import DealSet, Method, Subject
 from klondike.errors import KlondikeError
+from klondike.supported_rules import SupportedRules
 
 FORMAT_VERSION = 2
 _FORMAT_1_RECORD_BYTES = 17
+_FORMAT_1_SUBJECT = {"numbering", "rules", "player", "players_version"}
+_FORMAT_1_RULES = SupportedRules(
+    "format 1", {"draw": range(1, 8), "passes": (None, *range(1, 8)), "worry_back": (True, False)}
+)
 APPLICATION_ID = int.from_bytes(b"Klon")
 
 _SCHEMA = (
@@ -46,6 +54,8 @@ class Store:
     """An open results file. All of it has been checked before anything is written to it."""
 
     def __init__(self, path: str | os.PathLike[str], *, create: bool = False) -> None:
+        if not isinstance(path, str | os.PathLike):
+            raise KlondikeError(f"a results file is given by its path, not by {type(path).__name__}")
         self.path = Path(path)
         self.subjects: dict[int, Subject] = {}
         self._stored_subjects: dict[int, dict[str, Any]] = {}  # as written, which is what checksums cover
@@ -74,8 +84,12 @@ class Store:
 
     def ranges(self, run: int) -> list[range]:
         """The ranges of deals that were asked for, whether or not they were finished."""
-        asked = self._descriptions("ranges", dict).values()
-        return [range(each["first"], each["last"] + 1) for each in asked if each["run"] == run]
+        return [range(each["first"], each["last"] + 1) for each in self._requests(run)]
+
+    def deal_sets(self, run: int) -> list[DealSet]:
+        """The own deals that a run has been given, shortest first. Each set starts with those before it."""
+        sets = [DealSet(**each["deal_set"]) for each in self._requests(run) if "deal_set" in each]
+        return sorted(sets, key=lambda deal_set: deal_set.size)
 
     def blocks(self, run: int) -> list[int]:
         return [
@@ -86,13 +100,19 @@ class Store:
         packed = self._packed(run, block)
         return blank_records() if packed is None else _unpack(packed)
 
-    def register(self, subject: Subject, method: Method, asked: range | None) -> tuple[int, int]:
+    def register(
+        self, subject: Subject, method: Method, asked: range | None, own: OwnDeals | None = None
+    ) -> tuple[int, int]:
         """Note the start of a batch. Returns the ids of its run and its method."""
 
         def insert() -> tuple[int, int]:
-            run = self._id_of("runs", subject.to_stored_json(), Subject.from_json)
+            fields = (self._subject_with(own, subject) if own else subject).to_stored_json()
+            if fields.keys() - _FORMAT_1_SUBJECT or _FORMAT_1_RULES.unsupported(subject.rules):
+                self._upgrade_format()
+            run = self._id_of("runs", fields, Subject.from_json)
             if asked:
-                self._id_of("ranges", {"run": run, "first": asked[0], "last": asked[-1]}, dict)
+                deal_set = {"deal_set": own.deal_set()._asdict()} if own else {}
+                self._id_of("ranges", {"run": run, "first": asked[0], "last": asked[-1]} | deal_set, dict)
             return run, self._id_of("methods", method.to_json(), Method.from_json)
 
         run, method_id = self._db.write(insert)
@@ -118,6 +138,26 @@ class Store:
 
     def damaged(self, cause: str) -> KlondikeError:
         return damaged(self.path, cause)
+
+    def _requests(self, run: int) -> list[dict[str, Any]]:
+        return [each for each in self._descriptions("ranges", dict).values() if each["run"] == run]
+
+    def _subject_with(self, own: OwnDeals, subject: Subject) -> Subject:
+        """The stored subject that has these deals or their start, or else a new one."""
+        self._read_subjects()
+        deal_set = own.deal_set()
+        alike = {
+            stored: self.deal_sets(run)
+            for run, stored in self.subjects.items()
+            if dataclasses.replace(stored, first_digest=None) == subject
+        }
+        same = (
+            stored for stored, sets in alike.items() if any(each.digest == deal_set.digest for each in sets)
+        )
+        shorter = (stored for stored, sets in alike.items() if own.starts_with(sets[-1]))
+        return next(
+            itertools.chain(same, shorter), dataclasses.replace(subject, first_digest=deal_set.digest)
+        )
 
     def _check_header(self, create: bool) -> None:
         """Refuse a stranger's file, or a later version's."""
@@ -169,6 +209,8 @@ class Store:
         blocks = self._db.execute("SELECT run, block FROM blocks")
         self._read_subjects()
         self._descriptions("ranges", dict)
+        if any(subject.first_digest and not self.deal_sets(run) for run, subject in self.subjects.items()):
+            raise self.damaged("its list of own deals is lost")
         if not self.methods() and blocks:
             raise self.damaged("its list of methods is lost")
         for run, block in blocks:

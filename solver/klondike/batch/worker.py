@@ -2,28 +2,28 @@
 
 import math
 import time
+from collections.abc import Iterator
 from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
 from klondike.batch.job import Job
+from klondike.batch.positions import Positions, board_of, decks_of, positions_of_decks
 from klondike.batch.records import RECORD, Offsets, Records, deal_numbers
+from klondike.batch.subject import OWN_DEALS
 from klondike.board import Board
 from klondike.cards import DECK
 from klondike.deals.numberings import numbering_named
 from klondike.errors import IllegalMoveError, KlondikeError
 from klondike.limits import Stop
 from klondike.moves import Move
-from klondike.players import Player
+from klondike.players import Player, PlayerError, play_game
 from klondike.search import Solver
-from klondike.verdict import VERDICTS, WON
+from klondike.verdict import LOST, VERDICTS, WON, Outcomes
 
 # A chunk is cut short after this long, so that a slow deal holds up no other deal's result. The deal
 # that was in hand starts again as a chunk of its own, which is never cut.
 MAX_CHUNK_SECONDS = 2.0
-
-Row = tuple[int, int, float, int]  # the fields of a record
 
 
 class ReplayError(KlondikeError):
@@ -44,12 +44,23 @@ class Chunk(NamedTuple):
         return f"deal {first}" if first == last else f"deals {first} to {last}"
 
 
+class Task(NamedTuple):
+    """What is sent to a worker. Own deals come with their ``positions``; it shuffles numbered ones itself."""
+
+    chunk: Chunk
+    positions: Positions | None = None
+
+
 class Reply(NamedTuple):
-    """The results of a chunk's first deals, perhaps all and perhaps none, and the time that it took."""
+    """The results of a chunk's first deals, perhaps all and perhaps none, and the time that it took.
+
+    An ``error`` arose at the next deal, and ends the run.
+    """
 
     chunk: Chunk
     results: Records
     seconds: float
+    error: KlondikeError | None = None
 
 
 class Worker:
@@ -58,72 +69,95 @@ class Worker:
     def __init__(self, job: Job) -> None:
         self.job = job
         subject, method = job.subject, job.method
-        if subject.player:
-            self._player = Player(subject.player, subject.rules)
-        else:
+        if not subject.player:
             self._solver = Solver(subject.rules, method.limits, method.search)
+        elif not job.own_player:
+            self._player = Player(subject.player, subject.rules)
 
-    def run(self, chunk: Chunk, cancelled: Stop = lambda: False) -> Reply:
+    def run(self, task: Task, cancelled: Stop = lambda: False) -> Reply:
+        chunk, positions = task
         start = time.monotonic()
         deadline = start + MAX_CHUNK_SECONDS if len(chunk.offsets) > 1 else math.inf
 
         def stop() -> bool:
             return time.monotonic() > deadline or cancelled()
 
-        numbers = deal_numbers(*chunk)
-        decks = numbering_named(self.job.subject.numbering).decks(numbers)
-        if self.job.method.verified:
-            results = self._replayed_results(numbers, decks, stop)
+        if positions is None:
+            numbering = numbering_named(self.job.subject.numbering)
+            positions = positions_of_decks(numbering.decks(deal_numbers(*chunk)))
+        decks = None if self.job.method.verified else decks_of(positions)
+        if decks is None:
+            results, error = self._one_by_one(self._boards(chunk, positions), stop, cancelled)
+        elif self.job.subject.player:
+            results, error = self._records(self._player.play_decks(decks, stop)), None
         else:
-            results = self._results(decks, stop)
-        return Reply(chunk, results, time.monotonic() - start)
+            results, error = self._records(self._solver.decide_decks(decks, stop)), None
+        return Reply(chunk, results, time.monotonic() - start, error)
 
-    def _results(self, decks: NDArray[np.uint8], stop: Stop) -> Records:
-        if self.job.subject.player:
-            outcomes = self._player.play_decks(decks, stop)
-        else:
-            outcomes = self._solver.decide_decks(decks, stop)
+    def _boards(self, chunk: Chunk, positions: Positions) -> Iterator[Board]:
+        subject = self.job.subject
+        prefix = "" if subject.numbering == OWN_DEALS else f"{subject.numbering} "
+        for number, position in zip(deal_numbers(*chunk), positions, strict=True):
+            yield board_of(position, subject.rules, f"{prefix}deal {number}")
+
+    def _one_by_one(
+        self, boards: Iterator[Board], stop: Stop, cancelled: Stop
+    ) -> tuple[Records, KlondikeError | None]:
+        parts = [np.zeros(0, RECORD)]
+        error: KlondikeError | None = None
+        try:
+            for board in boards:
+                if self.job.own_player:  # its games are not cut short, as it may remember them
+                    parts.append(self._played_in_python(board, cancelled))
+                else:
+                    parts.append(
+                        self._played(board, stop) if self.job.subject.player else self._solved(board, stop)
+                    )
+                if not len(parts[-1]) or stop():
+                    break
+        except PlayerError as fault:
+            error = fault
+        except (IllegalMoveError, ReplayError, RuntimeError) as fault:  # the last from the solver
+            error = ReplayError(f"{board.name} does not replay: {fault}")
+        return np.concatenate(parts), error
+
+    def _solved(self, board: Board, stop: Stop) -> Records:
+        decision = self._solver.decide(board.copy(), stop)
+        if decision.limit == "stop":
+            return np.zeros(0, RECORD)
+        verdict = VERDICTS.index(decision.verdict)
+        if self.job.method.verified and verdict == WON and _home_after(board, decision.moves) != len(DECK):
+            raise ReplayError("its solution does not win")
+        return self._record(verdict, decision.nodes, decision.seconds, decision.limit)
+
+    def _played(self, board: Board, stop: Stop) -> Records:
+        results = self._records(self._player.play_boards([board], stop))
+        if len(results) and self.job.method.verified:
+            home = _home_after(board, self._player.play(board.copy()))
+            if (home == len(DECK)) != (results["verdict"][0] == WON):
+                raise ReplayError("the game ends otherwise than the player reported")
+        return results
+
+    def _played_in_python(self, board: Board, cancelled: Stop) -> Records:
+        assert self.job.own_player
+        start = time.perf_counter()
+        game = play_game(self.job.own_player.function, board, cancelled)
+        if game is None:
+            return np.zeros(0, RECORD)
+        return self._record(WON if game.won else LOST, len(game.moves), time.perf_counter() - start, None)
+
+    def _records(self, outcomes: Outcomes) -> Records:
         results = np.zeros(len(outcomes.verdicts), RECORD)
         results["verdict"] = outcomes.verdicts
         results["nodes"] = outcomes.nodes
         results["seconds"] = outcomes.seconds
         return results
 
-    def _replayed_results(self, numbers: list[int], decks: NDArray[np.uint8], stop: Stop) -> Records:
-        subject = self.job.subject
-        rows = []
-        for number, deck in zip(numbers, decks, strict=True):
-            board = Board.from_deck([DECK[code] for code in deck.tolist()], subject.rules)
-            try:
-                row = self._played(board, deck, stop) if subject.player else self._solved(board, stop)
-            except (IllegalMoveError, ReplayError, RuntimeError) as fault:  # the last from the solver
-                raise ReplayError(f"{subject.numbering} deal {number} does not replay: {fault}") from None
-            if row is None:
-                break
-            rows.append(row)
-            if stop():
-                break
-        return np.array(rows, RECORD)
-
-    def _solved(self, board: Board, stop: Stop) -> Row | None:
-        decision = self._solver.decide(board.copy(), stop)
-        if decision.limit == "stop":
-            return None
-        verdict = VERDICTS.index(decision.verdict)
-        if verdict == WON and not _wins(board, decision.moves):
-            raise ReplayError("its solution does not win")
-        return verdict, decision.nodes, decision.seconds, 0
-
-    def _played(self, board: Board, deck: NDArray[np.uint8], stop: Stop) -> Row | None:
-        results = self._results(deck[np.newaxis], stop)
-        if not len(results):
-            return None
-        if _wins(board, self._player.play(board.copy())) != (results["verdict"][0] == WON):
-            raise ReplayError("the game ends otherwise than the player reported")
-        return results[0].item()
+    def _record(self, verdict: int, nodes: int, seconds: float, limit: str | None) -> Records:
+        return self._records(Outcomes(*map(np.atleast_1d, (verdict, nodes, seconds))))
 
 
-def _wins(board: Board, moves: list[Move]) -> bool:
+def _home_after(board: Board, moves: list[Move]) -> int:
     for move in moves:
         board.push(move)
-    return board.is_won()
+    return sum(board.foundations.values())

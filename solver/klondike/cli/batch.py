@@ -1,20 +1,23 @@
-"""``klondike batch``: the win rate over a range of deals."""
+"""``klondike batch``: the win rate over a range of deals, or a file of them."""
 
 import gc
 import json
 import logging
 import time
+from contextlib import closing
 from typing import Any
 
 import click
 
-from klondike.batch.export import csv_rows, open_csv
+from klondike.batch.export import open_csv
 from klondike.batch.intervals import deals_for_precision
 from klondike.batch.job import make_job
+from klondike.batch.own_deals import OwnDeals
 from klondike.batch.runner import Batch
-from klondike.batch.selection import Selection
+from klondike.batch.selection import Selection, numbered_selection
 from klondike.batch.store import files_of
-from klondike.batch.text import counted, labelled, method_text, tally_json, tally_lines
+from klondike.batch.subject import OWN_DEALS
+from klondike.batch.text import counted, labelled, later_json, method_text, tally_json, tally_lines
 from klondike.batch.worker import ReplayError
 from klondike.cli import status
 from klondike.cli.options import RuleFlags, json_option, rule_options, search_options
@@ -22,6 +25,7 @@ from klondike.deals.numberings import DEFAULT_NUMBERING
 from klondike.errors import KlondikeError, require_whole_number
 from klondike.limits import Limits
 from klondike.paths import STANDARD_STREAM, check_outputs
+from klondike.players import PlayerError
 
 DEFAULT_DEALS = 10_000
 _CHANGES_LISTED = 50
@@ -30,14 +34,19 @@ notices = logging.getLogger("klondike")
 
 
 @click.command("batch")
-@click.option("--deals", type=int, metavar="N", help=f"How many deals.  [default: {DEFAULT_DEALS}]")
+@click.option(
+    "--deals", type=int, metavar="N", help=f"How many deals.  [default: {DEFAULT_DEALS}, or all of a file]"
+)
 @click.option("--precision", type=float, metavar="P", help="As many deals as give ±P percentage points.")
 @click.option("--first", type=int, default=1, show_default=True, metavar="N", help="The first deal number.")
-@click.option(
-    "--numbering", default=DEFAULT_NUMBERING, show_default=True, metavar="NAME", help="Whose deal numbers."
-)
+@click.option("--numbering", metavar="NAME", help=f"Whose deal numbers.  [default: {DEFAULT_NUMBERING}]")
+@click.option("--from", "source", metavar="FILE", help="Take the deals from a file; - is standard input.")
 @rule_options
-@click.option("--player", metavar="NAME", help="Play without seeing face-down cards: random, tips or expert.")
+@click.option(
+    "--player",
+    metavar="NAME",
+    help="Play without seeing face-down cards: random, tips, expert, or your own as MODULE:NAME.",
+)
 @search_options
 @click.option("--jobs", type=int, metavar="J", help="How many workers.  [default: one a core]")
 @click.option("--scheduler", metavar="ADDRESS", help="Run on the Dask cluster with this scheduler.")
@@ -50,7 +59,8 @@ def command(
     deals: int | None,
     precision: float | None,
     first: int,
-    numbering: str,
+    numbering: str | None,
+    source: str | None,
     rule_flags: RuleFlags,
     player: str | None,
     limits: Limits,
@@ -63,28 +73,34 @@ def command(
     csv: str | None,
     as_json: bool,
 ) -> int:
-    """Estimate the win rate over a range of deals."""
+    """Estimate the win rate over a range of deals, or over a file of them."""
     start = time.monotonic()
-    selection = Selection(range(first, first + _number_of_deals(deals, precision)), numbering)
-    job = make_job(numbering, rule_flags.over(), player, limits, search, verify)
-    check_outputs({"the --csv file": csv}, files_of(db))
-    with Batch(job, selection, jobs=jobs, db=db, scheduler=scheduler, recheck=recheck) as batch:
-        interrupted = False
+    count = _number_of_deals(deals, precision)
+    check_outputs({"the --csv file": csv}, files_of(db) | {"the --from file": source})
+    with closing(OwnDeals()) as own:
+        if source is None:
+            numbering = DEFAULT_NUMBERING if numbering is None else numbering
+            selection = numbered_selection(range(first, first + (count or DEFAULT_DEALS)), numbering)
+        elif numbering is None:
+            own.add_file(source, rule_flags.given)
+            numbering, selection = OWN_DEALS, _own_selection(own, first, count)
+        else:
+            raise KlondikeError("--numbering is for deal numbers, so give it or --from, not both")
+        rules = own.rules or rule_flags.over()
         try:
-            _run(batch, csv)
-        except KeyboardInterrupt:
-            interrupted = True
-            advice = " The same command resumes the run." if db else ""
-            notices.warning("Interrupted after an unbroken %s.%s", counted(batch.tally.deals, "deal"), advice)
-        except ReplayError as fault:
+            job = make_job(numbering, rules, player, limits, search, verify, is_stored=db is not None)
+            with Batch(job, selection, jobs=jobs, db=db, scheduler=scheduler, recheck=recheck) as batch:
+                interrupted = _run_until_interrupted(batch, csv, resumes=db is not None)
+        except (PlayerError, ReplayError) as fault:  # a player's comes with its traceback, on several lines
             click.echo(f"klondike: {fault}", err=True)
-            return status.NOT_VERIFIED
-        elapsed = time.monotonic() - start
-        if as_json:
-            summary = json.dumps(_summary_json(batch, elapsed, recheck) | {"interrupted": interrupted})
-            click.echo(summary, err=csv == STANDARD_STREAM)
-        elif batch.tally.deals:
-            click.echo("\n".join(_summary_lines(batch, elapsed, recheck)), err=csv == STANDARD_STREAM)
+            return status.BAD_INPUT if isinstance(fault, PlayerError) else status.NOT_VERIFIED
+    elapsed = time.monotonic() - start
+    if as_json:
+        click.echo(
+            json.dumps(_summary_json(batch, elapsed, recheck, interrupted)), err=csv == STANDARD_STREAM
+        )
+    elif batch.tally.deals:
+        click.echo("\n".join(_summary_lines(batch, elapsed, recheck)), err=csv == STANDARD_STREAM)
     if interrupted:
         gc.freeze()  # or Python would spend a fifth of a second collecting numba's objects as it exits
         return status.INTERRUPTED
@@ -92,17 +108,34 @@ def command(
         _warn_if_too_wide(batch, precision)
     if batch.ledger.recheck.contradictions:
         return status.NOT_VERIFIED
-    return status.UNKNOWN_VERDICT if batch.tally.unknown else status.ANSWERED
+    return status.UNKNOWN_VERDICT if batch.tally.unsettled else status.ANSWERED
 
 
-def _number_of_deals(deals: int | None, precision: float | None) -> int:
+def _number_of_deals(deals: int | None, precision: float | None) -> int | None:
     if precision is None:
-        deals = DEFAULT_DEALS if deals is None else deals
-        require_whole_number("deals", deals, 1)
-        return deals
+        return None if deals is None else require_whole_number("deals", deals, 1)
     if deals is not None:
         raise KlondikeError("--precision sets the number of deals, so give it or --deals, not both")
     return deals_for_precision(precision)
+
+
+def _own_selection(own: OwnDeals, first: int, count: int | None) -> Selection:
+    require_whole_number("first", first, 1)
+    last = max(first, own.size) if count is None else first + count - 1
+    if last > own.size:
+        raise KlondikeError(f"{own.name} holds {counted(own.size, 'deal')}, so there is no deal {last:,}")
+    return Selection(range(first, last + 1), own)
+
+
+def _run_until_interrupted(batch: Batch, csv: str | None, resumes: bool) -> bool:
+    """Run the batch, and say whether Ctrl-C ended it."""
+    try:
+        _run(batch, csv)
+    except KeyboardInterrupt:
+        advice = " The same command resumes the run." if resumes else ""
+        notices.warning("Interrupted after an unbroken %s.%s", counted(batch.tally.deals, "deal"), advice)
+        return True
+    return False
 
 
 def _run(batch: Batch, csv: str | None) -> None:
@@ -110,8 +143,8 @@ def _run(batch: Batch, csv: str | None) -> None:
         batch.run(progress=True)
         return
     subject = batch.job.subject
-    with open_csv(csv) as file:
-        batch.run(lambda chunk, records: file.write(csv_rows(subject, *chunk, records)), progress=True)
+    with open_csv(csv, with_home=subject.best_score) as writer:
+        batch.run(lambda chunk, records: writer.add(subject, *chunk, records), progress=True)
 
 
 def _warn_if_too_wide(batch: Batch, precision: float) -> None:
@@ -127,8 +160,9 @@ def _warn_if_too_wide(batch: Batch, precision: float) -> None:
 def _summary_lines(batch: Batch, elapsed: float, recheck: bool) -> list[str]:
     subject, tally, ledger, first = batch.job.subject, batch.tally, batch.ledger, batch.selection.first
     reused = f", with {counted(ledger.reused, 'deal')} from the results file" if ledger.reused else ""
+    deal_set = f" ({batch.selection.deal_set})" if batch.selection.deal_set else ""
     lines = [
-        labelled("Deals", f"{subject.numbering} {first} to {first + tally.deals - 1}"),
+        labelled("Deals", f"{subject.numbering} {first} to {first + tally.deals - 1}{deal_set}"),
         *tally_lines(subject, tally),
         labelled("Method", method_text(subject, batch.job.method)),
         labelled("Elapsed", f"{elapsed:,.1f} s{reused}"),
@@ -148,7 +182,7 @@ def _summary_lines(batch: Batch, elapsed: float, recheck: bool) -> list[str]:
     return lines
 
 
-def _summary_json(batch: Batch, elapsed: float, recheck: bool) -> dict[str, Any]:
+def _summary_json(batch: Batch, elapsed: float, recheck: bool, interrupted: bool) -> dict[str, Any]:
     first, found = batch.selection.first, batch.ledger.recheck
     summary = tally_json(batch.job.subject, batch.tally) | batch.job.method.to_json()
     summary |= {
@@ -160,4 +194,5 @@ def _summary_json(batch: Batch, elapsed: float, recheck: bool) -> dict[str, Any]
     }
     if recheck or found.changes or found.unconfirmed:
         summary["recheck"] = vars(found) | {"changes": [change._asdict() for change in sorted(found.changes)]}
-    return summary
+    summary["interrupted"] = interrupted
+    return summary | later_json(batch.job.subject, batch.tally, batch.selection.deal_set)

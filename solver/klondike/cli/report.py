@@ -1,46 +1,63 @@
 """``klondike report``: tables and plots from stored runs."""
 
 import json
+import re
 from contextlib import closing
 
 import click
 import numpy as np
 
-from klondike.batch.export import csv_rows, open_csv
-from klondike.batch.plots import check_plot, draw_report
+from klondike.batch.export import open_csv
+from klondike.batch.extras import check_plot
 from klondike.batch.records import MISSING
-from klondike.batch.report import summarize
+from klondike.batch.report import Report, summarize
 from klondike.batch.report_text import report_json, report_text
 from klondike.batch.store import Store, files_of
 from klondike.cli.options import json_option
+from klondike.errors import KlondikeError
 from klondike.paths import STANDARD_STREAM, check_outputs
+from klondike.quoting import quoted
+
+_PLOT_DPI = 150
 
 
 @click.command("report")
 @click.argument("db")
+@click.option("--run", "picks", multiple=True, metavar="N", help="Only these runs, such as 2 or 1,3-5.")
 @click.option("--plot", metavar="FILE", help="Draw the runs, as .png, .svg or .pdf.")
 @click.option("--csv", metavar="FILE", help="Write a row for each stored deal; - is standard output.")
 @json_option
-def command(db: str, plot: str | None, csv: str | None, as_json: bool) -> None:
+def command(db: str, picks: tuple[str, ...], plot: str | None, csv: str | None, as_json: bool) -> None:
     """Summarize and compare the runs that batch --db stored in DB."""
+    picked = {run for pick in picks for part in pick.split(",") for run in _runs_in(part)}
     if plot is not None:
         check_plot(plot)
     check_outputs({"the --csv file": csv, "the --plot file": plot}, files_of(db))
     with closing(Store(db)) as store:
-        report = summarize(store)
+        report = summarize(store, picked)
         if csv is not None:
-            _export(store, csv)
+            _export(store, report, csv)
     if plot is not None:
-        draw_report(report, plot)
+        from klondike.batch.plots import draw_runs  # imports matplotlib
+
+        draw_runs(report.runs).savefig(plot, dpi=_PLOT_DPI)
     click.echo(
         json.dumps(report_json(report)) if as_json else report_text(report), err=csv == STANDARD_STREAM
     )
 
 
-def _export(store: Store, name: str) -> None:
-    with open_csv(name, "run") as file:
-        for run, subject in store.subjects.items():
-            for block in store.blocks(run):
-                records = store.load(run, block)
+def _runs_in(text: str) -> range:
+    match = re.fullmatch(r"\s*([0-9]{1,6})(?:-([0-9]{1,6}))?\s*", text)
+    if not match or not (runs := range(int(match[1]), int(match[2] or match[1]) + 1)):
+        raise KlondikeError(f"--run takes the numbers of runs, such as 2 or 1,3-5, not {quoted(text)}")
+    return runs
+
+
+def _export(store: Store, report: Report, name: str) -> None:
+    with_home = any(summary.subject.best_score for summary in report.runs)
+    with open_csv(name, with_run=True, with_home=with_home) as writer:
+        for summary in report.runs:
+            for block in store.blocks(summary.run):
+                records = store.load(summary.run, block)
                 offsets = np.flatnonzero(records["verdict"] != MISSING)
-                file.write(csv_rows(subject, block, offsets, records.take(offsets), run))
+                writer.add(summary.subject, block, offsets, records.take(offsets), summary.run)

@@ -1,0 +1,135 @@
+"""Deals that the user brings: boards, decks, or a file of them. They are numbered from 1, in their order.
+
+All are read and checked before any is solved, so a bad one costs no work, and a results file can know the set
+by its hash. They wait in a temporary file, so memory does not grow with their number.
+"""
+
+import hashlib
+import os
+import tempfile
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import contextmanager
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from klondike.batch.positions import ROW_BYTES, Positions, positions_of_decks, row_of
+from klondike.batch.records import BLOCK_SIZE, Offsets
+from klondike.batch.subject import DealSet
+from klondike.board import Board
+from klondike.cards import DECK
+from klondike.deals.deal_files import DeckBlock, read_deals
+from klondike.errors import InvalidPositionError, KlondikeError
+from klondike.notation.text_files import name_of, prefixing_errors
+from klondike.rules import Rules
+
+_MAX_BYTES_IN_MEMORY = 8_000_000
+
+
+class OwnDeals:
+    """A sequence of positions under one set of rules. Close it when done."""
+
+    def __init__(self) -> None:
+        self.name = ""
+        self.size = 0
+        self.rules: Rules | None = None
+        self._file = tempfile.SpooledTemporaryFile(_MAX_BYTES_IN_MEMORY)  # noqa: SIM115
+        self._digests: dict[int, str] = {}
+
+    def close(self) -> None:
+        self._file.close()
+
+    def add_file(self, source: str | os.PathLike[str], overrides: Mapping[str, Any]) -> None:
+        """Read every deal of a file. ``overrides`` are the fields of the rules that the user gave."""
+        self.name = name_of(source)
+        for found in read_deals(source, overrides):
+            if isinstance(found, DeckBlock):
+                self._require_rules(
+                    Rules(**found.stated | dict(overrides)), f"{self.name}: line {found.lines[0]}"
+                )
+                self._append(positions_of_decks(found.decks).tobytes())
+            else:
+                self._require_rules(found.board.rules, f"{self.name}: line {found.line}")
+                self._append(row_of(found.board))
+
+    def add_array(self, decks: NDArray[Any], rules: Rules | None) -> None:
+        """Take a row of card codes for each deal."""
+        if decks.shape[1:] != (len(DECK),):
+            raise InvalidPositionError(f"an array of decks must have the shape (n, 52), not {decks.shape}")
+        if decks.dtype.kind not in "iuf":
+            self.add_each(decks, rules)
+            return
+        self.rules = rules or Rules()
+        for start in range(0, len(decks), BLOCK_SIZE):
+            part = np.asarray(decks[start : start + BLOCK_SIZE])
+            faulty = np.flatnonzero((np.sort(part, kind="stable") != np.arange(len(DECK))).any(axis=1))
+            if len(faulty):
+                _explain_bad_deck(part[faulty[0]].tolist(), start + int(faulty[0]))
+            self._append(positions_of_decks(part).tobytes())
+
+    def add_each(self, deals: Iterable[Any], rules: Rules | None) -> None:
+        """Take boards or single decks. Without ``rules``, the boards' own apply, and must agree."""
+        for index, each in enumerate(deals):
+            with prefixing_errors(_row_name(index)):
+                board = each.copy(rules) if isinstance(each, Board) else Board.from_deck(each, rules)
+                board.require_known("run_batch")
+            self._require_rules(board.rules, _row_name(index))
+            self._append(row_of(board))
+
+    def deal_set(self) -> DealSet:
+        return DealSet(self.name, self.size, self._digest(self.size))
+
+    def starts_with(self, other: DealSet) -> bool:
+        return other.size <= self.size and self._digest(other.size) == other.digest
+
+    def positions(self, block: int, offsets: Offsets) -> Positions:
+        """The deals at these rising offsets of a block."""
+        self._file.seek((block * BLOCK_SIZE + int(offsets[0]) - 1) * ROW_BYTES)
+        stretch = self._file.read(int(offsets[-1] - offsets[0] + 1) * ROW_BYTES)
+        return np.frombuffer(stretch, np.uint8).reshape(-1, ROW_BYTES)[offsets - offsets[0]]
+
+    def _require_rules(self, rules: Rules, place: str) -> None:
+        self.rules = self.rules or rules
+        if rules != self.rules:
+            raise KlondikeError(
+                f"{place}: this deal's rules ({rules}) are not the first deal's ({self.rules}); "
+                "a run has one set of rules, so give the one to use"
+            )
+
+    def _append(self, rows: bytes) -> None:
+        with _lack_of_room_explained():
+            self._file.write(rows)
+        self.size += len(rows) // ROW_BYTES
+
+    def _digest(self, size: int) -> str:
+        """The SHA-256 of the first ``size`` rows."""
+        if size not in self._digests:
+            digest = hashlib.sha256()
+            with _lack_of_room_explained():
+                self._file.seek(0)
+            for start in range(0, size, BLOCK_SIZE):
+                digest.update(self._file.read(min(BLOCK_SIZE, size - start) * ROW_BYTES))
+            self._digests[size] = digest.hexdigest()
+        return self._digests[size]
+
+
+def _row_name(index: int) -> str:
+    return f"row {index} of the deals (counting from 0)"
+
+
+def _explain_bad_deck(codes: list[float], index: int) -> None:
+    """Let the rules model name the fault."""
+    with prefixing_errors(_row_name(index)):
+        Board.from_deck([int(code) if code % 1 == 0 else code for code in codes])  # type: ignore[misc]
+        raise InvalidPositionError("a deck holds the card codes 0 to 51, once each")
+
+
+@contextmanager
+def _lack_of_room_explained() -> Iterator[None]:
+    try:
+        yield
+    except OSError as error:
+        raise KlondikeError(
+            f"cannot keep the deals in a temporary file ({error.strerror}); set TMPDIR to a folder with room"
+        ) from None
