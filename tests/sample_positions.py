@@ -10,6 +10,8 @@ from klondike.moves import DRAW
 
 REFERENCE = Path(__file__).parent / "reference"
 SAMPLES = REFERENCE / "formats"
+INPUTS = REFERENCE / "inputs"
+PRINTOUTS = REFERENCE / "printouts"  # as the other programs wrote them
 
 
 def cards(text):

@@ -6,12 +6,16 @@ import re
 _INVISIBLE = re.compile("[\u00ad\u200b-\u200f\u2060\ufe0e\ufe0f\ufeff\x1a]|\x1b\\[[0-9;]{0,40}m")
 _LINE_END = re.compile("\r{0,2}\n|[\r\x85\u2028\u2029]")
 _PLAIN_PUNCTUATION = str.maketrans("“”„‘’–—−", '"""\'\'---')
+_ASCII_TO_MEND = "\r\v\f\x1a\x1b\x1c\x1d\x1e\x1f"
 _WIDE_SPACE = re.compile(r"[^\S\n\t ]")
 _FULL_WIDTH = {code + 0xFEE0: code for code in range(ord("!"), ord("~") + 1)}  # East Asian keyboards
 
 
 def plain(text: str) -> str:
     """``text`` with one kind of line ending, space, quote and dash, and nothing invisible."""
+    text = text.replace("\r\n", "\n") if "\r\r" not in text else text
+    if text.isascii() and not any(control in text for control in _ASCII_TO_MEND):
+        return text  # at once, since a file may hold millions of decks
     text = _LINE_END.sub("\n", _INVISIBLE.sub("", text))
     return _WIDE_SPACE.sub(" ", text).translate(_PLAIN_PUNCTUATION | _FULL_WIDTH)
 

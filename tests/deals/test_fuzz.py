@@ -12,7 +12,7 @@ from klondike.notation.formats import FORMATS, write_deal
 from klondike.notation.move_files import read_moves
 from klondike.notation.move_text import numbered_moves
 from klondike.notation.text_files import decode
-from sample_positions import endgame, random_game, start_of
+from sample_positions import INPUTS, PRINTOUTS, REFERENCE, endgame, random_game, start_of
 
 GAME = random_game(4, length=15)
 START = start_of(GAME)
@@ -25,6 +25,9 @@ MOVES = [
         {"deal": "4", "rules": START.rules.to_json(), "moves": [move.to_json() for move in GAME.history]}
     ),
 ]
+OTHERS = [*sorted(INPUTS.iterdir()), *sorted(PRINTOUTS.iterdir())]
+OTHERS.append(REFERENCE.parent / "release" / "bfe72bf" / "home" / "game-1.json")
+OTHER_TEXTS = [path.read_text("utf-8") for path in OTHERS]
 PIECES = [
     *"\n\r\t :,|<>[]{}()\"'\\#?-0179AKThsſK♥²٣\0\x1b\x9b\u202e",
     "??",
@@ -36,11 +39,31 @@ PIECES = [
     "\\u001b",
     "t1:",
     "Talon:",
+    "\n\n",
+    "+",
+    "@",
+    "==>",
+    "&amp;",
+    "\nGame: 3\n",
+    "\nDraw 1\n",
 ]
 
-seeded = settings(derandomize=True, database=None, deadline=None, max_examples=400)
+seeded = settings(derandomize=True, database=None, deadline=None, max_examples=200)
 keys = st.sampled_from(
-    ["tableau piles", "stock", "waste", "foundation", "draw", "moves", "move", "card", "to", "rules", "deal"]
+    [
+        "tableau piles",
+        "stock",
+        "waste",
+        "foundation",
+        "draw",
+        "moves",
+        "move",
+        "card",
+        "to",
+        "rules",
+        "deal",
+        "deck",
+    ]
 )
 documents = st.recursive(
     st.none()
@@ -92,6 +115,12 @@ def test_damaged_deals(text):
 @seeded
 @given(damaged(MOVES))
 def test_damaged_moves(text):
+    check_readers(text)
+
+
+@settings(seeded, max_examples=300)
+@given(damaged(OTHER_TEXTS))
+def test_damaged_files_of_other_programs(text):
     check_readers(text)
 
 

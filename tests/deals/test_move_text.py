@@ -3,13 +3,13 @@ import json
 import pytest
 
 import klondike
-from klondike import IllegalMoveError, UnreadableError
+from klondike import Board, IllegalMoveError, Rules, UnreadableError
 from klondike.moves import DRAW, RECYCLE
 from klondike.notation.formats import write_deal
 from klondike.notation.move_files import read_moves
 from klondike.notation.move_text import numbered_moves
 from klondike.typed_moves import parse_move
-from sample_positions import card_move, endgame, random_game, start_of
+from sample_positions import INPUTS, card_move, endgame, random_game, start_of
 
 
 def moves_in(text, board):
@@ -168,3 +168,64 @@ def test_the_first_illegal_move_is_named():
         IllegalMoveError, match=r"^move 2 \(AH foundation\) on line 3 is illegal: AH is in t5, not in t4"
     ):
         moves_in("draw\n\nAH t4 f\nKS t1", klondike.deal(22))
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "draw (x2)",
+        "draw (twice)",
+        "draw twice",
+        "2x draw",
+        "2 draws",
+        "draw 2 times (6 cards)",
+        "1 draw\n2 draw",
+    ],
+)
+def test_a_count_is_obeyed(text):
+    assert moves_in(text, klondike.deal(22)) == [DRAW, DRAW]
+
+
+@pytest.mark.parametrize(
+    "last",
+    [
+        "draw 2",
+        "2 draw",
+        "draw (2)",
+        "draw (again)",
+        "draw (2 cards)",
+        "draw [x2]",
+        "draw 3 times (x2)",
+        "AH f (x2)",
+        "AH f (2 cards)",
+        "AH f (then draw)",
+        "AH f (turns up 9D)",
+        "draw (shows 9D)",
+        "2D to colum 1",
+        "drwa",
+    ],
+)
+def test_a_line_that_cannot_be_obeyed_is_refused_after_a_board_too(last):
+    for above in ("", f"{klondike.deal(22)}\n", f"{klondike.deal(22)}\nVerdict: winnable\n"):
+        with pytest.raises(klondike.KlondikeError, match=f"line {above.count(chr(10)) + 2}"):
+            moves_in(f"{above}draw\n{last}", klondike.deal(22))
+
+
+def test_the_sample_files_of_moves():
+    path = INPUTS / "moves-after-a-board.txt"
+    assert moves_in(path.read_text("utf-8"), klondike.deal(4)) == klondike.deal(path).history == [DRAW] * 3
+    in_brackets = (INPUTS / "moves-count-in-brackets.txt").read_text("utf-8")
+    assert moves_in(in_brackets, klondike.deal(4))[-3:] == [RECYCLE, DRAW, DRAW]
+
+
+def test_a_remark_names_the_unseen_cards_that_a_move_shows():
+    real = klondike.deal(22, Rules(passes=3))
+    masked = Board.from_view(real.view())
+    read_moves("AH f (turns up 8C)\ndraw 2 times (shows AD 9S 2C JC TH 7D)").play(masked)
+    for move in masked.history:
+        real.push(move)
+    assert str(masked.view()) == str(real.view()) and masked.waste == real.waste
+    with pytest.raises(klondike.KlondikeError, match="cannot be 9S"):
+        read_moves("2H f (turns up 9S)").play(masked.copy())
+    with pytest.raises(UnreadableError, match=r"turns up a card given as \?\?"):
+        read_moves("draw (shows AC)").play(masked.copy())

@@ -55,6 +55,10 @@ def test_solvitaire_matches_a_plain_shuffle(number):
         ("pysol", 10**20 - 6),
         ("greenfelt", 2**31 - 7),
         ("microsoft", 9),
+        ("pysol-ms", 2**31 - 3),
+        ("pysol-ms", 2**32 - 3),
+        ("kpat", 1),
+        ("klondike-solver", -7),
     ],
 )
 def test_a_range_gives_the_same_decks_as_single_numbers(name, first):
@@ -71,6 +75,8 @@ def test_a_range_gives_the_same_decks_as_single_numbers(name, first):
         ("solvitaire", 0, 2**32 - 1),
         ("pysol", 1, 10**20 - 1),
         ("greenfelt", 1, 2**31 - 2),
+        ("kpat", 1, 2**31 - 1),
+        ("klondike-solver", -(2**31), 2**31 - 1),
         ("microsoft", 0, math.factorial(52) - 1),
     ],
 )
@@ -91,6 +97,22 @@ def test_ways_to_name_a_deal(source):
 
 
 @pytest.mark.parametrize(
+    ("source", "name", "draw"),
+    [
+        ("pysol:#ms24", "pysol:ms24", 3),
+        ("#ms24", "pysol:ms24", 3),
+        ("pysol:#12345-67890-12345-67890", "pysol:12345678901234567890", 3),
+        ("https://greenfelt.net/klondike?game=283409412", "greenfelt:283409412", 1),
+        ("www.greenfelt.net/klondike3?x=1&game=7#top", "greenfelt:7", 3),
+    ],
+)
+def test_numbers_as_other_programs_show_them(source, name, draw):
+    board = klondike.deal(source)
+    assert (board.name, board) == (name, klondike.deal(name, Rules(draw=draw)))
+    assert klondike.deal(source, Rules(draw=2)).rules.draw == 2
+
+
+@pytest.mark.parametrize(
     ("source", "message"),
     [
         ("abc", "no such file"),
@@ -98,6 +120,10 @@ def test_ways_to_name_a_deal(source):
         ("2.5", "no such file"),
         ("a\0b", "no such file"),
         ("x" * 5000, "no such file"),
+        ("klondike-solver:-1", "random deal"),
+        ("pysol:ms8589934592", "from 1 to 8589934591"),
+        ("https://greenfelt.net/freecell?game=3", "not to its klondike"),
+        ("https://greenfelt.net/klondike3", "names no deal"),
         ("freecell:3", "no numbering is called 'freecell'"),
         ("pysol:abc", "pysol needs a whole number"),
         ("1" * 155, "a deck has 156 digits, three a card, and this has 155"),

@@ -71,8 +71,7 @@ def read_one_deal(
     plays_moves: bool = True,
 ) -> FileDeal:
     """The only deal of a text, or the one at ``pick``, from 1. ``masked`` allows ``??`` for unseen cards."""
-    wanted = 1 if pick is None else pick
-    require_whole_number("pick", wanted, 1)
+    wanted = 1 if pick is None else require_whole_number("pick", pick, 1)
     reader = _Reader(name, overrides or {}, masked=masked, plays_moves=plays_moves)
     chosen, count, other_deals, amount = None, 0, 0, ""
     for written in reader.deals_in(pieces):

@@ -32,7 +32,7 @@ def _outputs(seed: Any) -> Iterator[Any]:
     value, mix, twist = seed & _WORD, 51651237, 895213268
     for _ in range(50):
         value, mix, twist = _step(value, mix, twist)
-    value = 0x9417B3AF ^ (seed & _WORD) ^ ((seed & _WORD) >> 15)
+    value = (0x9417B3AF ^ seed ^ (seed >> 15)) & _WORD
     for _ in range(950):
         value, mix, twist = _step(value, mix, twist)
     while True:

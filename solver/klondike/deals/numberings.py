@@ -30,13 +30,15 @@ class Numbering:
     draws_one: str | None = None  # the program, if a number usually comes from a game at draw 1
     not_a_deal: int | None = None  # a number in the range that asks the program for a random deal
 
-    def check(self, number: int) -> None:
-        require_whole_number(f"a {self.name} deal number", number, self.first, self.last)
+    def check(self, number: int) -> int:
+        """The number as a plain integer, if it names a deal."""
+        number = require_whole_number(f"a {self.name} deal number", number, self.first, self.last)
         if number == self.not_a_deal:
             raise KlondikeError(f"{self.name}:{number} asks that program for a random deal, and names none")
+        return number
 
     def board(self, number: int, rules: Rules | None = None) -> Board:
-        self.check(number)
+        number = self.check(number)
         deck = [DECK[code] for code in self.decks([number])[0]]
         return Board.from_deck(deck, rules, name=f"{self.name}:{number}".replace("-ms:", ":ms"))
 

@@ -5,10 +5,11 @@ import re
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
+from klondike.cards import DECK
 from klondike.errors import UnreadableError
 from klondike.notation.alphabets import ANY_CARD_PATTERN, not_a_card
-from klondike.notation.layout import Entry
-from klondike.notation.text_files import Line
+from klondike.notation.layout import Entry, Layout
+from klondike.notation.text_files import Line, Lines
 from klondike.quoting import quoted
 
 MASKS = ("??", "##")
@@ -76,7 +77,7 @@ def label_pattern(labels: str) -> re.Pattern[str]:
     return re.compile(
         rf"[*_]{{0,2}}(?P<label>{labels})(?![^\W_]"
         rf"|[♣♦♥♠])[*_]{{0,2}} ?(?:[(\[](?P<remark>[^()]{{0,80}})[)\]] ?)?"
-        r"[*_]{0,2}\"?(?P<colon>[:=,;]|- )?[*_]{0,2}(?P<rest>.*)",
+        r"[*_]{0,2}\"?(?P<colon>[:,;]|=(?!=)|- )?[*_]{0,2}(?P<rest>.*)",
         re.IGNORECASE,
     )
 
@@ -86,7 +87,9 @@ def split_label(line: Line, pattern: re.Pattern[str]) -> Labelled | None:
     if not (match := pattern.fullmatch(line.text)):
         return None
     rest = match["rest"].strip(' ,;:"')
-    if not match["colon"] and not (has_only_cards(rest) and (rest or match["remark"] or "\t" in line.raw)):
+    if not match["colon"] and not (
+        has_only_cards(rest.replace("==", "")) and (rest or match["remark"] or "\t" in line.raw)
+    ):
         return None
     return Labelled(
         re.sub("[ _]", "", match["label"]).lower(), match["remark"] or "", Line(line.number, rest)
@@ -177,6 +180,15 @@ def lists_top_first(labelled: Labelled, notes: list[Line], *, is_stock: bool) ->
             "write '(top card first)' or '(top card last)'"
         )
     return directions.pop() if directions else None
+
+
+def refuse_if_broken_off(layout: Layout, lines: Lines) -> None:
+    """Name the line of other text that has ended a printout before all of its cards."""
+    line = lines.peek()
+    if line and any(map(str.isalnum, line.text)) and layout.count_cards() < len(DECK):
+        raise UnreadableError(
+            f"line {line.number}: the board ends at {quoted(line.text)}; missing: {layout.missing_cards()}"
+        )
 
 
 def columns_of(rows: Iterable[Sequence[Entry | None]], count: int) -> list[list[Entry]]:

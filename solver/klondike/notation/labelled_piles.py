@@ -1,5 +1,7 @@
 """Boards with a labelled line for each pile, in any order: ours, sigoden/klondike's and KSolve's."""
 
+import functools
+import itertools
 import re
 from typing import Literal, NamedTuple
 
@@ -42,7 +44,7 @@ def dialect_at(lines: Lines) -> Dialect | None:
     """Whose labelled board starts at the next line, if any does."""
     if _pile_at(lines, 0) is None:
         return None
-    piles = _look_ahead(lines).by_label
+    piles = _look_ahead(lines, lines.peek()).by_label
     has_dashes = any(
         re.search(rf"-{ANY_CARD_PATTERN}", pile.cards.text, re.IGNORECASE) for pile in piles.values()
     )
@@ -54,10 +56,10 @@ def dialect_at(lines: Lines) -> Dialect | None:
 
 
 def read_piles(dialect: Dialect, lines: Lines) -> Found:
-    piles = _look_ahead(lines)
+    piles = _look_ahead(lines, lines.peek())
     for _ in range(piles.line_count):
         lines.take()
-    notes = piles.notes
+    notes = piles.notes.copy()
     following = lines.peek()
     if following and following.number == lines.last_taken + 1 and re.match("drawcount", following.text, re.I):
         notes.append(lines.take())
@@ -117,8 +119,9 @@ def _pile_at(lines: Lines, ahead: int) -> Labelled | None:
     return None if heads_a_pysol_deal else pile
 
 
-def _look_ahead(lines: Lines) -> _Piles:
-    """The piles of the board at the next line, and the other lines among them."""
+@functools.lru_cache(maxsize=1)  # three formats ask about each board
+def _look_ahead(lines: Lines, first: Line | None) -> _Piles:
+    """The piles of the board at the next line, ``first``, and the other lines among them."""
     by_label: dict[str, Labelled] = {}
     notes: list[Line] = []
     skipped: list[Line] = []
@@ -154,9 +157,9 @@ def _starts_another_board(
             return True
         earlier = by_label[pile.label].cards.number
         raise UnreadableError(f"line {pile.cards.number}: {pile.label} was already given on line {earlier}")
-    if not is_whole or (pile.label in _SUIT_LABELS and not pile.cards.text):
+    if not is_whole or not _count_cards(pile):
         return False
-    following = (_pile_at(lines, ahead + offset) for offset in range(1, 7))
+    following = itertools.takewhile(bool, (_pile_at(lines, ahead + offset) for offset in range(1, 13)))
     return any(other and _column_of(other.label) and _count_cards(other) for other in following)
 
 
@@ -164,7 +167,7 @@ def _count_cards(pile: Labelled) -> int:
     """How many cards a line accounts for, which tells where a board ends. Faults are left for later."""
     try:
         if pile.label.startswith("foundation") or pile.label in _SUIT_LABELS:
-            return Layout(tops=tops_in(pile.cards)).count_home()
+            return Layout(tops=tops_in(pile.cards)).count_cards()
         return len(entries_in(pile.cards, dashes=True))
     except UnreadableError:
         return 0

@@ -45,8 +45,9 @@ class Layout:
         piles = (*self.columns, self.stock, self.waste, self.foundations, self.tops)
         return [entry for pile in piles for entry in pile]
 
-    def count_home(self) -> int:
-        return len(_Checker(self, Rules(), lambda _: None).home)
+    def count_cards(self) -> int:
+        home = _Checker(self, Rules(), lambda _: None).home
+        return len(self.entries()) - len(self.foundations) - len(self.tops) + len(home)
 
     def missing_cards(self) -> str:
         return " ".join(map(str, _Checker(self, Rules(), lambda _: None).cards_not_given())) or "no card"
@@ -182,7 +183,12 @@ class _Checker:
         if self._has_no_marks(FRESH_HEIGHTS):
             return [height - 1 for height in FRESH_HEIGHTS]
         has_marks = any(entry.is_face_down for column in self._columns for entry in column)
-        must_infer = self._layout.may_lack_marks and not has_marks
+        pairs = (pair for column in self._columns for pair in pairwise(column))
+        must_infer = (
+            self._layout.may_lack_marks
+            and not has_marks
+            and not all(self._may_lie_on(upper, lower) for lower, upper in pairs)
+        )
         count = self._infer_face_down if must_infer else self._count_face_down
         return [count(column, index) for index, column in enumerate(self._columns)]
 

@@ -12,7 +12,7 @@ from typing import Any, NamedTuple
 
 from klondike.errors import UnreadableError
 from klondike.notation.move_codes import looks_like_codes
-from klondike.notation.rule_phrases import Statement, statement_in, words_of
+from klondike.notation.rule_phrases import Statement, statement_in, without_markup, words_of
 from klondike.notation.text_files import Line, prefixing_errors
 from klondike.quoting import quoted
 from klondike.rules import Rules
@@ -27,9 +27,9 @@ _EXAMPLES = {
     "build": "build any-suit",
     "spaces": "spaces any",
 }
-_MARKUP = r"[*_`#=\s]*"
-_ECHO = re.compile(rf"{_MARKUP}(deal|next draw){_MARKUP}[:,;]{_MARKUP}(.*)", re.IGNORECASE)
-_RULES_LABEL = re.compile(rf"{_MARKUP}rules?{_MARKUP}(?:[:=,;-]|$)", re.IGNORECASE)
+_ECHO = re.compile("(deal(?=[:,;])|next draw)[:,;]? ?(.*)", re.IGNORECASE)
+_RULES_LABEL = re.compile(r"rules? ?(?:[:=,;-]|$)", re.IGNORECASE)
+_LABEL_WITHOUT_VALUE = re.compile("(?:rules|draw(?: ?count)?|passes):", re.IGNORECASE)
 _RECYCLES = re.compile("recycles(?: used| so far| made)? ([0-9]{1,9})")
 _LABEL = re.compile(r"([a-z][a-z _]{2,20}+[0-9]{0,3}) ?[:=]\s*(.*)", re.IGNORECASE)
 _KNOWN_LABELS = (
@@ -47,10 +47,14 @@ _KNOWN_LABELS = (
 _REPORT = re.compile(
     r"Verdict: (?:winnable|unwinnable|unknown)|Minimum Moves(?: Needed)?: |Minimal solution in [0-9]"
     r"|Solved in [0-9]+ moves(?:\. Took| \+)|(?:Impossible|Unknown)\. Max cards|(?:Unsolvable|Too big)\.$"
-    r"|\(Deal Result: |Solution Type: ",
+    r"|\(Deal Result: |Solution Type: |Took [0-9.e+-]+ sec|Solution: [0-9,]+ moves?, counting",
     re.IGNORECASE,
 )
-_NUMBERED_STEP = re.compile(r"[0-9]{1,6}[.)](?![0-9])|[0-9]{1,6}: (?![A-Z][a-z]+ .* from )")
+_NUMBERED_STEP = re.compile(r"[0-9]{1,6}[.):](?![0-9])")
+# Klondike-Solver and KSolve can print each move in words, with the board that it leads to.
+_REPLAYED_MOVE = re.compile(
+    r"(?:[0-9]+: |-{40} )(?:Move|Draw|Recycle) .* from (?:tableau|waste|the|found|[cdhs])"
+)
 _WRAPPED_LENGTH = 60  # a report's line at least this long may run on to the next
 _CARD = rf"(?<![^\W_]){CARD_PATTERN}(?![^\W_])"
 _PLACE = rf"(?:the )?(?:{_CARD}|t? ?[0-9]\b|f\b|col\w*|found\w*|tabl\w*|pile|waste|home|empty|space)"
@@ -148,12 +152,18 @@ class Notes:
             self.in_report = True
         elif not self.in_report:
             return False
+        elif _REPLAYED_MOVE.match(line.text) or (
+            previous and _REPLAYED_MOVE.match(f"{previous.text} {line.text}")
+        ):
+            pass
         elif _NUMBERED_STEP.match(line.text) or looks_like_codes(line.text):
             self.solution.append(line)
             return True
         elif not (self.report and previous == self.report[-1] and _runs_on(self.report[-1], line)):
-            is_added = len(line.text.split()) <= 5 or is_move(line.text) or is_heading(line)
-            if is_added:
+            is_prose = len(line.text.split()) > 5 and (
+                line.text.endswith(".") or len(line.text) >= _WRAPPED_LENGTH
+            )
+            if self.solution or not is_prose or is_move(line.text) or is_heading(line):
                 return False
         self.report.append(line)
         return True
@@ -179,15 +189,18 @@ class Notes:
                     f"{quoted(statement.other_words)} is not a rule; write as in 'draw 1, 3 passes, "
                     f"no worry back'"
                 )
-        elif _PART_OF_A_MOVE.search(line.text):
+        elif _PART_OF_A_MOVE.search(line.text) or is_move(line.text.partition("(")[0]):
             self.moves.append(line)  # to be refused there, with the reason
         else:
             return False
         return True
 
     def _add_rules(self, statement: Statement, line: Line) -> None:
-        if re.fullmatch("draw [0-9]+", line.text, re.IGNORECASE) and (self.moves or self.solution):
-            self.moves.append(line)  # among moves, it may count cards or draws
+        is_among_moves = self.moves or self.solution or (line.text.islower() and "draw" in self.stated)
+        if (count := re.fullmatch(r"draw (\(?)[0-9]+\)?\.?", line.text, re.IGNORECASE)) and (
+            count[1] or is_among_moves
+        ):
+            self.moves.append(line)  # it may be a move with a count, and is refused as one
             return
         for name, value in statement.values:
             rules = Rules(**{name: value})
@@ -215,7 +228,7 @@ def is_move(text: str) -> bool:
 
 
 def is_deal_echo(line: Line) -> bool:
-    echo = _ECHO.fullmatch(line.text)
+    echo = _ECHO.fullmatch(without_markup(line.text))
     return bool(echo and echo[1].lower() == "deal")
 
 
@@ -223,7 +236,11 @@ def is_heading(line: Line) -> bool:
     """Whether a line names a deal or states rules, as the lines above a deal do."""
     if len(line.text) > MAX_LINE_LENGTH or is_move(line.text):
         return False
-    return is_deal_echo(line) or bool(_RULES_LABEL.match(line.text)) or statement_in(line.text).is_whole
+    return (
+        is_deal_echo(line)
+        or bool(_RULES_LABEL.match(without_markup(line.text)))
+        or statement_in(line.text).is_whole
+    )
 
 
 def _has_prose(name: str) -> bool:
@@ -232,12 +249,10 @@ def _has_prose(name: str) -> bool:
 
 
 def _with_values_joined(lines: list[Line]) -> list[Line]:
-    """Join a label of the rules that has no value to the line after it."""
+    """The lines without markup, and with a label that has no value joined to the line after it."""
     joined: list[Line] = []
-    for line in lines:
-        if joined and re.fullmatch(
-            rf"{_MARKUP}(?:rules|draw(?: ?count)?|passes){_MARKUP}:{_MARKUP}", joined[-1].text, re.I
-        ):
+    for line in (Line(number, without_markup(text) or text) for number, text, _ in lines):
+        if joined and _LABEL_WITHOUT_VALUE.fullmatch(joined[-1].text):
             joined[-1] = Line(joined[-1].number, f"{joined[-1].text} {line.text}")
         else:
             joined.append(line)

@@ -91,6 +91,7 @@ _FILLERS = frozenset(
 )
 _DOUBT = re.compile(r"\b(?:not|no|never|without|instead|except|cannot|n t|can t|don t|isn t)\b|\bor [0-9]")
 
+_MARKUP = re.compile(r"\[/?[biu]\]|</?(?:[biup]|em|strong|br|h[1-6])>|\*\*|`|^[*_#]++(?!.*##)|[*_]+$", re.I)
 _SMALL = "(?:1?[0-9]|2[0-4])"
 _DRAW_WORD = r"(?:draw\w*|tirage|pioche\w*|zieh\w*)"
 _PASS_WORD = rf"(?:pass(?:es)?|{_REDEALS}|recycling|rounds?|durchg\w*)"
@@ -124,9 +125,14 @@ class Statement(NamedTuple):
     other_words: str
 
 
+def without_markup(text: str) -> str:
+    """A line without the emphasis of Markdown, a forum or HTML."""
+    return " ".join(_MARKUP.sub(" ", text).split()).replace(" :", ":")
+
+
 def words_of(text: str) -> str:
     """The words and numbers of a line, in lower case, without markup or punctuation."""
-    text = re.sub(r"\[/?[a-z]{1,5}\]|</?[a-z]{1,6}>", " ", text.lower())
+    text = without_markup(text)
     return " ".join(re.findall(r"[^\W\d_]+|[0-9]+", in_digits(text).replace("single", "1")))
 
 

@@ -82,6 +82,16 @@ class Lines:
             taken.append(self.take())
         return taken
 
+    def take_all_but_last(self, wanted: Callable[[str], bool], limit: int) -> list[Line]:
+        """Take up to ``limit`` lines that are each a whole deal, leaving the last of the series."""
+        taken: list[Line] = []
+        if wanted(self.text()):
+            ahead = self._ahead
+            while len(taken) < limit and (following := self.peek(1)) and wanted(following.text):
+                taken.append(ahead.popleft())
+                self._size = self._count = 0
+        return taken
+
     def start_next_deal(self) -> None:
         self._size = self._count = 0
 
@@ -95,7 +105,9 @@ class Lines:
             if self._size > MAX_BYTES + 1:
                 raise UnreadableError(f"line {number}: the text is {_TOO_LARGE}")
             text = raw
-            if raw and not raw.isdigit():  # most lines of a long file are bare decks
+            if raw and not (
+                raw.isascii() and raw.encode().isdigit()
+            ):  # most lines of a long file are bare decks
                 raw = _QUOTATION.sub("", raw)
                 if in_bulleted_list and raw.strip() in "-*•":
                     continue

@@ -26,7 +26,7 @@ _MIN_DIGITS_PER_DECK = 30  # more digits than a title has
 _MAX_DIGITS_PER_NUMBER = 20  # a line of more is a damaged deck, and not a deal number as a title
 _WHOLE_DECK = re.compile(f"(?<![0-9?])[0-9?]{{{LENGTH}}}(?![0-9?])")
 _MINIMAL_KLONDIKE_BOARD = "A B C D E"
-_NOT_A_CODE = 255
+_NOT_A_CODE = len(DECK)
 _CODES = np.full(1000, _NOT_A_CODE, np.uint8)  # by a card's three digits
 _CODES[[int(_DIGITS[card]) for card in DECK]] = range(len(DECK))
 
@@ -34,7 +34,8 @@ _CODES[[int(_DIGITS[card]) for card in DECK]] = range(len(DECK))
 def starts(lines: Lines) -> bool:
     text = lines.text()
     if _WHOLE_DECK.search(text):
-        return lines.text(1) != _MINIMAL_KLONDIKE_BOARD  # above its board, the deck only names the deal
+        # Above MinimalKlondike's board, the deck only names the deal.
+        return not (text.startswith("Deal:") and lines.text(1) == _MINIMAL_KLONDIKE_BOARD)
     if not (first := _digits_in(text)):
         return False
     if len(first) > _MAX_DIGITS_PER_NUMBER:
@@ -78,19 +79,16 @@ def write(board: Board) -> str:
 
 def take_bare_decks(lines: Lines) -> list[Line]:
     """Take a block of lines that are only a deck. The last of a series is left, as notes may follow it."""
-    taken: list[Line] = []
-    if _is_bare_deck(lines.text()):
-        while len(taken) < MAX_DECKS_PER_BLOCK and _is_bare_deck(lines.text(1)):
-            taken.append(lines.take())
-            lines.start_next_deal()
-    return taken
+    return lines.take_all_but_last(_is_bare_deck, MAX_DECKS_PER_BLOCK)
 
 
 def decks_of(lines: list[Line]) -> NDArray[np.uint8]:
     """A row of card codes for each bare deck, up to the first that is not a whole deck."""
     digits = np.frombuffer("".join(line.text for line in lines).encode(), np.uint8).reshape(-1, len(DECK), 3)
-    codes = _CODES[(digits - ord("0")) @ np.array([100, 10, 1], np.int16)]
-    faulty = np.flatnonzero((np.sort(codes, axis=1) != np.arange(len(DECK))).any(axis=1))
+    hundreds, tens, ones = (digits[:, :, place].astype(np.int16) - ord("0") for place in range(3))
+    codes = _CODES[100 * hundreds + 10 * tens + ones]
+    card_sets = np.bitwise_or.reduce(1 << codes.astype(np.int64), axis=1)
+    faulty = np.flatnonzero(card_sets != 2 ** len(DECK) - 1)
     return codes[: faulty[0]] if len(faulty) else codes
 
 
@@ -110,7 +108,7 @@ def layout_of(lines: list[Line]) -> Layout:
 
 
 def _is_bare_deck(text: str) -> bool:
-    return len(text) == LENGTH and text.isascii() and text.isdigit()
+    return len(text) == LENGTH and text.isascii() and text.encode().isdigit()  # bytes are much quicker
 
 
 def _digits_in(text: str) -> str:

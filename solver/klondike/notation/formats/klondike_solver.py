@@ -13,8 +13,10 @@ _PILE = re.compile(r"([0-9]{1,2})(?: ?[:,;]| |$)(.*)")
 
 
 def starts(lines: Lines) -> bool:
-    piles = [_PILE.fullmatch(lines.text(ahead)) for ahead in range(3)]
-    numbers = [int(pile[1]) for pile in piles if pile and has_only_cards(pile[2].strip())]
+    if not re.match("[01](?![0-9])", lines.text()) or not _PILE.fullmatch(lines.text()):
+        return False
+    piles = [_PILE.fullmatch(lines.text(ahead)) for ahead in range(5)]
+    numbers = [int(pile[1]) for pile in piles if pile and has_only_cards(pile[2].strip())][:3]
     # A bare numbered list could be one of moves such as "7H 8S", so the waste's line or a dash must show.
     return numbers == [0, 1, 2] or (numbers == [1, 2, 3] and any(pile and "-" in pile[2] for pile in piles))
 

@@ -9,7 +9,13 @@ import re
 
 from klondike.errors import UnreadableError
 from klondike.moves import COLUMNS
-from klondike.notation.card_lines import columns_of, entry_of, from_the_right
+from klondike.notation.card_lines import (
+    check_pile_size,
+    columns_of,
+    entry_of,
+    from_the_right,
+    refuse_if_broken_off,
+)
 from klondike.notation.deal_format import Format, Found
 from klondike.notation.layout import FRESH_HEIGHTS, Entry, Layout
 from klondike.notation.text_files import Line, Lines
@@ -48,6 +54,7 @@ def read(lines: Lines) -> Found:
     rest = [entry for line in rows[depth:] for entry in _cells(line)][::-1]
     layout.stock = [entry for entry in rest if entry.is_face_down]
     layout.waste = [entry for entry in rest if not entry.is_face_down] + top_of_waste
+    refuse_if_broken_off(layout, lines)
     return Found(layout)
 
 
@@ -55,8 +62,9 @@ def _depth_of_columns(header: Line, rows: list[Line]) -> int:
     """How many rows are the columns': those before the blank line, or before the stock if that was lost."""
     numbers = [header.number, *(row.number for row in rows)]
     gaps = [later - earlier for earlier, later in itertools.pairwise(numbers)]
-    if gaps and max(gaps) > min(gaps):
-        return next(depth for depth, gap in enumerate(gaps) if gap > min(gaps))
+    spacing = min(gaps) if len(gaps) > 2 else 1  # pasted text is sometimes double-spaced
+    if max(gaps, default=0) > spacing:
+        return next(depth for depth, gap in enumerate(gaps) if gap > spacing)
     # Every column ends in a face-up card, so a row without one, after a row with nothing face down, is stock.
     for depth, (above, row) in enumerate(itertools.pairwise(rows), 1):
         if "+" not in row.text and not any(entry.is_face_down for entry in _cells(above)):
@@ -65,6 +73,7 @@ def _depth_of_columns(header: Line, rows: list[Line]) -> int:
 
 
 def _cells(line: Line) -> list[Entry]:
+    check_pile_size(len(line.text) // len("+AH"), line.number)
     return [entry_of(name, line.number, is_face_down=not plus) for plus, name in _CELL.findall(line.text)]
 
 

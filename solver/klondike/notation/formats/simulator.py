@@ -4,7 +4,7 @@ import re
 
 from klondike.errors import UnreadableError
 from klondike.moves import COLUMNS
-from klondike.notation.card_lines import check_pile_size, entry_of
+from klondike.notation.card_lines import check_pile_size, entry_of, refuse_if_broken_off
 from klondike.notation.deal_format import Format, Found
 from klondike.notation.layout import Entry, Layout
 from klondike.notation.text_files import Line, Lines
@@ -35,6 +35,7 @@ def read(lines: Lines) -> Found:
                 layout.stock += [entry for entry in entries if entry.is_face_down]
                 layout.waste += [entry for entry in entries if not entry.is_face_down]
         lines.take_while(lambda text: not text.strip("="))
+    refuse_if_broken_off(layout, lines)
     return Found(layout)
 
 

@@ -4,7 +4,14 @@ import re
 
 from klondike.errors import UnreadableError
 from klondike.moves import COLUMNS
-from klondike.notation.card_lines import check_pile_size, columns_of, entry_of, from_the_right, has_only_cards
+from klondike.notation.card_lines import (
+    check_pile_size,
+    columns_of,
+    entry_of,
+    from_the_right,
+    has_only_cards,
+    refuse_if_broken_off,
+)
 from klondike.notation.deal_format import Format, Found
 from klondike.notation.layout import FRESH_HEIGHTS, Entry, Layout
 from klondike.notation.text_files import Line, Lines, without_comment
@@ -31,6 +38,7 @@ def read(lines: Lines) -> Found:
     layout.tops = [entry for row in _rows(sections.get("foundations", [])) for entry in row if entry]
     layout.stock, layout.waste = columns_of(_rows(sections.get("stock | waste", [])), 2)
     layout.columns = columns_of(_tableau_rows(sections.get("tableau piles", [])), len(COLUMNS))
+    refuse_if_broken_off(layout, lines)
     return Found(layout)
 
 

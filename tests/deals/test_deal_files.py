@@ -1,0 +1,146 @@
+"""Files of several deals."""
+
+import io
+import json
+
+import pytest
+
+import klondike
+from klondike import Board, KlondikeError, Rules
+from klondike.deals.deal_files import DeckBlock, read_deal, read_deals
+from klondike.notation import text_files
+from klondike.notation.formats import FORMATS, write_deal
+from sample_positions import INPUTS, PRINTOUTS, random_game
+
+DECKS = [write_deal(klondike.deal(number), "digits") for number in range(30)]
+
+
+@pytest.fixture
+def deals_of(tmp_path):
+    """Yields each deal of a text as a board and its line."""
+
+    def read(text, encoding="utf-8"):
+        (tmp_path / "deals").write_bytes(text.encode(encoding))
+        for part in read_deals(tmp_path / "deals"):
+            if isinstance(part, DeckBlock):
+                boards = (Board.from_deck(deck, Rules(**part.stated)) for deck in part.decks)
+                yield from zip(boards, part.lines, strict=True)
+            else:
+                yield part.board, part.line
+
+    return read
+
+
+def test_any_form_may_follow_any_other(deals_of):
+    texts = [write_deal(klondike.deal(7), name) for name in FORMATS]
+    texts += [
+        write_deal(random_game(3, length=60).copy(Rules()), name) for name in ("board", "piles", "json")
+    ]
+    others = [*INPUTS.glob("*-board.txt"), *PRINTOUTS.glob("k*.board.txt"), *PRINTOUTS.glob("*.pysol.txt")]
+    others += [
+        INPUTS / name for name in ("talon-with-arrows.txt", "face-up-card-first.txt", "game-number.txt")
+    ]
+    texts += [path.read_text("utf-8").strip("\n") for path in sorted(others) if "moves" not in path.name]
+    order = [text for first in texts for second in texts for text in (first, second)]
+    expected = {text: read_deal(text) for text in texts}
+    assert [board for board, _ in deals_of("\n".join(order))] == [expected[text] for text in order]
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-16"])
+def test_a_long_file_is_read_in_pieces(deals_of, monkeypatch, encoding):
+    monkeypatch.setattr(text_files, "MAX_BYTES", 787)
+    text = "".join(f"# deal {number}\r\n{deck}\r\n" for number, deck in enumerate(DECKS))
+    assert list(deals_of(text, encoding)) == [(klondike.deal(number), 2 * number + 2) for number in range(30)]
+
+
+def test_a_stream_is_not_read_ahead(monkeypatch):
+    stream = io.BytesIO((DECKS[0] + "\n").encode() * 50_000)
+    monkeypatch.setattr("sys.stdin", io.TextIOWrapper(stream))
+    deals = read_deals("-")
+    next(deals), next(deals)
+    assert stream.tell() < len(stream.getvalue()) / 3
+
+
+@pytest.mark.parametrize(
+    ("bad", "message"),
+    [
+        (DECKS[1][:3] + DECKS[1][:3] + DECKS[1][6:], "doubled"),
+        ("999" + DECKS[1][3:], "'999', is not a card"),
+        (DECKS[1][:-1], "this has 155"),
+        (DECKS[1][:24], "missing"),
+        (DECKS[1].replace("0", "O", 1), "is not a card"),
+    ],
+    ids=lambda value: value[-12:],
+)
+def test_a_bad_deck_is_named_after_the_good_ones_before_it(deals_of, bad, message):
+    good = []
+    with pytest.raises(KlondikeError, match=f"line 11: .*{message}"):
+        good.extend(deals_of("\n".join([*DECKS[:10], bad, *DECKS[10:]])))
+    assert len(good) == 10
+
+
+def test_rules_hold_for_the_deals_below_them_but_a_boards_own_for_it_alone(deals_of):
+    own = str(klondike.deal(5, Rules(draw=2)))
+    text = "\n".join(["Draw 1", *DECKS[:4], "", "Passes: 3", *DECKS[:3], own, DECKS[0]])
+    later = Rules(draw=1, passes=3)
+    assert [board.rules for board, _ in deals_of(text)] == [
+        *[Rules(draw=1)] * 4,
+        *[later] * 3,
+        Rules(draw=2),
+        later,
+    ]
+
+
+@pytest.mark.parametrize("lines", [[*DECKS[:5], "Draw 1"], [*DECKS[:5], "Draw 1", "", DECKS[2]]], ids=len)
+def test_rules_that_could_be_for_either_side_are_refused(deals_of, lines):
+    with pytest.raises(KlondikeError, match="line 6: 'Draw 1' could be for"):
+        list(deals_of("\n".join(lines)))
+
+
+def test_json_lines_and_lists(deals_of):
+    records = [
+        {"deal": "x", "deck": deck, "rules": {"draw": 1}, "difficulty": "easy", "moves": []}
+        for deck in DECKS[:3]
+    ]
+    expected = [klondike.deal(number, Rules(draw=1)) for number in range(3)]
+    for text in ("\n".join(map(json.dumps, records)), json.dumps(records, indent=1)):
+        assert [board for board, _ in deals_of(text)] == expected
+
+
+@pytest.mark.parametrize(
+    ("title", "name", "draw"),
+    [
+        ("Game: 22", 22, 3),
+        ("pysol:24", "pysol:24", 3),
+        ("https://greenfelt.net/klondike?game=5", "greenfelt:5", 1),
+    ],
+)
+def test_a_number_above_its_own_board_is_a_title(title, name, draw):
+    board = klondike.deal(name, Rules(draw=draw))
+    assert read_deal(f"{title}\n{write_deal(board, 'pysol')}") == board
+
+
+@pytest.mark.parametrize("command", ["solve", "deal", "advise", "play", "verify"])
+def test_a_command_that_wants_one_deal_says_how_many_there_are(cli, command):
+    status, out, err = cli([command, str(INPUTS / "two-deals.txt"), *["-"] * (command == "verify")])
+    assert (status, out) == (2, "")
+    assert "holds 2 deals; --pick N chooses one" in err
+
+
+def test_pick(cli):
+    assert [klondike.deal(INPUTS / "two-deals.txt", pick=pick) for pick in (1, 2)] == [
+        klondike.deal(22),
+        klondike.deal(2),
+    ]
+    for pick in (1, 17, 30):
+        assert cli(f"deal - --pick {pick} --format digits", "\n".join(DECKS)).out.strip() == DECKS[pick - 1]
+    assert "no deal 31 to pick: it holds 30" in cli("deal - --pick 31", "\n".join(DECKS)).err
+    assert [
+        cli(line).status
+        for line in ("deal 5 --pick 1", "deal 5 --pick 2", "deal 5 --pick 0", "play --pick 1")
+    ] == [0, 2, 2, 2]
+
+
+def test_the_verdicts_of_a_list_of_decks():
+    boards = [klondike.deal(INPUTS / "list-of-decks.txt", pick=pick) for pick in (1, 2, 3)]
+    assert [klondike.solve(board).verdict for board in boards] == ["winnable", "unwinnable", "winnable"]

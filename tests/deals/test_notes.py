@@ -1,0 +1,216 @@
+"""Nothing is dropped in silence: a line that could matter is obeyed, or refused with its number."""
+
+import dataclasses
+import json
+import re
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+import klondike
+from klondike import KlondikeError, Rules
+from klondike.deals.deal_files import read_deal
+from klondike.moves import DRAW
+from klondike.notation.formats import FORMATS, write_deal
+from klondike.notation.move_files import read_moves
+from sample_positions import INPUTS
+
+DEAL = klondike.deal(22)
+BOARD = str(DEAL)
+BARE_BOARD = re.sub("(Deal|Rules|Next draw):.*\n?", "", BOARD).strip()
+GOOD_FILES = [BARE_BOARD, *(write_deal(DEAL, name) for name in FORMATS), "Game: 412"]
+GOOD_FILES += [
+    path.read_text("utf-8") for path in sorted(INPUTS.glob("*-board.txt")) if "moves" not in path.name
+]
+
+OBEYED = {
+    "Draw 1": {"draw": 1},
+    "draw-one": {"draw": 1},
+    "Draw count = 2": {"draw": 2},
+    "Turn 1": {"draw": 1},
+    "One card at a time": {"draw": 1},
+    "Klondike (draw 1)": {"draw": 1},
+    "**Rules:** draw 1": {"draw": 1},
+    "Rules - draw 1": {"draw": 1},
+    "Rules:\ndraw 1": {"draw": 1},
+    "Rules: draw 1,\n3 passes": {"draw": 1, "passes": 3},
+    "Draw:\n1": {"draw": 1},
+    "Draw: 1  Passes: 3": {"draw": 1, "passes": 3},
+    "Passes\t1": {"passes": 1},
+    "Three times through the deck": {"passes": 3},
+    "No redeals": {"passes": 1},
+    "2 redeals allowed": {"passes": 3},
+    "Worry back: no": {"worry_back": False},
+    "No worry-back": {"worry_back": False},
+    "Build: any-suit": {"build": "any-suit"},
+    "Spaces: none": {"spaces": "none"},
+    "Any card in an empty column": {"spaces": "any"},
+}
+REFUSED = [
+    "Redeals: 2",
+    "Passes used: 1",
+    "I am on the second pass",
+    "Vegas",
+    "Draw 3, Vegas",
+    "My draw 1 game from Tuesday",
+    "This is not draw 3",
+    "Draw 3 or 1",
+    "Rules: draw\nsome",
+    "Rules: Yukon",
+    "Pases: 1",
+    "Tirage : 1",
+    "only two goes through the stock",
+    "Cards may not come back from the foundations",
+    "Empty columns take whatever",
+    "Jokers: 2",
+    "The stock is drawn from the right",
+    "Columns are listed top card first",
+    "Stock order: reversed",
+    "2 draw",
+    "2D to colum 1",
+    "then the ace of hearts to the foundation",
+    "draw (2)",
+    "Reserve: 7H 8S 9D",
+]
+TITLES = [
+    "Stuck on the 7H - help?",
+    "Game 22 (draw 3), lost on Tuesday",
+    "Lost to a bad draw",
+    "Stuck with 3 cards left in the stock",
+    "From: someone@example.org",
+    "Score: 120",
+    "The queen of hearts is buried, as ever",
+    "Solved in 97 moves by a friend",
+]
+DRESSES = ["{}", "- {}", "> {}", "**{}**", "  {}.", "[b]{}[/b]"]
+
+
+def inserted(text, line, place):
+    lines = text.split("\n")
+    place %= len(lines) + 1
+    return "\n".join([*lines[:place], line, *lines[place:]])
+
+
+@settings(derandomize=True, database=None, deadline=None, max_examples=500)
+@given(
+    st.sampled_from(GOOD_FILES),
+    st.sampled_from([*OBEYED, *REFUSED, "draw", "Recycles: 1"]),
+    st.sampled_from(DRESSES),
+    st.integers(0, 60),
+)
+def test_a_meaningful_line_changes_the_result_as_it_says_or_is_refused(text, line, dress, place):
+    expected = read_deal(text)
+    try:
+        board = read_deal(inserted(text, dress.format(line), place))
+    except KlondikeError as error:
+        assert re.search("line [0-9]+", str(error))
+        return
+    if line == "draw":
+        expected.push(DRAW)
+    elif line == "Recycles: 1":
+        expected.recycles = 1
+    else:
+        expected = expected.copy(dataclasses.replace(expected.rules, **OBEYED[line]))
+    assert (board, board.recycles) == (expected, expected.recycles)
+
+
+@pytest.mark.parametrize("line", OBEYED)
+def test_rules_are_obeyed_above_or_below_a_deal_and_above_moves(line):
+    expected = DEAL.copy(Rules(**OBEYED[line]))
+    assert read_deal(f"{line}\n{BARE_BOARD}") == read_deal(f"{write_deal(DEAL, 'json')}\n{line}") == expected
+    assert read_moves(f"{line}\n{BARE_BOARD}\ndraw").notes.rules() == OBEYED[line]
+
+
+@pytest.mark.parametrize("line", REFUSED)
+def test_a_doubtful_line_is_refused_by_its_number(line):
+    with pytest.raises(KlondikeError, match=r"^line 1: "):
+        read_deal(f"{line}\n{BOARD}")
+    with pytest.raises(KlondikeError, match=r"^line 14: "):
+        read_deal(f"{BOARD}\n{line}")
+
+
+@pytest.mark.parametrize("title", TITLES)
+def test_other_prose_is_a_title_and_is_echoed(title, notices):
+    assert read_deal(f"{title}\n{BOARD}") == read_deal(f"{BOARD}\n{title}") == DEAL
+    assert f"Line 1, '{title}', is read as a title." in notices.text
+    assert read_moves(f"{title}\ndraw").has_moves
+
+
+def test_a_flag_settles_a_title_that_hints_at_its_rule(cli):
+    text = f"My draw 1 game in Vegas\n{BARE_BOARD}"
+    assert cli("deal - --draw 1", text).status == cli("deal - --passes 1", text).status == 2
+    assert "Rules: draw 1, 1 pass" in cli("deal - --draw 1 --passes 1", text).out
+
+
+@pytest.mark.parametrize(
+    ("keys", "rules"),
+    [
+        ({"passes": 3}, Rules(passes=3)),
+        ({"passes": None, "name": "a hard one"}, Rules()),
+        ({"options": {"drawCount": 1, "worry_back": False}}, Rules(draw=1, worry_back=False)),
+        ({"rules": "draw 2, spaces any"}, Rules(draw=2, spaces="any")),
+        ({"rules": {"build": "same-suit"}}, Rules(build="same-suit")),
+        ({"redeals": 2}, None),
+        ({"redeal": False}, None),
+        ({"moves": ["draw"]}, None),
+        ({"stock order": "reversed"}, None),
+        ({"draw": 1, "rules": {"draw": 3}}, None),
+    ],
+)
+def test_keys_of_json_are_judged_as_lines_are(keys, rules):
+    text = json.dumps(json.loads(write_deal(DEAL, "json")) | keys)
+    if rules:
+        assert read_deal(text) == DEAL.copy(rules)
+    else:
+        with pytest.raises(KlondikeError, match=r"^line 1: "):
+            read_deal(text)
+
+
+@pytest.mark.parametrize("remark", ["drawn from the right", "top card last", "24 cards, bottom to top"])
+@pytest.mark.parametrize("label", ["Stock", "Talon"])
+def test_a_stated_direction_is_obeyed(label, remark):
+    text = BARE_BOARD if label == "Stock" else write_deal(DEAL, "pysol")
+    line = f"{label} ({remark}): {' '.join(map(str, DEAL.stock))}"
+    assert read_deal(re.sub(f"{label}.*", line, text)) == DEAL
+
+
+def test_a_stock_that_could_run_either_way_is_refused_with_both_readings():
+    with pytest.raises(KlondikeError, match="could be AD or 3S"):
+        read_deal(re.sub("(?m)^t", "Tableau ", BARE_BOARD).replace(" (drawn from the left)", ""))
+
+
+def test_a_stale_echo_gets_a_notice_and_a_true_one_none(notices):
+    in_progress = DEAL.copy()
+    for move in ("AH f", "draw", "2H f"):
+        in_progress.push(move)
+    assert read_deal(BOARD) == DEAL and read_deal(str(in_progress)) == in_progress
+    assert not notices.text
+    assert read_deal(BOARD.replace(":22", ":23").replace("Next draw: AD", "Next draw: 3S")) == DEAL
+    assert "Line 1 names 'solvitaire:23'" in notices.text
+    assert "Line 13 gives the next draw" in notices.text
+
+
+@pytest.mark.parametrize("name", FORMATS)
+def test_an_assumed_draw_is_told_if_the_other_program_would_draw_one(name, notices):
+    read_deal("Draw 3\n" + write_deal(DEAL, name))
+    assert not notices.text
+    read_deal(write_deal(DEAL, name))
+    assert ("draw 3 is assumed" in notices.text) == (name in ("pysol", "digits"))
+
+
+def test_a_markdown_heading_is_a_comment_and_says_so(notices):
+    assert read_deal(f"# Draw 1\n{BARE_BOARD}") == DEAL
+    assert "is a comment, and sets no rule" in notices.text
+
+
+def test_notices_do_not_flood(notices):
+    read_deal("".join(f"note number {number}\n" for number in range(100, 600)) + BOARD)
+    assert len(notices.messages) == 21
+
+
+def test_a_result_of_solve_still_reads_as_its_board(cli):
+    for number in (2, 15):
+        result = cli(f"solve {number}").out
+        assert read_deal(result) == klondike.deal(number)
+        assert read_moves(result).has_moves == (number == 2)
