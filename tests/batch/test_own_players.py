@@ -146,7 +146,7 @@ def test_a_players_name_stays_text(cli):
 
 
 CELL = """
-import dataclasses, enum, functools, random
+import dataclasses, enum, functools, random, re, types
 import numpy as np
 from random import choice, random as chance
 
@@ -167,9 +167,11 @@ def scaled(factor): return lambda: factor
 
 SCORER, WEIGHTS, SUITS, TABLE = Scorer(5.5), np.full(9, 6), {"C", "D", "H"}, {"a": [7]}
 CLOSURE, PARTIAL, DICE, UNUSED = scaled(8), functools.partial(max, 10), random.Random(11), 12
+PATTERN, FROZEN, KEYS = re.compile("a17"), types.MappingProxyType({"b": 18}), {19: None}.keys()
 
 def play(view, depth=13, *, width=14):
     choice([SCORER(view), WEIGHTS, TABLE, CLOSURE, PARTIAL, DICE, Mood.CALM, chance(), np.sqrt(2)])
+    choice([PATTERN, FROZEN, KEYS])
     return [card for card in (15, 16) if card in SUITS or card in {"x", "y", "z"}]
 """
 
@@ -178,7 +180,7 @@ def play(view, depth=13, *, width=14):
     "edit",
     [
         *("CALM = 1", "1.5", "return 3", "return 4", "5.5", "9, 6", '"H"', "[7]", "(8", "max, 10", "(11"),
-        *("=13", "=14", "(15"),
+        *("=13", "=14", "(15", "a17", ": 18", "{19"),
     ],
 )
 def test_any_edit_that_a_player_can_reach_changes_its_hash(edit):

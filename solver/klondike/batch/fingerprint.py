@@ -5,6 +5,7 @@ own functions, classes and modules. What belongs to an installed library counts 
 numbers, file names and memory addresses do not count, so the hash is the same in the next process.
 """
 
+import copyreg
 import dis
 import functools
 import hashlib
@@ -12,10 +13,10 @@ import os
 import site
 import sys
 import sysconfig
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, MappingView
 from pathlib import Path
-from types import CodeType, FunctionType, MethodType, ModuleType
-from typing import Any
+from types import CodeType, FunctionType, MappingProxyType, MethodType, ModuleType
+from typing import Any, cast
 
 import numpy as np
 
@@ -95,7 +96,9 @@ class _Hasher:
             return [bytes(value)]
         if type(value) in (list, tuple):
             return self._each(*value)
-        if type(value) is dict:
+        if isinstance(value, MappingView):
+            return self._each(*cast(Iterable[object], value))
+        if type(value) in (dict, MappingProxyType):
             return self._each(*value, *value.values())
         if isinstance(value, set | frozenset):  # whose order varies between processes
             return sorted(self._each(*value))
@@ -183,7 +186,8 @@ def _hash(label: str, parts: Iterable[bytes]) -> bytes:
 def _state_of(value: Any) -> list[object]:
     """What pickle would save of an object. Of one that it refuses, such as a file, the attributes."""
     try:
-        reduced = value.__reduce_ex__(4)
+        reduce = copyreg.dispatch_table.get(type(value))
+        reduced = reduce(value) if reduce else value.__reduce_ex__(4)
     except Exception:
         return [dict(getattr(value, "__dict__", {}))]
     if isinstance(reduced, str):

@@ -13,12 +13,15 @@ from matplotlib import colormaps
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
+from matplotlib.ticker import NullFormatter
 
+from klondike.batch.subject import Subject
 from klondike.batch.summary import EFFORT_STEPS, RunSummary
 from klondike.batch.tally import HOME_COUNTS
 from klondike.batch.text import decimals_for
 from klondike.errors import KlondikeError
 from klondike.quoting import printable
+from klondike.rules import Rules
 
 _FIRST_PLOTTED = 100  # deals; before that the interval would dwarf the rest of the curve
 _LINE_STYLES = ("solid", "dashed", "dotted", "dashdot")
@@ -58,6 +61,7 @@ def draw_runs(summaries: Sequence[RunSummary]) -> Figure:
             _draw_homes(homes, summary, style)
 
     convergence.set(title="The estimate and its 95% interval", xlabel="Deals", ylabel="Won, %", xscale="log")
+    convergence.xaxis.set_minor_formatter(NullFormatter())  # they would overlap in a short run
     effort.set(title="Effort", xlabel="Positions", ylabel="Share of deals that took at least as many")
     effort.set(xscale="log", yscale="log")
     rates.set(title="Rate by variant", xlabel="Won, %", xlim=(0, 100), ylim=(len(runs) - 0.4, -0.6))
@@ -83,7 +87,9 @@ def _title_and_labels(runs: list[RunSummary]) -> tuple[str, list[str]]:
         for run in runs
     ]
     shared = [len(set(choices)) == 1 for choices in zip(*settings, strict=True)]
-    title = ", ".join(phrase for phrase, is_shared in zip(settings[0], shared, strict=True) if is_shared)
+    common = [phrase for phrase, is_shared in zip(settings[0], shared, strict=True) if is_shared]
+    usual = set(Subject("", Rules()).settings()) - set(str(Rules()).split(", "))  # these go without saying
+    title = ", ".join(phrase for phrase in common if phrase not in usual)
     labels = []
     for run, phrases in zip(runs, settings, strict=True):
         own = [phrase for phrase, is_shared in zip(phrases, shared, strict=True) if not is_shared]
