@@ -1,4 +1,4 @@
-"""What own deals and an own player cost in ``klondike batch``, beside numbered deals. Times are CPU seconds."""
+"""What own deals and an own player cost in a batch, beside numbered deals. Times are CPU seconds."""
 
 import argparse
 import tempfile
@@ -34,9 +34,8 @@ def main() -> None:
             name: timed(deals) for name, deals in [("numbers", numbers), ("array", decks), ("file", file)]
         }
     for name, (seconds, run) in runs.items():
-        print(
-            f"{name:8}{seconds:6.1f} s, {seconds / runs['numbers'][0]:.2f} times, {run.nodes.sum():,} positions"
-        )
+        ratio = seconds / runs["numbers"][0]
+        print(f"{name:8}{seconds:6.1f} s, {ratio:.2f} times, {run.nodes.sum():,} positions")
     seconds, run = timed(range(1, 1001), player=lambda view: view.legal_moves()[0])
     print(f"1,000 games of the first legal move: {seconds:.1f} s, {run.nodes.sum():,} moves")
 
