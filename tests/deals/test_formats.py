@@ -269,7 +269,9 @@ def test_whole_files_that_are_refused(tmp_path, content, message):
 
 
 def test_the_examples_in_the_manual():
-    manual = (SAMPLES.parents[2] / "docs" / "deals.md").read_text("utf-8")
+    manual = "".join(
+        (SAMPLES.parents[2] / "docs" / page).read_text("utf-8") for page in ("deals.md", "formats.md")
+    )
     in_progress, *fresh = map(read_deal, re.findall("```text\n(.*?)```", manual, re.DOTALL))
     assert in_progress == klondike.deal(sample("deal-4-after-moves", "json"))
     assert fresh == [DEAL] * 4
