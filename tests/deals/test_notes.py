@@ -64,6 +64,8 @@ REFUSED = [
     "Cards may not come back from the foundations",
     "Empty columns take whatever",
     "Jokers: 2",
+    "It was one of those one-by-one draws, I think",
+    "In this app you build columns regardless of suit",
     "The stock is drawn from the right",
     "Columns are listed top card first",
     "Stock order: reversed",

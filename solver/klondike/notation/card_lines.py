@@ -75,8 +75,8 @@ class Labelled(NamedTuple):
 def label_pattern(labels: str) -> re.Pattern[str]:
     """The pattern for ``split_label``, from a regular expression for the labels."""
     return re.compile(
-        rf"[*_]{{0,2}}(?P<label>{labels})(?![^\W_]"
-        rf"|[♣♦♥♠])[*_]{{0,2}} ?(?:[(\[](?P<remark>[^()]{{0,80}})[)\]] ?)?"
+        rf"[*_]{{0,2}}(?P<label>{labels})(?![^\W_]|[♣♦♥♠])[*_]{{0,2}} ?"
+        r"(?:[(\[](?P<remark>[^()]{0,80})[)\]] ?)?"
         r"[*_]{0,2}\"?(?P<colon>[:,;]|=(?!=)|- )?[*_]{0,2}(?P<rest>.*)",
         re.IGNORECASE,
     )

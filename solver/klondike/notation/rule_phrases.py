@@ -99,8 +99,8 @@ _FEW_WORDS = r"(?: \w+){0,3}$"
 _QUANTITY = rf"(?:{_SMALL}|no|only|limit\w*|unlimited|max\w*|allowed)"
 # Words that may set a rule in a way that no phrase above covers.
 _HINTS = {
-    "draw": rf"^{_DRAW_WORD}{_FEW_WORDS}|{_DRAW_WORD}(?: \w+){{0,2}} {_SMALL}|{_SMALL}(?: "
-    r"\w+)? {_DRAW_WORD}|at a time"
+    "draw": rf"^{_DRAW_WORD}{_FEW_WORDS}|{_DRAW_WORD}(?: \w+){{0,2}} {_SMALL}"
+    rf"|{_SMALL}(?: \w+)? {_DRAW_WORD}|at a time"
     rf"|(?:by|in) (?:ones|twos|threes)|^dc? {_SMALL}$|dc {_SMALL}|klondike (?:exe d {_SMALL}|1$)"
     rf"|^(?:turn|flip)\w*(?: \w+)? [1-7]$|^[13] (?:cards?|cartes?|karten?)(?: \w+)?$",
     "passes": rf"^{_PASS_WORD}{_FEW_WORDS}|{_PASS_WORD}(?: \w+){{0,2}} {_QUANTITY}"
@@ -108,8 +108,8 @@ _HINTS = {
     rf"|{_SMALL}(?: \w+)? through|through the (?:stock|deck)(?: \w+)? {_QUANTITY}|vegas",
     "worry_back": r"worry\w* ?back|^worry|(?:from|off|leave|out of)(?: the| a)? foundations?"
     r"|foundations?(?: \w+){0,3} (?:back|return|tableau|removable|down|locked)",
-    "build": rf"^build\w*{_FEW_WORDS}|build\w*(?: "
-    r"\w+){{0,3}} (?:suit|colou?rs?)|(?:by|in) suit|(?:same|any|of) colou?r",
+    "build": rf"^build\w*{_FEW_WORDS}|build\w*(?: \w+){{0,3}} (?:suit|colou?rs?)"
+    r"|(?:by|in) suit|(?:same|any|of) colou?r",
     "spaces": rf"^{_SPACES}|any card|(?:kings?|any\w*|no\w*|fill\w*)(?: \w+){{0,4}} {_SPACES}",
 }
 _HINT_PATTERNS = {name: re.compile(rf"\b(?:{hint})\b") for name, hint in _HINTS.items()}

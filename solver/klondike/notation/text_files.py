@@ -105,9 +105,8 @@ class Lines:
             if self._size > MAX_BYTES + 1:
                 raise UnreadableError(f"line {number}: the text is {_TOO_LARGE}")
             text = raw
-            if raw and not (
-                raw.isascii() and raw.encode().isdigit()
-            ):  # most lines of a long file are bare decks
+            is_only_digits = raw.isascii() and raw.encode().isdigit()  # as most lines of a long file are
+            if raw and not is_only_digits:
                 raw = _QUOTATION.sub("", raw)
                 if in_bulleted_list and raw.strip() in "-*•":
                     continue
