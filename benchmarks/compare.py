@@ -44,7 +44,7 @@ class Row(NamedTuple):
 def run_ours(solver: Solver, name: str, numbers: range) -> list[Row]:
     decks = klondike.decks(numbers)
     started = time.process_time()
-    verdicts, nodes, seconds = solver.decide_decks(decks)
+    verdicts, nodes, seconds, *_ = solver.decide_decks(decks)
     seconds *= (time.process_time() - started) / seconds.sum()  # the kernel's clock is the wall's
     return [
         Row(name, number, VERDICTS[verdict], int(count), float(spent))

@@ -22,14 +22,18 @@ def variants(whole: Tuning) -> dict[str, Tuning]:
         "nothing": {},
         "safe cards": {"safe_cards": False},
         "reversible moves": {"reversible_moves": False},
+        "the last stock card": {"last_card": False},
+        "backjumping and blame": {"backjumping": False},
+        "covering": {"covering": False},
         "comparing cursors": {"cursors": False},
         "undecided twins": {"twins": False},
         "the closure": {"closure": False},
-        "dives": {"dead_ends_per_dive": NEVER},
+        "waiting before asking a rung": {"patience": 0},
+        "restarts": {"restart_interval": NEVER},
         "move order": {"weights": {}, "rung_weights": {}},
     }
     for level, rung in enumerate(whole.rungs):
-        name = f"rung {level} ({rung.ordered} ordered{', loose' if rung.loose_rank else ''})"
+        name = f"rung {level} ({rung.ordered} ordered)"
         changes[name] = {"rungs": whole.rungs[:level] + whole.rungs[level + 1 :]}
     changes["every rung"] = {"rungs": ()}
     return {name: dataclasses.replace(whole, **change) for name, change in changes.items()}
@@ -53,7 +57,7 @@ def main(rule_flags: RuleFlags, deals: int, max_nodes: int) -> None:
         known = np.full(len(decks), UNDECIDED)
         for name, solver in solvers.items():
             started = time.process_time()
-            verdicts, nodes, _ = solver.decide_decks(decks)
+            verdicts, nodes, *_ = solver.decide_decks(decks)
             totals[name] += time.process_time() - started, nodes.sum(), (verdicts == UNDECIDED).sum()
             if ((verdicts != known) & (verdicts != UNDECIDED) & (known != UNDECIDED)).any():
                 sys.exit(f"Without {name}, a verdict changed in the block from deal {first}")

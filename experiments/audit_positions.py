@@ -1,16 +1,18 @@
 """The long position audit. Run it after any change to the search; it exits with 1 on a fault."""
 
+import itertools
 import sys
 
 import click
 
 from klondike import Rules
+from klondike.rules import BUILDS, SPACES
 from klondike.search.audit import audit
 
 FIRST_DEAL = 400_000_000
 # Each ladder's share of the positions.
 SHARES = {
-    Rules(draw=3): 0.35,
+    Rules(draw=3): 0.25,
     Rules(draw=1): 0.15,
     Rules(draw=2): 0.05,
     Rules(draw=4): 0.05,
@@ -20,6 +22,11 @@ SHARES = {
     Rules(draw=3, passes=3): 0.05,
     Rules(draw=1, passes=2): 0.05,
     Rules(draw=1, passes=1): 0.05,
+    **{
+        Rules(draw=5, build=build, spaces=spaces): 0.1 / 8
+        for build, spaces in itertools.product(BUILDS, SPACES)
+        if Rules(build=build, spaces=spaces) != Rules()
+    },
 }
 
 

@@ -1,85 +1,99 @@
 """Fit the weights that order the search's moves, and write them to the package's ``weights.json``.
 
-An evolution strategy: try the weights with a random change added and subtracted, on the same winnable
-deals, and step toward the side that expanded fewer positions. It counts positions, not time, so a run
-is repeatable. The deals lie far from every range that we report on.
+An evolution strategy: try the weights with a random change added and subtracted, on the same deals, and
+step toward the side that expanded fewer positions. It counts positions, not time, so a run is repeatable.
+The deals lie far from every range that we report on.
 
-NAME is stock (the real game, fitted at draw 3), rung (the easier games), reserve (draw 1), or passes or
-passes_draw_1 (under a pass limit). A run starts from the weights that are there.
+A run fits one FAMILY of rules, the real game and its rungs together. It starts from the stored weights, and
+replaces them only if it does better on held-out deals.
 """
 
 import dataclasses
 import json
+import typing
 
 import click
 import numpy as np
 from tqdm import tqdm
 
+import klondike
 from klondike import Rules
-from klondike.deals.solvitaire import decks
 from klondike.limits import Limits
-from klondike.search.kernels.move_order import FEATURES
-from klondike.search.solver import Solver
-from klondike.search.tuning import WEIGHTS_FILE, tuning_for
-from klondike.verdict import WON
+from klondike.search import Solver
+from klondike.search.kernels.records import Weights
+from klondike.search.tuning import WEIGHTS_FILE, family_of, tuning_for
 
+FEATURES = list(typing.get_type_hints(Weights))
 FIRST_DEAL = 300_000_000
-POOL_SIZE = 30_000
-HELD_OUT = 1000
-DEALS_PER_TRIAL = 30
 TRIALS_PER_STEP = 10
-SPREAD = 20.0
-# The rules, the field of ``Tuning`` that the weights fill, and the positions after which a deal is dropped.
+HELD_OUT_TRIALS = 100
+SPREAD = 25.0
+
+
+class Fit(typing.NamedTuple):
+    rules: Rules
+    max_nodes: int
+    deals_per_trial: int
+
+
 FITS = {
-    "stock": (Rules(draw=3), "weights", 1000),
-    "rung": (Rules(draw=3), "rung_weights", 2000),
-    "reserve": (Rules(draw=1), "weights", 1000),
-    "passes": (Rules(draw=3, passes=3), "weights", 2000),
-    "passes_draw_1": (Rules(draw=1, passes=2), "weights", 2000),
+    family_of(fit.rules): fit
+    for fit in (
+        Fit(Rules(draw=1), 1000, 100),
+        Fit(Rules(draw=3), 2000, 60),
+        Fit(Rules(draw=6), 5000, 30),
+        Fit(Rules(draw=3, passes=3), 6000, 8),
+        Fit(Rules(draw=1, passes=2), 4000, 12),
+        Fit(Rules(draw=1, passes=1), 15_000, 3),
+    )
 }
 
 
-def named(weights: np.ndarray) -> dict[str, int]:
-    return {feature: round(weight) for feature, weight in zip(FEATURES, weights, strict=True)}
+def named(weights: np.ndarray) -> dict[str, dict[str, int]]:
+    """``weights`` has a row for the real game and one for the rungs."""
+    real, rung = (dict(zip(FEATURES, map(round, row), strict=True)) for row in weights)
+    return {"real": real, "rung": rung}
 
 
-def effort(solver: Solver, deals: np.ndarray) -> float:
-    """The logarithm keeps one hard deal from deciding a trial; the offset, the easy ones."""
-    return float(np.log(solver.decide_decks(deals).nodes + 100).mean())
+def effort(fit: Fit, weights: np.ndarray, decks: np.ndarray) -> float:
+    """The root keeps one hard deal from deciding a trial; the offset, the easy ones."""
+    real, rung = named(weights).values()
+    tuning = dataclasses.replace(tuning_for(fit.rules, "ladder"), weights=real, rung_weights=rung)
+    solver = Solver(fit.rules, Limits(max_nodes=fit.max_nodes), tuning=tuning)
+    return float(np.sqrt(solver.decide_decks(decks).nodes + 30).mean())
 
 
-def solver_with(name: str, weights: np.ndarray) -> Solver:
-    rules, field, node_cap = FITS[name]
-    tuning = dataclasses.replace(tuning_for(rules, "ladder"), **{field: named(weights)})
-    return Solver(rules, Limits(max_nodes=node_cap), tuning=tuning)
+def decks_of_trials(fit: Fit, first: int, count: int) -> np.ndarray:
+    start = FIRST_DEAL + first * fit.deals_per_trial
+    return klondike.decks(range(start, start + count * fit.deals_per_trial))
 
 
 @click.command(help=__doc__)
-@click.argument("name", type=click.Choice(list(FITS)))
+@click.argument("family", type=click.Choice(list(FITS)))
 @click.option("--steps", default=200, show_default=True)
-@click.option("--rate", default=3.0, show_default=True, help="The size of the first steps.")
-def main(name: str, steps: int, rate: float) -> None:
-    rules, _, node_cap = FITS[name]
-    pool = decks(range(FIRST_DEAL, FIRST_DEAL + (POOL_SIZE // 5 if rules.passes else POOL_SIZE)))
-    first_try = Solver(rules, Limits(max_nodes=2 * node_cap)).decide_decks(pool)
-    least = tuning_for(rules, "ladder").rungs[0].start_after if name == "rung" else 0
-    held_out, pool = np.split(pool[(first_try.verdicts == WON) & (first_try.nodes > least)], [HELD_OUT])
-    stored = json.loads(WEIGHTS_FILE.read_text())
-    weights = np.array([stored[name].get(feature, 0) for feature in FEATURES], float)
-    before = effort(solver_with(name, weights), held_out)
+@click.option("--rate", default=4.0, show_default=True, help="The size of the first steps.")
+def main(family: str, steps: int, rate: float) -> None:
+    fit = FITS[family]
+    stored = json.loads(WEIGHTS_FILE.read_text())[family]
+    weights = np.array([[stored[part].get(name, 0) for name in FEATURES] for part in ("real", "rung")], float)
+    held_out = decks_of_trials(fit, 0, HELD_OUT_TRIALS)
+    before = effort(fit, weights, held_out)
     rng = np.random.default_rng(0)
     momentum = np.zeros_like(weights)
     for step in tqdm(range(steps), disable=None):
-        gains, changes = [], rng.normal(size=(TRIALS_PER_STEP, len(weights)))
-        for change in changes * SPREAD:
-            deals = rng.choice(pool, DEALS_PER_TRIAL)
-            less, more = (effort(solver_with(name, weights + sign * change), deals) for sign in (-1, 1))
-            gains.append(less - more)
-        momentum = 0.7 * momentum + 0.3 * (gains @ changes) / np.linalg.norm(gains)
+        changes = rng.normal(size=(TRIALS_PER_STEP, *weights.shape))
+        decks = decks_of_trials(fit, HELD_OUT_TRIALS + step * TRIALS_PER_STEP, TRIALS_PER_STEP)
+        gains = [
+            effort(fit, weights - SPREAD * change, trial) - effort(fit, weights + SPREAD * change, trial)
+            for change, trial in zip(changes, np.split(decks, TRIALS_PER_STEP), strict=True)
+        ]
+        momentum = 0.7 * momentum + 0.3 * np.tensordot(gains, changes, 1) / (np.linalg.norm(gains) or 1)
         weights += rate * (1 - step / steps) * momentum
-    after = effort(solver_with(name, weights), held_out)
-    click.echo(f"effort on held-out deals: {before:.3f} before, {after:.3f} after")
-    WEIGHTS_FILE.write_text(json.dumps(stored | {name: named(weights)}, indent=1) + "\n")
+    after = effort(fit, weights, held_out)
+    click.echo(f"{family}: effort on held-out deals {before:.2f} before, {after:.2f} after")
+    if after < before:
+        updated = json.loads(WEIGHTS_FILE.read_text()) | {family: named(weights)}
+        WEIGHTS_FILE.write_text(json.dumps(updated, indent=1) + "\n")
 
 
 if __name__ == "__main__":

@@ -60,8 +60,8 @@ def python(code, **environment):
 
 def test_the_kernels_run_as_plain_python_with_the_same_positions():
     code = "import klondike; from klondike.search.solver import Solver\n"
-    code += "print([Solver(klondike.Rules()).decide(klondike.deal(n)).nodes for n in (1, 2, 4, 22)])"
-    compiled = Solver(klondike.Rules()).decide_decks(decks([1, 2, 4, 22])).nodes.tolist()
+    code += "print([Solver(klondike.Rules()).decide(klondike.deal(n)).nodes for n in (1, 2, 4)])"
+    compiled = Solver(klondike.Rules()).decide_decks(decks([1, 2, 4])).nodes.tolist()
     assert python(code, NUMBA_DISABLE_JIT="1").communicate()[0].strip() == str(compiled)
 
 

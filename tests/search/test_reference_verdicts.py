@@ -29,6 +29,8 @@ def reference_verdicts():
         passes = int(row["passes"]) if row["passes"] else None
         rules = Rules(draw=int(row["draw"]), passes=passes, worry_back=row["worry_back"] == "yes")
         verdicts[rules][int(row["deal"])] = row["verdict"]
+    for row in rows_of("variants.csv"):
+        verdicts[Rules(build=row["build"], spaces=row["spaces"])][int(row["deal"])] = row["verdict"]
     return verdicts
 
 

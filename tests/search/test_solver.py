@@ -10,9 +10,9 @@ import klondike
 from klondike import KlondikeError, Rules, Verdict
 from klondike.deals.solvitaire import decks
 from klondike.limits import Limits
-from klondike.search import driver
+from klondike.search import driver, workspace
 from klondike.search.solver import SUPPORTED_RULES, Solver
-from klondike.verdict import UNDECIDED
+from klondike.verdict import LIMITS, UNDECIDED
 
 HARD = klondike.deal(22)  # millions of positions for the plain search
 
@@ -40,9 +40,33 @@ def test_a_limit_gives_unknown_and_leaves_the_solver_usable(limit, value):
 def test_the_tables_stay_within_the_memory_limit():
     solver = plain(memory=16)
     solver.decide(HARD)
-    progress = solver._driver.work.progress[0]
-    used = progress.entry_count * solver._driver.work.entries.itemsize + (4 << progress.index_bits)
-    assert 8 << 20 < used <= 16 << 20
+    assert 4 << 20 < workspace.table_bytes(solver._driver.work) <= 16 << 20
+
+
+def test_memory_that_the_system_refuses_is_not_blamed_on_the_limit(monkeypatch):
+    def refuse(layout, count):
+        raise MemoryError
+
+    solver = plain()
+    with monkeypatch.context() as patch:
+        patch.setattr(workspace, "new_records", refuse)
+        outcomes = solver.decide_decks(decks([22, 4]))
+    assert [LIMITS[code] for code in outcomes.limits] == ["system_memory", None]
+    assert outcomes.verdicts.tolist() == [UNDECIDED, 1]
+
+
+def test_full_stacks_grow_and_change_nothing(monkeypatch):
+    deals = decks(range(1, 101))
+    roomy = Solver(Rules()).decide_decks(deals)
+    monkeypatch.setattr(workspace, "_FIRST_FRAMES", 8)
+    monkeypatch.setattr(workspace, "_FIRST_MOVES", 8)
+    solver = Solver(Rules())
+    cramped = solver.decide_decks(deals)
+    assert (cramped.verdicts.tolist(), cramped.nodes.tolist()) == (
+        roomy.verdicts.tolist(),
+        roomy.nodes.tolist(),
+    )
+    assert len(solver._driver.work.frames) > 8
 
 
 def test_a_stop_gives_unknown_or_the_finished_deals():
@@ -52,7 +76,7 @@ def test_a_stop_gives_unknown_or_the_finished_deals():
 
 
 def test_a_deal_at_its_limit_does_not_hold_up_the_next():
-    outcomes = plain(max_nodes=1000).decide_decks(decks([22, 2, 22]))
+    outcomes = plain(max_nodes=1000).decide_decks(decks([22, 4, 22]))
     assert outcomes.verdicts.tolist() == [UNDECIDED, 1, UNDECIDED]
 
 

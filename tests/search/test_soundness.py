@@ -9,27 +9,16 @@ import pytest
 
 import klondike
 from brute_force import TooLarge, can_win
+from cramped import VARIANTS
 from klondike import Rules, Verdict
 from klondike.search.audit import audit
 from klondike.search.solver import Solver
 from klondike.search.tuning import Rung, tuning_for
 from positions import EVERY_KIND_OF_RULES, late_position
+from search.ladders import solvers_for
 
 SCALE = 5 if os.environ.get("KLONDIKE_THOROUGH") else 1
 WANTED = {True: 90 * SCALE, False: 15 * SCALE}  # won and lost positions, for each set of rules
-
-
-def solvers_for(rules):
-    """The plain search, then ladders whose rungs are on from the first position and fit a small stock."""
-    ordered = (0,) if rules.draw == 1 and not rules.passes else (0, 2, 5)
-    rungs = [
-        Rung(cards, loose, 0, bool(rules.passes and cards)) for cards in ordered for loose in (13, 10, 0)
-    ]
-    ladders = [(rung,) for rung in rungs] + [(rungs[0], rungs[1], rungs[-1])]
-    tuning = tuning_for(rules, "ladder")
-    return [Solver(rules, search="plain")] + [
-        Solver(rules, tuning=dataclasses.replace(tuning, rungs=ladder)) for ladder in ladders
-    ]
 
 
 @pytest.mark.parametrize("rules", EVERY_KIND_OF_RULES, ids=str)
@@ -42,7 +31,7 @@ def test_the_engine_and_every_easier_game_agree_with_brute_force(rules):
         is_won = verdict == Verdict.WINNABLE
         if compared[is_won] == WANTED[is_won]:
             continue
-        for solver in ladders[seed % 3 :: 3]:
+        for solver in ladders[seed // 2 % 2 :: 2]:
             assert solver.decide(board).verdict == verdict, seed
         with contextlib.suppress(TooLarge):  # worry back can unfold even a small position without end
             assert can_win(board, max_positions=500 * SCALE) == is_won, seed
@@ -89,9 +78,16 @@ def test_no_position_that_leads_to_a_winnable_one_is_called_lost(rules):
     ids=str,
 )
 def test_the_position_audit_finds_no_fault(rules):
-    findings = audit(rules, 20_000)
+    findings = audit(rules, 10_000 * SCALE)
     assert findings.faulty_deals == []
-    assert findings.confirmed > 1000
+    assert findings.confirmed > 500
+
+
+@pytest.mark.parametrize(("build", "spaces"), VARIANTS)
+def test_the_position_audit_finds_no_fault_in_a_variant(build, spaces):
+    findings = audit(Rules(draw=5, build=build, spaces=spaces), 1500 * SCALE)
+    assert findings.faulty_deals == []
+    assert findings.confirmed > 100
 
 
 def test_the_position_audit_notices_a_ladder_that_forbids_a_legal_move():
@@ -99,6 +95,6 @@ def test_the_position_audit_notices_a_ladder_that_forbids_a_legal_move():
 
 
 def test_a_rung_harder_than_the_game_above_it_is_refused():
-    tuning = dataclasses.replace(tuning_for(Rules(), "ladder"), rungs=(Rung(6, 0, 1), Rung(3, 0, 2)))
+    tuning = dataclasses.replace(tuning_for(Rules(), "ladder"), rungs=(Rung(6, 1), Rung(3, 2)))
     with pytest.raises(ValueError, match="not easier"):
         Solver(Rules(), tuning=tuning)

@@ -58,7 +58,7 @@ def peak_memory_mb() -> int | None:
 
 
 def _measure(solver: Solver, name: str, numbers: Sequence[int], lost: list[int]) -> Measurement:
-    verdicts, nodes, seconds = solver.decide_decks(decks(numbers))
+    verdicts, nodes, seconds, *_ = solver.decide_decks(decks(numbers))
     expected = np.where(np.isin(numbers, lost), LOST, WON)
     return Measurement(
         name=name,

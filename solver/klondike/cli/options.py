@@ -80,7 +80,7 @@ def search_options(command: Command) -> Command:
         type=click.Choice(SEARCHES),
         default=SEARCHES[0],
         show_default=True,
-        help="plain uses no easier games and no dives: a slow cross-check.",
+        help="plain uses no easier games and little pruning: a slow cross-check.",
     )
     @functools.wraps(command)
     def with_limits(**arguments: Any) -> int | None:

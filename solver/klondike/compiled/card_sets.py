@@ -45,7 +45,11 @@ def set_of(cards: Iterable[Card]) -> int:
 
 def cards_in(cards: int) -> list[Card]:
     """Lowest rank first."""
-    return [card for bit, card in enumerate(CARD_AT_BIT) if (cards >> bit) & 1]
+    found = []
+    while cards:
+        found.append(CARD_AT_BIT[(cards & -cards).bit_length() - 1])
+        cards &= cards - 1
+    return found
 
 
 @inlined

@@ -13,6 +13,7 @@ and stand as the type of one row, which numba passes as a pointer.
 (48, 7)
 """
 
+import functools
 from typing import Annotated, Any, Protocol, TypeVar, cast, get_args, get_origin, get_type_hints
 
 import numpy as np
@@ -43,7 +44,8 @@ class Records(Protocol[Row]):
     def __setitem__(self, index: int, row: Row, /) -> None: ...
 
 
-def dtype_of(layout: type[Record]) -> np.dtype[Any]:
+@functools.cache
+def dtype_of(layout: type) -> np.dtype[Any]:
     fields = [(name, *_format_of(hint)) for name, hint in get_type_hints(layout, include_extras=True).items()]
     # np.record gives Python the fields as attributes, as compiled code has them.
     return np.dtype((np.record, np.dtype(fields, align=True)))
@@ -51,7 +53,7 @@ def dtype_of(layout: type[Record]) -> np.dtype[Any]:
 
 def new_records(layout: type[Row], count: int) -> Records[Row]:
     """Rows of zeros. A page of them costs nothing until it is touched."""
-    return cast(Records[Row], np.zeros(count, dtype_of(layout)))
+    return cast(Records[Row], np.zeros(count, dtype_of(cast(type, layout))))
 
 
 def new_record(layout: type[Row]) -> Row:

@@ -1,21 +1,24 @@
-"""The position audit: does the plain search win any position that an easier game calls lost?"""
+"""The position audit: does the plain search win any position that the full search calls lost?"""
 
 import dataclasses
 from dataclasses import dataclass, field
-from typing import Any
 
 import numpy as np
 
+from klondike.compiled.records import new_records
 from klondike.deals.solvitaire import decks
 from klondike.limits import Limits
 from klondike.rules import Rules
 from klondike.search import workspace
 from klondike.search.kernels.audit import audit_deck
+from klondike.search.kernels.records import ScoredMove
 from klondike.search.tuning import tuning_for
 from klondike.verdict import LOST, VERDICTS, WON
 
 _PLAIN_POSITIONS = 150
-_DEALS_PER_BLOCK = 200
+_DEALS_PER_BLOCK = 100
+_MAX_MOVES = 1 << 16
+_REMEMBERED = 4093
 
 
 @dataclass
@@ -27,26 +30,23 @@ class Findings:
 
 
 def audit(rules: Rules, positions: int, first_deal: int = 1, plain_rules: Rules | None = None) -> Findings:
-    """Check at least this many positions. Successive deals are put to successive heights of the ladder.
+    """Check at least this many positions. Successive deals are put to each rung, and to the real game.
 
-    More generous ``plain_rules`` make the ladder wrong on purpose, to show that the audit notices.
+    More generous ``plain_rules`` make the search wrong on purpose, to show that the audit notices.
     """
     tuning = tuning_for(rules, "ladder")
-    unordered: dict[str, Any] = {"weights": {}, "rung_weights": {}}
-    tunings = [
-        # Unordered rungs stray into cycles, which well ordered ones seldom meet.
-        dataclasses.replace(tuning, rungs=tuning.rungs[: top + 1], **weights)
-        for top in range(len(tuning.rungs))
-        for weights in ({}, unordered)
-    ]
-    ladders = [workspace.new_workspace(rules, Limits(), each) for each in tunings]
+    # A search without a move order strays into cycles, which a well ordered one seldom meets.
+    unordered = dataclasses.replace(tuning, weights={}, rung_weights={})
+    workspaces = [workspace.new_workspace(rules, Limits(), each) for each in (tuning, unordered)]
+    subjects = [(work, top) for work in workspaces for top in range(len(work.levels))]
     plain = workspace.new_workspace(plain_rules or rules, Limits(), tuning_for(rules, "plain"))
+    moves, seen = new_records(ScoredMove, _MAX_MOVES), np.zeros(_REMEMBERED, np.int64)
     findings = Findings()
     while findings.checked < positions:
         numbers = range(first_deal, first_deal + _DEALS_PER_BLOCK)
         for number, deck in zip(numbers, decks(numbers), strict=True):
             tally = np.zeros(len(VERDICTS), np.int64)
-            audit_deck(ladders[number % len(ladders)], plain, deck, _PLAIN_POSITIONS, tally)
+            audit_deck(*subjects[number % len(subjects)], plain, deck, _PLAIN_POSITIONS, moves, seen, tally)
             findings.checked += int(tally.sum())
             findings.confirmed += int(tally[LOST])
             findings.faults += int(tally[WON])

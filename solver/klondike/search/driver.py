@@ -1,89 +1,117 @@
-"""Runs the kernels in slices, and between slices keeps time, grows the table and sees Ctrl-C."""
+"""Runs the kernel in slices, and between slices keeps time, grows its arrays and sees Ctrl-C."""
 
 import time
 
 import numpy as np
-from numpy.typing import NDArray
 
 from klondike.board import Board
+from klondike.cards import Card
+from klondike.compiled.card_sets import set_of
+from klondike.compiled.records import Bytes, as_array, new_records
 from klondike.limits import Limits, Stop
 from klondike.moves import Move
 from klondike.rules import Rules
 from klondike.search import translation, workspace
 from klondike.search.kernels import entry
-from klondike.search.kernels.records import CROWDED, OVERFLOWED
+from klondike.search.kernels.records import PAUSED, STACK_FULL, Answer
 from klondike.search.tuning import Tuning
-from klondike.verdict import UNDECIDED, Outcomes
+from klondike.verdict import LIMITS, Outcomes
 
 _POSITIONS_PER_SLICE = 20_000  # a few milliseconds
 
 
 class Driver:
-    """Owns one workspace. ``limit`` names what cut the last deal short."""
+    """Owns one workspace. Making one compiles the kernel, or loads it, which counts toward no limit."""
 
     def __init__(self, rules: Rules, limits: Limits, tuning: Tuning) -> None:
         self.limits = limits
-        self.limit: str | None = None
         self.work = workspace.new_workspace(rules, limits, tuning)
+        self.run_decks(np.empty((0, 52), np.uint8), None)
 
-    def run_board(self, board: Board, stop: Stop | None) -> Outcomes:
-        return self.run(translation.pack(board, self.work.progress[0])[np.newaxis], stop)
+    def run_decks(self, decks: Bytes, stop: Stop | None, *, maximises: bool = False) -> Outcomes:
+        """Search fresh deals. After a stop, only those finished are returned."""
+        progress = self.work.progress[0]
+        progress.start_home = progress.start_cursor = progress.goal_card = 0
+        progress.maximises = maximises
+        self._run(decks, stop)
+        done = as_array(self._answers)[: progress.deal_index]
+        verdicts, limits, home, bound = (
+            done[name].astype(np.int8) for name in ("verdict", "limit", "home", "home_bound")
+        )
+        scores = (home, bound) if maximises else ()
+        return Outcomes(verdicts, done["nodes"].copy(), done["seconds"].copy(), limits, *scores)
 
-    def winning_moves(self, board: Board) -> list[Move]:
-        return translation.replay(board, self.winning_line())
+    def run_board(
+        self, board: Board, stop: Stop | None, *, maximises: bool = False, card: Card | None = None
+    ) -> tuple[Answer, str | None]:
+        """Search for a win, or for a way to get ``card`` off its pile. Also name what cut that short."""
+        progress = self.work.progress[0]
+        progress.maximises, progress.goal_card = maximises, set_of([card] if card else [])
+        self._run(translation.pack(board, progress)[np.newaxis], stop)
+        answer = self._answers[0]
+        if not progress.deal_index:
+            answer.seconds = self._elapsed()
+        return answer, LIMITS[answer.limit] if progress.deal_index else "stop"
 
-    def run(self, decks: NDArray[np.uint8], stop: Stop | None) -> Outcomes:
+    def moves_found(self, board: Board) -> list[Move]:
+        """The line that the last search found from ``board``, replayed on the rules model."""
+        progress = self.work.progress[0]
+        steps = as_array(self.work.line)[: progress.line_length].tolist()
+        return translation.replay(board, steps, int(progress.line_home))
 
-        count = len(decks)
-        verdicts, nodes, seconds = np.zeros(count, np.int8), np.zeros(count, np.int64), np.zeros(count)
+    def _run(self, decks: Bytes, stop: Stop | None) -> None:
+        self._answers = new_records(Answer, len(decks))
         progress = self.work.progress[0]
         progress.deal_index, progress.under_way = 0, False
         while True:
-            if not progress.under_way:
+            if not progress.under_way and progress.deal_index < len(decks):
                 self.work = workspace.at_rest(self.work)
-            outcome = entry.decide_decks(self.work, decks, verdicts, nodes, seconds, _POSITIONS_PER_SLICE)
+            outcome = entry.decide_decks(self.work, decks, self._answers, _POSITIONS_PER_SLICE)
             if outcome == entry.FINISHED or (stop and stop()):
-                break
-            self.limit = self._make_way(outcome, stop) if progress.under_way else None
-            if self.limit == "stop":
-                break
-            if self.limit:
-                index = progress.deal_index
-                verdicts[index], nodes[index], seconds[index] = UNDECIDED, progress.nodes, self._elapsed()
-                progress.deal_index, progress.under_way = index + 1, False
-        done = progress.deal_index
-        return Outcomes(verdicts[:done], nodes[:done], seconds[:done])
+                return
+            limit = self._make_way(outcome, stop) if progress.under_way else None
+            if limit == "stop":
+                return
+            if limit:
+                answer = self._answers[progress.deal_index]
+                answer.seconds, answer.limit = self._elapsed(), LIMITS.index(limit)
+                progress.deal_index, progress.under_way = progress.deal_index + 1, False
 
     def _make_way(self, outcome: int, stop: Stop | None) -> str | None:
         """Let the paused deal go on, or name the limit that ends it."""
-
         progress = self.work.progress[0]
-        if progress.nodes >= progress.max_nodes and not progress.rebuilding and outcome != CROWDED:
-            return "max_nodes"
-        if outcome == OVERFLOWED or (outcome == CROWDED and progress.room >= progress.max_entries):
+        try:
+            if outcome == PAUSED:
+                limit = (
+                    "max_nodes" if progress.nodes >= progress.max_nodes and not progress.rebuilding else None
+                )
+            else:
+                limit = self._grow_stacks() if outcome == STACK_FULL else self._grow_table(stop)
+        except MemoryError:
+            return "system_memory"
+        return limit or ("timeout" if self._is_late() else None)
+
+    def _grow_stacks(self) -> str | None:
+        if 2 * workspace.stack_bytes(self.work) + workspace.table_bytes(self.work) > self.limits.memory << 20:
             return "memory"
-        if outcome == CROWDED:
-            larger = self.work
-            try:
-                for larger in workspace.grow(self.work):  # noqa: B007
-                    if self._is_late():
-                        return "timeout"
-                    if stop and stop():
-                        return "stop"
-            except MemoryError:
-                return "memory"
-            self.work = larger
-        return "timeout" if self._is_late() else None
+        self.work = workspace.with_larger_stacks(self.work)
+        return None
+
+    def _grow_table(self, stop: Stop | None) -> str | None:
+        progress = self.work.progress[0]
+        if progress.room >= progress.max_entries:
+            return "memory"
+        larger = self.work
+        for larger in workspace.grow_table(self.work):  # noqa: B007
+            if self._is_late():
+                return "timeout"
+            if stop and stop():
+                return "stop"
+        self.work = larger
+        return None
 
     def _elapsed(self) -> float:
         return (time.perf_counter_ns() - int(self.work.progress[0].started_at)) * 1e-9
 
     def _is_late(self) -> bool:
         return self.limits.timeout is not None and self._elapsed() > self.limits.timeout
-
-    def winning_line(self) -> list[tuple[int, int]]:
-
-        line = np.empty((0, 2), np.int64)
-        while (rows := entry.trace_win(self.work, line)) > len(line):
-            line = np.empty((rows, 2), np.int64)
-        return [(move, home) for move, home in reversed(line.tolist())]

@@ -1,44 +1,48 @@
 """The Python face of the compiled search. numba is imported when a ``Solver`` is made, not before."""
 
-import time
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from klondike.board import Board
-from klondike.cards import DECK
+from klondike.cards import DECK, Card
 from klondike.errors import KlondikeError
 from klondike.limits import SEARCHES, Limits, Stop
 from klondike.moves import Move
 from klondike.rules import Rules
 from klondike.search.tuning import Tuning, tuning_for
 from klondike.supported_rules import SupportedRules
-from klondike.verdict import UNDECIDED, VERDICTS, WON, Outcomes, Verdict
+from klondike.verdict import VERDICTS, WON, Outcomes, Verdict
 
 # Stored with every result. Raise it with any change to the positions that a search expands.
-SEARCH_VERSION = 1
+SEARCH_VERSION = 2
 
 SUPPORTED_RULES = SupportedRules(
     "the solver",
     {
-        "draw": range(1, 8),
+        "draw": range(1, 25),
         "passes": (None, *range(1, 8)),
         "worry_back": (True, False),
-        "build": ("alternate",),
-        "spaces": ("kings",),
+        "build": ("alternate", "any-suit", "same-suit"),
+        "spaces": ("kings", "any", "none"),
     },
 )
 
 
 class Decision(NamedTuple):
-    """``moves`` win, and have been replayed on the rules model. ``limit`` names what cut the search short."""
+    """``moves`` win, and have been replayed on the rules model. ``limit`` names what cut the search short.
+
+    From ``most_home``, ``moves`` bring ``home`` cards home, and no line brings more than ``home_bound``.
+    """
 
     verdict: Verdict
     nodes: int
     seconds: float
     moves: list[Move]
     limit: str | None
+    home: int | None = None
+    home_bound: int | None = None
 
 
 class Solver:
@@ -58,31 +62,40 @@ class Solver:
         self.rules = rules
         self.limits = limits or Limits()
         self._driver = Driver(rules, self.limits, tuning or tuning_for(rules, search))
-        self._driver.run(np.empty((0, len(DECK)), np.uint8), None)  # so that compiling counts toward no limit
 
     def decide(self, board: Board, stop: Stop | None = None) -> Decision:
         """The verdict on any legal position."""
-        board = board.copy(self.rules)
-        started = time.perf_counter()
-        outcomes = self._driver.run_board(board, stop)
-        if not len(outcomes.verdicts):
-            return Decision(
-                Verdict.UNKNOWN,
-                int(self._driver.work.progress[0].nodes),
-                time.perf_counter() - started,
-                [],
-                "stop",
-            )
-        verdict = outcomes.verdicts[0]
-        moves = self._driver.winning_moves(board) if verdict == WON else []
-        limit = self._driver.limit if verdict == UNDECIDED else None
-        return Decision(VERDICTS[verdict], int(outcomes.nodes[0]), float(outcomes.seconds[0]), moves, limit)
+        return self._search(board, stop)
 
-    def decide_decks(self, decks: NDArray[np.uint8], stop: Stop | None = None) -> Outcomes:
+    def most_home(self, board: Board, stop: Stop | None = None) -> Decision:
+        """The verdict, and the most cards that can go home. That is proven if no limit is named."""
+        return self._search(board, stop, maximises=True)
+
+    def can_move(self, board: Board, card: Card, stop: Stop | None = None) -> Decision:
+        """Whether a card of a pile can ever leave it. "Unwinnable" proves that it cannot. No moves are given.
+
+        A card at the foot of a column, that could enter an empty one, counts as leaving once it is turned up.
+        """
+        if not any(card in board.pile(index) for index in range(len(board.columns))):
+            raise KlondikeError(f"{card} is in no pile")
+        return self._search(board, stop, card=card)
+
+    def decide_decks(
+        self, decks: NDArray[np.uint8], stop: Stop | None = None, *, best_score: bool = False
+    ) -> Outcomes:
         """The verdicts on fresh deals, a row of card codes each; after a stop, on those finished."""
         decks = np.array(decks, np.uint8, order="C")
         if decks.shape[1:] != (len(DECK),) or (np.sort(decks, kind="stable") != np.arange(len(DECK))).any():
             raise KlondikeError("each deck must hold the card codes 0 to 51, once each")
-        progress = self._driver.work.progress[0]
-        progress.start_home = progress.start_cursor = progress.start_recycles = 0
-        return self._driver.run(decks, stop)
+        return self._driver.run_decks(decks, stop, maximises=best_score)
+
+    def _search(
+        self, board: Board, stop: Stop | None, *, maximises: bool = False, card: Card | None = None
+    ) -> Decision:
+        board = board.copy(self.rules)
+        answer, limit = self._driver.run_board(board, stop, maximises=maximises, card=card)
+        moves = self._driver.moves_found(board) if maximises or (answer.verdict == WON and not card) else []
+        scores = (int(answer.home), int(answer.home_bound)) if maximises else ()
+        return Decision(
+            VERDICTS[answer.verdict], int(answer.nodes), float(answer.seconds), moves, limit, *scores
+        )

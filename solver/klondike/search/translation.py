@@ -9,9 +9,10 @@ from klondike.board import Board
 from klondike.cards import DECK, Card
 from klondike.compiled.card_sets import ALL_CARDS, CARD_AT_BIT, cards_in, set_of
 from klondike.moves import Move
-from klondike.replay import put_on_tableau, send_home
+from klondike.replay import put_on_tableau, send_home, try_home
 from klondike.search.kernels.dealing import FIRST_STOCK_PLACE, place_in_deck
 from klondike.search.kernels.make_move import GOES_HOME, card_of
+from klondike.search.kernels.position import ONE_RECYCLE
 from klondike.search.kernels.records import NO_CARD, Progress
 
 
@@ -24,13 +25,14 @@ def pack(board: Board, progress: Progress) -> NDArray[np.uint8]:
     for place, card in enumerate(board.stock_order(), FIRST_STOCK_PLACE):
         deck[place] = card.code
     progress.start_home = set_of(board.home_cards())
-    progress.start_cursor = len(board.waste)
-    progress.start_recycles = min(board.recycles, (board.rules.passes or 1) - 1)
+    progress.start_cursor = len(board.waste) + ONE_RECYCLE * min(
+        board.recycles, (board.rules.passes or 1) - 1
+    )
     return deck
 
 
-def replay(board: Board, line: Iterable[tuple[int, int]]) -> list[Move]:
-    """Play a winning line on a copy of ``board`` to the last card, and return a player's moves.
+def replay(board: Board, line: Iterable[tuple[int, int]], home_at_end: int) -> list[Move]:
+    """Play a line on a copy of ``board``, then send ``home_at_end`` home, and return a player's moves.
 
     Each step is a search move, or 0 for none, and the cards at home after the forced moves that follow.
     The rules model judges every move, so a faulty line raises an error here.
@@ -46,9 +48,21 @@ def replay(board: Board, line: Iterable[tuple[int, int]]) -> list[Move]:
             card = CARD_AT_BIT[card_of(move)]
             if move & GOES_HOME:
                 send_home(game, [Card(rank, card.suit) for rank in range(1, card.rank + 1)])
-            else:
+            elif not (supplied >> card_of(move)) & 1:  # a supply can be a move of its own
                 put_on_tableau(game, card)
-        send_home(game, cards_in(home_after & ~home))
+        _make_forced_moves(game, cards_in(home_after & ~home))
         home = home_after
-    send_home(game, DECK)
+    send_home(game, cards_in(home_at_end))
     return game.history[len(board.history) :]
+
+
+def _make_forced_moves(game: Board, cards: list[Card]) -> None:
+    """Send ``cards`` home, those in an ordered stock from the last back, as the search took them."""
+    is_ordered = game.rules.draw > 1 or game.rules.passes is not None
+    waiting = [card for card in cards if card.rank > game.foundations[card.suit]]
+    while waiting:
+        held_back = game.stock_order()[:-1] if is_ordered else []
+        left = [card for card in waiting if card in held_back or not try_home(game, card)]
+        if len(left) == len(waiting):
+            raise RuntimeError(f"the search's line sends {left[0]} home, which cannot go")
+        waiting = left

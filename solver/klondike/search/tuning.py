@@ -1,11 +1,11 @@
 """How the search spends its effort under each set of rules. No verdict depends on any of it."""
 
+import dataclasses
+import functools
 import json
-from dataclasses import dataclass
 from pathlib import Path
 from typing import NamedTuple
 
-from klondike.cards import KING
 from klondike.rules import Rules
 
 WEIGHTS_FILE = Path(__file__).with_name("weights.json")
@@ -16,21 +16,25 @@ class Rung(NamedTuple):
     """An easier game. Each rung must be at least as easy as those after it."""
 
     ordered: int  # how many of the dealt stock cards keep their order
-    loose_rank: int  # reserve cards up to this rank are loose
     start_after: int  # positions of the real game
     counts_passes: bool = False
 
 
-@dataclass(frozen=True, kw_only=True)
+@dataclasses.dataclass(frozen=True, kw_only=True)
 class Tuning:
-    """The defaults are those of the plain search."""
+    """The defaults are those of the plain search. Parts are switched off to measure what each is worth."""
 
     weights: dict[str, int]
     rung_weights: dict[str, int]
+    looks_ahead: bool = True
     rungs: tuple[Rung, ...] = ()
-    dead_ends_per_dive: int = NEVER
+    # Most positions are closed sooner than a rung could find its win, so each gets this many before it asks.
+    patience: int = 6
+    restart_interval: int = NEVER
     closure: bool = False
-    # The dominances. They are switched off only to measure what each is worth.
+    covering: bool = False
+    backjumping: bool = False
+    last_card: bool = False
     safe_cards: bool = True
     reversible_moves: bool = True
     cursors: bool = True
@@ -38,33 +42,45 @@ class Tuning:
 
 
 def tuning_for(rules: Rules, search: str) -> Tuning:
-    weights = json.loads(WEIGHTS_FILE.read_text())
-    if rules.draw == 1:
-        real = weights["passes_draw_1" if rules.passes else "reserve"]
-    else:
-        real = weights["passes" if rules.passes else "stock"]
+    family = family_of(rules)
+    weights = _fitted_weights()[family]
+    # With few cards in reach, the position after a move says too little to pay for its scoring.
+    plain = Tuning(weights=weights["real"], rung_weights=weights["rung"], looks_ahead=family != "large_draw")
     if search == "plain":
-        return Tuning(weights=real, rung_weights={})
-    return Tuning(
-        weights=real, rung_weights=weights["rung"], rungs=_ladder(rules), dead_ends_per_dive=1, closure=True
+        return plain
+    return dataclasses.replace(
+        plain,
+        rungs=_ladder(rules),
+        restart_interval=100,
+        closure=True,
+        covering=True,
+        backjumping=True,
+        last_card=True,
     )
 
 
+def family_of(rules: Rules) -> str:
+    """The name of the weights that serve these rules."""
+    if rules.passes == 1:
+        return "one_pass"
+    if rules.passes:
+        return "passes_draw_1" if rules.draw == 1 else "passes"
+    return "draw_1" if rules.draw == 1 else "small_draw" if rules.draw <= 4 else "large_draw"
+
+
+@functools.cache
+def _fitted_weights() -> dict[str, dict[str, dict[str, int]]]:
+    return json.loads(WEIGHTS_FILE.read_text(encoding="utf-8"))
+
+
 def _ladder(rules: Rules) -> tuple[Rung, ...]:
-    """The larger the draw, the smaller the real game, and the later an easier one pays."""
+    """A rung's ordered cards are whole draws, since it has its last one always in reach."""
     draw = rules.draw
     if rules.passes == 1:
-        return tuple(
-            Rung(ordered, KING, start, True) for ordered, start in ((6, 500), (12, 2000), (18, 8000))
-        )
-    if rules.passes and draw == 1:
-        return Rung(0, KING, 200), Rung(0, 0, 1000), Rung(12, 0, 10_000, True)
-    if rules.passes:
-        return Rung(draw, KING, 500), Rung(12, KING, 5000, True), Rung(12, 0, 50_000, True)
+        return ()  # every take keeps the order, so backjumping does a rung's work
     if draw == 1:
-        return Rung(0, KING, 150), Rung(0, 0, 1000)
-    if draw <= 3:
-        return Rung(0, KING, 300), Rung(draw, 0, 800), Rung(9, 0, 5000)
-    if draw <= 5:
-        return Rung(draw, KING, 500), Rung(draw, 0, 2000), Rung(2 * draw, 0, 8000)
-    return Rung(draw, KING, 1500), Rung(2 * draw, KING, 6000), Rung(2 * draw, 0, 50_000)
+        return (Rung(0, 100), Rung(12, 3000, True)) if rules.passes else (Rung(0, 60),)
+    counts = rules.passes is not None
+    sizes = {2: (2, 8, 14), 3: (3, 9, 15), 4: (4, 8, 16)}.get(draw, (draw, 2 * draw, 3 * draw))
+    rungs = map(Rung, sizes, (100, 1000, 5000) if counts else (50, 400, 3000), (False, counts, counts))
+    return tuple(rung for rung in rungs if rung.ordered <= 18)

@@ -1,116 +1,173 @@
-"""Allocates and sets up the kernels' workspace, and grows its table within a cap."""
+"""Allocates and sets up the kernels' workspace, and grows its table and stacks within a cap."""
 
 from collections.abc import Iterator
 from itertools import pairwise
+from typing import cast
 
 import numpy as np
 
-from klondike.board import STOCK_SIZE
-from klondike.compiled.card_sets import ALL_CARDS, up_to_rank
-from klondike.compiled.records import Records, as_array, dtype_of, new_records
-from klondike.compiled.stock import stride_of
+from klondike.compiled.card_sets import ALL_CARDS
+from klondike.compiled.records import Records, Row, as_array, dtype_of, new_records
+from klondike.compiled.stock import STOCK_SIZE, stride_of
 from klondike.limits import Limits
-from klondike.rules import Rules
-from klondike.search.kernels import records, table
-from klondike.search.kernels.move_order import FEATURES
-from klondike.search.kernels.records import Deal, Entry, Frame, Level, Node, Progress, Workspace
+from klondike.rules import BUILDS, SPACES, Rules
+from klondike.search.kernels import table
+from klondike.search.kernels.goals import WHOLE_DECK
+from klondike.search.kernels.records import (
+    ALTERNATE,
+    KINGS_ONLY,
+    Deal,
+    Entry,
+    Frame,
+    Level,
+    Progress,
+    ScoredMove,
+    Step,
+    VariantDeal,
+    Weights,
+    Workspace,
+)
 from klondike.search.tuning import NEVER, Rung, Tuning
 
-_CELL = np.dtype(np.int32)
-_RESTING_INDEX_BITS = 20  # the arrays' size between deals; pages never touched cost nothing
-_MAX_INDEX_BITS = 31
-_ENTRIES_PER_COPY = 1 << 19
+_BUCKET = np.dtype(np.int32)
+_RESTING_BUCKET_BITS = 18  # the table's size between deals; pages never touched cost nothing
+_MAX_BUCKET_BITS = 31
+_ENTRIES_PER_COPY = 1 << 18
+_FIRST_FRAMES = 1 << 10
+_FIRST_MOVES = 1 << 14
 
 
 def new_workspace(rules: Rules, limits: Limits, tuning: Tuning) -> Workspace:
+    level_count = len(tuning.rungs) + 1
     work = Workspace(
-        deal=new_records(Deal, 1),
+        deal=_new_deal(rules),
         progress=new_records(Progress, 1),
-        games=new_records(Level, records.MAX_GAMES),
-        stack=new_records(Node, records.STACK_SIZE),
-        frames=new_records(Frame, records.MAX_FRAMES),
+        levels=new_records(Level, level_count),
+        weights=new_records(Weights, level_count),
+        moves=new_records(ScoredMove, _FIRST_MOVES),
+        start=new_records(Frame, 1),
+        frames=new_records(Frame, _FIRST_FRAMES),
+        line=new_records(Step, _FIRST_FRAMES),
         entries=new_records(Entry, 0),
-        cells=np.zeros(0, _CELL),
+        buckets=np.zeros(0, _BUCKET),
     )
-    deal, progress = work.deal[0], work.progress[0]
-    deal.worry_back = rules.worry_back
-    deal.forces_reversible = rules.worry_back and tuning.reversible_moves
-    deal.compares_cursors = tuning.cursors
-    deal.merges_twins = tuning.twins
-    deal.may_be_safe = ALL_CARDS if tuning.safe_cards else 0
-    deal.stride = stride_of(rules.draw)
-    deal.max_recycles = (rules.passes or 1) - 1
-    progress.rung_count = len(tuning.rungs)
-    progress.uses_closure = tuning.closure
-    progress.dead_ends_per_dive = tuning.dead_ends_per_dive
+    _set_up_deal(work.deal[0], rules, tuning)
+    _set_up_levels(work, rules, tuning)
+    progress = work.progress[0]
+    progress.real_level = level_count - 1
+    progress.restart_interval, progress.patience = tuning.restart_interval, tuning.patience
+    progress.goal_home = progress.home_bound = WHOLE_DECK
     progress.max_nodes = limits.max_nodes or NEVER
     progress.max_entries = _entries_within(limits.memory << 20)
-    _set_up_games(work.games, rules, tuning)
     return at_rest(work)
 
 
 def at_rest(work: Workspace) -> Workspace:
     """The workspace with a small table, which gives back what a hard deal took."""
-    if len(work.cells) == 1 << _RESTING_INDEX_BITS:
-        return work
-    return _with_table(work, _RESTING_INDEX_BITS)
+    return work if len(work.buckets) == 1 << _RESTING_BUCKET_BITS else _with_table(work, _RESTING_BUCKET_BITS)
 
 
-def grow(work: Workspace) -> Iterator[Workspace]:
+def grow_table(work: Workspace) -> Iterator[Workspace]:
     """Move to arrays for the next size of table, yielding after each slice of the copy.
 
     The workspace yielded is complete once the iterator ends.
     """
     progress = work.progress[0]
-    larger = _with_table(work, table.larger_index_bits(int(progress.index_bits)))
+    larger = _with_table(work, table.larger_bucket_bits(int(progress.bucket_bits)))
     for start in range(0, progress.entry_count, _ENTRIES_PER_COPY):
-        piece = slice(start, min(start + _ENTRIES_PER_COPY, progress.entry_count))
-        as_array(larger.entries)[piece].view(np.uint8)[:] = as_array(work.entries)[piece].view(np.uint8)
+        _copy_rows(
+            work.entries, larger.entries, slice(start, min(start + _ENTRIES_PER_COPY, progress.entry_count))
+        )
         yield larger
     table.start_growing(progress)
 
 
-def _with_table(work: Workspace, index_bits: int) -> Workspace:
-    # The ladder adds an entry a rung before it checks for room.
-    entries = new_records(Entry, table.room_of(index_bits) + records.MAX_GAMES)
-    return work._replace(entries=entries, cells=np.zeros(1 << index_bits, _CELL))
+def with_larger_stacks(work: Workspace) -> Workspace:
+    return work._replace(
+        frames=_doubled(Frame, work.frames),
+        moves=_doubled(ScoredMove, work.moves),
+        line=_doubled(Step, work.line),
+    )
+
+
+def stack_bytes(work: Workspace) -> int:
+    return as_array(work.frames).nbytes + as_array(work.moves).nbytes + as_array(work.line).nbytes
+
+
+def table_bytes(work: Workspace) -> int:
+    """Of the part that is in use."""
+    progress = work.progress[0]
+    return int(progress.entry_count) * dtype_of(Entry).itemsize + (
+        _BUCKET.itemsize << int(progress.bucket_bits)
+    )
+
+
+def _doubled(layout: type[Row], rows: Records[Row]) -> Records[Row]:
+    larger = new_records(layout, 2 * len(rows))
+    _copy_rows(rows, larger, slice(len(rows)))
+    return larger
+
+
+def _copy_rows(source: Records[Row], target: Records[Row], rows: slice) -> None:
+    """As bytes, since numpy copies records a field at a time."""
+    as_array(target)[rows].view(np.uint8)[:] = as_array(source)[rows].view(np.uint8)
+
+
+def _with_table(work: Workspace, bucket_bits: int) -> Workspace:
+    room = min(table.room_of(bucket_bits), work.progress[0].max_entries)
+    return work._replace(entries=new_records(Entry, room), buckets=np.zeros(1 << bucket_bits, _BUCKET))
 
 
 def _entries_within(size: int) -> int:
-    """The most entries that fit in ``size`` bytes with their index, even while they are being copied."""
-    most, index_bits, copied = 0, table.FIRST_INDEX_BITS, 0
-    while index_bits <= _MAX_INDEX_BITS and copied <= size:
-        beside_index = (size - (_CELL.itemsize << index_bits)) // dtype_of(Entry).itemsize
-        room = table.room_of(index_bits)
-        most = max(most, min(room, beside_index))
-        if index_bits >= _RESTING_INDEX_BITS:
-            copied = 2 * room * dtype_of(Entry).itemsize + (_CELL.itemsize << index_bits)
-        index_bits = table.larger_index_bits(index_bits)
+    """The most entries that fit in ``size`` bytes with their buckets, even while they are being copied."""
+    entry_size = dtype_of(Entry).itemsize
+    most, bucket_bits, copied = 0, table.FIRST_BUCKET_BITS, 0
+    while bucket_bits <= _MAX_BUCKET_BITS and copied <= size:
+        room, bucket_bytes = table.room_of(bucket_bits), _BUCKET.itemsize << bucket_bits
+        most = max(most, min(room, (size - bucket_bytes) // entry_size))
+        if bucket_bits >= _RESTING_BUCKET_BITS:
+            copied = 2 * room * entry_size + bucket_bytes
+        bucket_bits = table.larger_bucket_bits(bucket_bits)
     return most
 
 
-def _set_up_games(games: Records[Level], rules: Rules, tuning: Tuning) -> None:
+def _new_deal(rules: Rules) -> Records[Deal]:
+    build, spaces = BUILDS.index(rules.build), SPACES.index(rules.spaces)
+    if (build, spaces) == (ALTERNATE, KINGS_ONLY):
+        return new_records(Deal, 1)
+    variant = new_records(VariantDeal, 1)
+    variant[0].build, variant[0].spaces = build, spaces
+    return cast(Records[Deal], variant)
+
+
+def _set_up_deal(deal: Deal, rules: Rules, tuning: Tuning) -> None:
+    deal.worry_back = rules.worry_back
+    deal.stride = stride_of(rules.draw)
+    deal.max_recycles = (rules.passes or 1) - 1
+    deal.may_be_safe = ALL_CARDS if tuning.safe_cards else 0
+    deal.forces_reversible = rules.worry_back and tuning.reversible_moves
+    deal.forces_last_card = tuning.last_card
+    # Neither twins nor floating have been argued for columns that take any card.
+    deal.merges_twins = tuning.twins and rules.spaces != "any"
+    deal.always_blamed = 0 if tuning.backjumping and rules.spaces != "any" else ALL_CARDS
+    deal.compares_cursors = tuning.cursors
+    deal.uses_covering = tuning.covering
+    deal.uses_closure = tuning.closure
+
+
+def _set_up_levels(work: Workspace, rules: Rules, tuning: Tuning) -> None:
     has_limit = rules.passes is not None
     # At draw 1 without a limit every stock card is always at hand, which is what a reserve is.
-    real = Rung(0 if rules.draw == 1 and not has_limit else STOCK_SIZE, 0, NEVER, has_limit)
+    real = Rung(0 if rules.draw == 1 and not has_limit else STOCK_SIZE, NEVER, has_limit)
     ladder = (*tuning.rungs, real)
     for easier, harder in pairwise(ladder):
-        if (
-            easier.ordered > harder.ordered
-            or easier.loose_rank < harder.loose_rank
-            or easier.counts_passes > harder.counts_passes
-        ):
+        if easier.ordered > harder.ordered or easier.counts_passes > harder.counts_passes:
             raise ValueError(f"{easier} is not easier than {harder}")
-    for level, rung in enumerate(ladder):
-        is_rung = level < len(tuning.rungs)
-        _set_up_game(games[level], level, rung, tuning.rung_weights if is_rung else tuning.weights)
-        games[level].is_rung = is_rung
-
-
-def _set_up_game(game: Level, level: int, rung: Rung, weights: dict[str, int]) -> None:
-    game.level = level
-    game.ordered = (1 << rung.ordered) - 1
-    game.loose_ranks = up_to_rank(rung.loose_rank)
-    game.start_after = rung.start_after
-    game.counts_passes = rung.counts_passes
-    game.weights[:] = [weights.get(feature, 0) for feature in FEATURES]
+    for index, rung in enumerate(ladder):
+        level = work.levels[index]
+        level.index, level.is_rung = index, index < len(tuning.rungs)
+        level.looks_ahead = tuning.looks_ahead
+        level.ordered = (1 << rung.ordered) - 1
+        level.start_after, level.counts_passes = rung.start_after, rung.counts_passes
+        for feature, weight in (tuning.rung_weights if level.is_rung else tuning.weights).items():
+            setattr(work.weights[index], feature, weight)

@@ -1,80 +1,93 @@
-"""A test of the easier games on positions, which finds faults that almost never change a verdict.
+"""A test of the prunings on positions, which finds faults that almost never change a verdict.
 
-Walk random lines of real moves, keeping the rungs' memory as the search would. Wherever the ladder or the
-closure calls a child lost, let the plain search try it. A win there is a fault.
+Walk random lines of real moves, keeping the table as the search would. Wherever the level under test or
+the closure calls a child lost, let the plain search try it. A win there is a fault.
 """
 
 from klondike.compiled.bits import scatter
+from klondike.compiled.card_sets import ALL_CARDS
 from klondike.compiled.decorators import inlined, kernel
-from klondike.compiled.records import Bytes, Words
-from klondike.search.kernels import dives, ladder, table
-from klondike.search.kernels.closure import has_stuck_card
+from klondike.compiled.records import Bytes, Records, Words
+from klondike.search.kernels import restarts, table
+from klondike.search.kernels.closure import closure
 from klondike.search.kernels.dealing import read_deck
-from klondike.search.kernels.make_move import is_won
-from klondike.search.kernels.move_generator import STACK_FULL, expand
-from klondike.search.kernels.position import Position, load, store, unpack
-from klondike.search.kernels.records import CROWDED, Workspace
+from klondike.search.kernels.depth_first import begin, search
+from klondike.search.kernels.goals import is_reached
+from klondike.search.kernels.make_move import play, settle
+from klondike.search.kernels.move_generator import list_moves
+from klondike.search.kernels.position import Position, load
+from klondike.search.kernels.records import TABLE_FULL, ScoredMove, Workspace
+from klondike.search.kernels.stock import reachable_cards
 from klondike.verdict import LOST, UNDECIDED, WON
 
 _WALKS_PER_DEAL = 12
 _LONGEST_WALK = 100
-_RUNG_POSITIONS_PER_DEAL = 3000
+_POSITIONS_PER_DEAL = 3000
 
 
 @kernel
-def audit_deck(work: Workspace, plain: Workspace, deck: Bytes, budget: int, tally: Words) -> None:
-    """Count in ``tally``, by verdict code, what the plain search makes of the positions called lost."""
-    deal, progress, stack = work.deal[0], work.progress[0], work.stack
-    real = work.games[progress.rung_count]
+def audit_deck(
+    work: Workspace,
+    top: int,
+    plain: Workspace,
+    deck: Bytes,
+    budget: int,
+    moves: Records[ScoredMove],
+    seen: Words,
+    tally: Words,
+) -> None:
+    """Count in ``tally``, by verdict code, what ``plain`` makes of the positions that ``top`` calls lost.
+
+    It gets ``budget`` positions for each. ``moves`` is room for one list, and ``seen`` remembers hashes.
+    """
+    deal, progress = work.deal[0], work.progress[0]
+    real = work.levels[progress.real_level]
     read_deck(plain, deck)
-    dives.begin(work, read_deck(work, deck))
-    progress.pause_at = _RUNG_POSITIONS_PER_DEAL
+    begin(work, read_deck(work, deck))
+    while real.below + 1 < real.index:
+        restarts.switch_on_rung(work, real)
+    restarts.schedule(work, real)
+    progress.pause_at = progress.nodes + _POSITIONS_PER_DEAL
     for walk in range(_WALKS_PER_DEAL):
-        store(stack[0], unpack(deal, work.entries[dives.ROOT].key))
+        position = settle(deal, real, load(work.start[0]))
         for _ in range(_LONGEST_WALK):
-            progress.top = end = expand(deal, real, stack, 0, 1)
-            chosen, best_lot = 0, -1
-            for place in range(1, end):
-                child = load(stack[place])
-                answer = _ask(work, child) if end < STACK_FULL else UNDECIDED
-                if answer == LOST and _is_first_sight(work, child.key):
-                    tally[_try_plain(plain, child.key, budget)] += 1
-                elif answer == WON and scatter(scatter(child.key) ^ walk) > best_lot:
-                    chosen, best_lot = place, scatter(scatter(child.key) ^ walk)
+            chosen, best_draw = position, -1
+            for place in range(
+                list_moves(deal, real, position, reachable_cards(deal, real, position), moves, 0)
+            ):
+                child = play(deal, real, position, moves[place].move)
+                answer = LOST if closure(deal, real, child)[0] != ALL_CARDS else _ask(work, top, child)
+                hashed = _hash(child)
+                if answer == LOST and seen[hashed % len(seen)] != hashed:
+                    seen[hashed % len(seen)] = hashed
+                    begin(plain, child)
+                    plain.progress[0].pause_at = plain.progress[0].nodes + budget
+                    tally[min(_ask(plain, 0, child), UNDECIDED)] += 1
+                elif answer == WON and scatter(hashed ^ walk) > best_draw:
+                    chosen, best_draw = child, scatter(hashed ^ walk)
                 elif answer != WON and answer != LOST:
                     return
-            if not chosen or is_won(real, load(stack[chosen])):
+            position = settle(deal, real, chosen)
+            if best_draw < 0 or is_reached(deal, progress, real, position):
                 break
-            store(stack[0], load(stack[chosen]))
 
 
 @inlined
-def _ask(work: Workspace, position: Position) -> int:
+def _ask(work: Workspace, top: int, position: Position) -> int:
     progress = work.progress[0]
-    if has_stuck_card(work.deal[0], work.games[progress.rung_count], position):
-        return LOST
     while True:
-        answer = ladder.ask(work, progress.rung_count - 1, position)
-        if answer != CROWDED or not table.can_grow(work):
+        answer = search(work, top, position)
+        if answer != TABLE_FULL or not table.can_grow(work):
+            table.close(work, work.levels[progress.real_level], 0, table.ABANDONED, 0)
+            progress.depth = 0
             return answer
         table.start_growing(progress)
-        table.rebuild_some(work, len(work.cells))
+        table.rebuild_some(work, len(work.buckets))
 
 
 @inlined
-def _is_first_sight(work: Workspace, key: int) -> bool:
-    progress = work.progress[0]
-    cell = table.find_cell(work, progress.rung_count, key)
-    if work.cells[cell] != table.NO_ENTRY or progress.entry_count >= progress.room:
-        return False
-    table.add(work, work.games[progress.rung_count], key, cell)
-    return True
-
-
-@inlined
-def _try_plain(plain: Workspace, key: int, budget: int) -> int:
-    outcome = dives.begin(plain, key)
-    if outcome == UNDECIDED:
-        plain.progress[0].pause_at = budget
-        outcome = dives.search(plain)
-    return min(outcome, UNDECIDED)
+def _hash(position: Position) -> int:
+    hashed = 0
+    for part in position:
+        hashed = scatter(hashed ^ (hashed >> 29) ^ part)
+    return hashed ^ (hashed >> 29)

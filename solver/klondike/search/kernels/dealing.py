@@ -1,103 +1,85 @@
 """From a deck to the tables of one deal and its first position."""
 
-import numpy as np
-
-from klondike.compiled.bits import lowest_index, without_lowest
-from klondike.compiled.card_sets import ALL_CARDS, BIT_OF_CODE, KINGS, kinds_of, to_parents, whole_kinds
+from klondike.compiled.bits import widen
+from klondike.compiled.card_sets import ALL_CARDS, BIT_OF_CODE, lower_in_suit
 from klondike.compiled.decorators import inlined
 from klondike.compiled.deposit import CHUNK_BITS, STOCK_CHUNKS
-from klondike.compiled.records import Bytes, Words
-from klondike.search.kernels.move_order import burden
-from klondike.search.kernels.position import (
-    ONE_RECYCLE,
-    PILES_SHIFT,
-    STOCK_SHIFT,
-    WHOLE_STOCK,
-    cards_of_stock,
-    home_key,
+from klondike.compiled.records import Bytes
+from klondike.compiled.tableau import COLUMN_COUNT
+from klondike.search.kernels.building import (
+    column_cards,
+    parents_of,
 )
-from klondike.search.kernels.records import (
-    NO_CARD,
-    PILES,
-    Deal,
-    Workspace,
-)
+from klondike.search.kernels.position import Position
+from klondike.search.kernels.records import NO_CARD, Deal, Workspace
+from klondike.search.kernels.stock import cards_of_stock
 
 FIRST_STOCK_PLACE = 28
-_STOCK_KEYS = np.int64(1) << np.arange(STOCK_SHIFT, 64)  # the last is the sign bit
 
 
 @inlined
 def place_in_deck(pile: int, depth: int) -> int:
     """Where a deck, dealt in rows, has the card that lies ``depth`` from the bottom of ``pile``."""
-    return depth * (2 * PILES - 1 - depth) // 2 + pile
+    return depth * (2 * COLUMN_COUNT - 1 - depth) // 2 + pile
 
 
 @inlined
-def read_deck(work: Workspace, deck: Bytes) -> int:
-    """Fill in the deal's tables and return the key of its start, with the cursor as it lies.
+def read_deck(work: Workspace, deck: Bytes) -> Position:
+    """Fill in the deal's tables and return its start, with the cursor as it lies.
 
-    For a game in progress the deck has each pile up to its deepest face-up card, the waste and stock
-    in their order, and ``NO_CARD`` elsewhere.
+    ``deck`` holds 52 card codes. For a game in progress it has each pile up to its deepest face-up card,
+    the waste and stock in their order, and ``NO_CARD`` elsewhere.
     """
     deal, progress = work.deal[0], work.progress[0]
-    key = _read_stock(deal, deck) + _read_piles(deal, work.games[progress.rung_count].weights, deck)
+    ordered = _read_stock(deal, deck)
+    stock = cards_of_stock(deal, ordered)
+    pinned, hidden = _read_piles(deal, deck)
+    for index in range(len(work.levels)):
+        level = work.levels[index]
+        level.reserve = cards_of_stock(deal, ~level.ordered)
+        level.swappable = level.reserve if level.is_rung and deal.merges_twins else 0
     home = progress.start_home
-    while home:
-        key += home_key(lowest_index(home))
-        home = without_lowest(home)
-    for level in range(progress.rung_count + 1):
-        game = work.games[level]
-        game.reserve = cards_of_stock(deal, WHOLE_STOCK & ~game.ordered)
-        game.loose = game.reserve & game.loose_ranks
-        game.swappable = whole_kinds(game.reserve) if game.is_rung and deal.merges_twins else 0
-    return key + progress.start_recycles * ONE_RECYCLE + progress.start_cursor
+    return Position(home, ALL_CARDS & ~(home | hidden | stock), pinned, stock, ordered, progress.start_cursor)
 
 
 @inlined
 def _read_stock(deal: Deal, deck: Bytes) -> int:
+    """Return the places that hold a card."""
     for card in range(52):
-        deal.stock_key[card] = 0
-    key = 0
+        deal.stock_bit[card] = 0
+    ordered = 0
     for chunk in range(STOCK_CHUNKS):
         for offset in range(CHUNK_BITS):
             place = CHUNK_BITS * chunk + offset
             code = deck[FIRST_STOCK_PLACE + place]
             bit = 0
             if code != NO_CARD:
-                card = int(BIT_OF_CODE[code])
+                card = widen(BIT_OF_CODE[code])
                 bit = 1 << card
-                deal.stock_key[card] = _STOCK_KEYS[place]
-                key |= deal.stock_key[card]
+                deal.stock_bit[card] = 1 << place
+                ordered |= 1 << place
             for earlier in range(1 << offset):
                 deal.stock_cards[chunk, (1 << offset) + earlier] = deal.stock_cards[chunk, earlier] | bit
-    return key
+    return ordered
 
 
 @inlined
-def _read_piles(deal: Deal, weights: Words, deck: Bytes) -> int:
-    deal.pinnable = deal.awkward = 0
-    key = 0
-    radix = 1 << PILES_SHIFT
-    for pile in range(PILES):
-        height = previous = beneath = 0
+def _read_piles(deal: Deal, deck: Bytes) -> tuple[int, int]:
+    """Return the pinned cards and the face-down ones."""
+    deal.pinnable = deal.awkward = deal.blocked = pinned = hidden = 0
+    for pile in range(COLUMN_COUNT):
+        top = beneath = 0
         for depth in range(pile + 1):
             code = deck[place_in_deck(pile, depth)]
             if code == NO_CARD:
                 break
-            card = int(BIT_OF_CODE[code])
-            bit = 1 << card
-            if bit & (ALL_CARDS if depth else ~KINGS):
-                height += 1
-                deal.pinnable |= bit
-                deal.pile_cards[pile, height] = card
-                deal.beneath[card] = previous
-                deal.all_beneath[card] = beneath
-                deal.pile_key[card] = radix
-                deal.burden[card] = burden(weights, card, beneath)
-                deal.awkward |= bit if beneath & to_parents(kinds_of(bit)) else 0
-            previous = bit
-            beneath |= bit
-        key += height * radix
-        radix *= pile + 2
-    return key
+            card = widen(BIT_OF_CODE[code])
+            beneath |= top
+            deal.beneath[card], deal.all_beneath[card] = top, beneath
+            top = 1 << card
+            deal.pinnable |= top & (ALL_CARDS if depth else ~column_cards(deal))
+            deal.awkward |= top if beneath & parents_of(deal, top) else 0
+            deal.blocked |= top if beneath & lower_in_suit(card) else 0
+        pinned |= top & deal.pinnable
+        hidden |= beneath
+    return pinned, hidden

@@ -1,20 +1,16 @@
-"""The kernels that Python calls: the loop over deals, and the winning line."""
+"""The kernel that Python calls: the loop over deals."""
 
-import numpy as np
-from numpy.typing import NDArray
-
+from klondike.compiled.bits import count_bits
 from klondike.compiled.clock import nanoseconds
-from klondike.compiled.decorators import kernel
-from klondike.compiled.records import Bytes, Words
-from klondike.search.kernels import dives, table
+from klondike.compiled.decorators import inlined, kernel
+from klondike.compiled.records import Bytes, Records
+from klondike.search.kernels import table
+from klondike.search.kernels.closure import closure
 from klondike.search.kernels.dealing import read_deck
-from klondike.search.kernels.move_generator import expand
-from klondike.search.kernels.position import store, unpack
-from klondike.search.kernels.records import (
-    CROWDED,
-    PAUSED,
-    Workspace,
-)
+from klondike.search.kernels.depth_first import begin, search
+from klondike.search.kernels.goals import WHOLE_DECK
+from klondike.search.kernels.position import load
+from klondike.search.kernels.records import PAUSED, TABLE_FULL, Answer, Workspace
 from klondike.verdict import LOST, UNDECIDED, WON
 
 FINISHED = -1
@@ -22,23 +18,21 @@ _SET_UP_COST = 10  # in positions
 
 
 @kernel
-def decide_decks(
-    work: Workspace,
-    decks: Bytes,
-    verdicts: NDArray[np.int8],
-    nodes: Words,
-    seconds: NDArray[np.float64],
-    budget: int,
-) -> int:
-    """Go on from ``progress.deal_index`` for about ``budget`` positions. Return why it stopped."""
+def decide_decks(work: Workspace, decks: Bytes, answers: Records[Answer], budget: int) -> int:
+    """Go on from ``progress.deal_index`` for about ``budget`` positions. Return why it stopped.
+
+    ``decks`` has a row a deal, as ``read_deck`` takes it. A deal's answer is kept up to date as it goes.
+    """
     progress = work.progress[0]
     while progress.deal_index < len(decks):
         if budget <= 0:
             return PAUSED
+        answer = answers[progress.deal_index]
         outcome = UNDECIDED
         if not progress.under_way:
-            progress.under_way, progress.started_at = True, nanoseconds()
-            outcome = dives.begin(work, read_deck(work, decks[progress.deal_index]))
+            progress.started_at, progress.nodes, answer.verdict = nanoseconds(), 0, UNDECIDED
+        if not progress.under_way or progress.searches_again:
+            outcome = _set_out(work, decks[progress.deal_index], answer)
             budget -= _SET_UP_COST
 
         while outcome == UNDECIDED:
@@ -48,40 +42,46 @@ def decide_decks(
                     return PAUSED
             before = progress.nodes
             progress.pause_at = min(before + budget, progress.max_nodes)
-            outcome = dives.search(work)
+            outcome = search(work, progress.real_level, load(work.start[0]))
             budget -= progress.nodes - before
-            if outcome == CROWDED and table.can_grow(work):
+            if outcome == TABLE_FULL and table.can_grow(work):
                 table.start_growing(progress)
                 outcome = UNDECIDED
+
+        answer.nodes, answer.home = progress.nodes, count_bits(progress.line_home)
         if outcome != WON and outcome != LOST:
             return outcome
-
-        verdicts[progress.deal_index] = outcome
-        nodes[progress.deal_index] = progress.nodes
-        seconds[progress.deal_index] = (nanoseconds() - progress.started_at) * 1e-9
+        if answer.verdict == UNDECIDED:
+            answer.verdict = outcome
+            progress.searches_again = progress.maximises and outcome == LOST
+            if progress.searches_again:
+                continue
+        answer.home_bound = answer.home
+        answer.seconds = (nanoseconds() - progress.started_at) * 1e-9
         progress.deal_index += 1
         progress.under_way = False
     return FINISHED
 
 
-@kernel
-def trace_win(work: Workspace, line: Words) -> int:
-    """Write the win just found, last step first, as rows of a move and the cards at home after it.
+@inlined
+def _set_out(work: Workspace, deck: Bytes, answer: Answer) -> int:
+    """Start on a deal, or start again on a lost one for the most cards at home. LOST if that needs no search.
 
-    The final row stands for the start, and has no move. Return the number of rows, even if they do not fit.
+    The win is tried first, because rungs refuse far more positions for it than for a goal that creeps up.
     """
-    deal, progress, stack = work.deal[0], work.progress[0], work.stack
-    real = work.games[progress.rung_count]
-    number, rows = progress.winning_entry, 0
-    while number != table.NO_ENTRY:
-        key, parent = work.entries[number].key, work.entries[number].parent
-        move = 0
-        if parent != table.NO_ENTRY:
-            store(stack[0], unpack(deal, work.entries[parent].key))
-            for place in range(1, expand(deal, real, stack, 0, 1)):
-                if stack[place].key == key:
-                    move = stack[place].move
-        if rows < len(line):
-            line[rows, 0], line[rows, 1] = move, unpack(deal, key).home
-        number, rows = parent, rows + 1
-    return rows
+    deal, progress = work.deal[0], work.progress[0]
+    progress.under_way, progress.searches_again = True, False
+    begin(work, read_deck(work, deck))
+    start = load(work.start[0])
+    may_go_home, may_be_unpinned = closure(deal, work.levels[progress.real_level], start)
+    answer.home_bound = count_bits(may_go_home)
+    if answer.verdict == LOST:
+        answer.home_bound = min(answer.home_bound, WHOLE_DECK - 1)
+        progress.goal_home, progress.home_bound = answer.home + 1, answer.home_bound
+        return UNDECIDED if answer.home < answer.home_bound else LOST
+    progress.line_length, progress.line_home = 0, start.home
+    progress.goal_home = progress.home_bound = WHOLE_DECK
+    is_hopeless = (
+        not progress.goal_card & may_be_unpinned if progress.goal_card else answer.home_bound < WHOLE_DECK
+    )
+    return LOST if deal.uses_closure and is_hopeless else UNDECIDED

@@ -1,128 +1,110 @@
-"""Move generation, by masks, for the real game and every easier one."""
+"""Move generation, by masks, for the real game and every rung."""
 
-from klondike.compiled.bits import bits_below, count_bits, lowest_bit, lowest_index, without_lowest
-from klondike.compiled.card_sets import (
-    FIRST_TWINS,
-    KINGS,
-    SUIT_CARDS,
-    count_kinds,
+from typing import NamedTuple
+
+from klondike.compiled.bits import count_bits, lowest_bit, lowest_index, without_lowest
+from klondike.compiled.card_sets import KINGS, higher_in_suit, next_for_home
+from klondike.compiled.decorators import inlined
+from klondike.compiled.records import Records
+from klondike.search.kernels.building import (
+    children_of,
+    empty_columns,
     extend_down_chains,
     kinds_of,
-    kinds_short,
-    next_for_home,
-    suit_of,
-    to_parents,
-    whole_kinds,
+    open_kinds,
+    parents_of,
+    placeable_cards,
+    safe_cards,
+    to_children,
+    variant_of,
+    without_parent,
 )
-from klondike.compiled.decorators import inlined, subroutine
-from klondike.compiled.records import Records
-from klondike.compiled.safe_cards import safe_cards
-from klondike.compiled.tableau import count_slots, empty_columns, placeable_cards
-from klondike.search.kernels.make_move import (
-    CARD_SHIFT,
-    GOES_HOME,
-    homeward_cards,
-    play,
-    settle,
-    undecided_twins,
-)
-from klondike.search.kernels.move_order import score
-from klondike.search.kernels.position import Position, load, store
-from klondike.search.kernels.records import STACK_SIZE, Deal, Level, Node
-from klondike.search.kernels.stock import reachable_cards
+from klondike.search.kernels.make_move import CARD_SHIFT, GOES_HOME, homeward_cards
+from klondike.search.kernels.position import Position, undecided_twins
+from klondike.search.kernels.records import ANY_CARD, ANY_SUIT, Deal, Level, ScoredMove
 
-# A stack that has reached this may have lost moves. The rest is room for one position's plain moves.
-STACK_FULL = STACK_SIZE - 256
+MAX_PLAIN_MOVES = 2 * 52
 
 
-@subroutine
-def expand(deal: Deal, game: Level, stack: Records[Node], parent: int, first: int) -> int:
-    """Write the children of ``stack[parent]``, settled, from ``first`` on. Return their end."""
-    position = load(stack[parent])
-    end = _list_moves(deal, game, position, stack, first)
-    for place in range(first, end):
-        waiting = stack[place]
-        store(waiting, settle(deal, game, play(deal, game, position, waiting.move)))
-    return end
+class Candidates(NamedTuple):
+    """The cards that would move if they could, and what stands in their way."""
+
+    to_tableau: int
+    to_home: int
+    placeable: int  # as the tableau stands
+    uncovered: int  # face up with a slot in its kind, or in reach in the stock
+    unsafe_home: int  # the foundation cards that a line may want back
 
 
 @inlined
-def score_all(deal: Deal, game: Level, stack: Records[Node], first: int, end: int) -> None:
-    """Scoring is the dearest step, so it waits until known positions are dropped and a choice remains."""
-    if end - first == 1:
-        return
-    for place in range(first, end):
-        stack[place].score = score(deal, game, load(stack[place]))
-
-
-@inlined
-def raise_best(stack: Records[Node], first: int, end: int) -> None:
-    """Swap the best scored of these positions to the top."""
-    best = end - 1
-    best_score = stack[best].score
-    for place in range(first, end - 1):
-        if stack[place].score > best_score:
-            best, best_score = place, stack[place].score
-    if best == end - 1:
-        return
-    chosen, top = stack[best], stack[end - 1]
-    position, entry = load(chosen), chosen.entry
-    copy_waiting(top, chosen)
-    store(top, position)
-    top.score, top.entry = best_score, entry
-
-
-@inlined
-def copy_waiting(source: Node, target: Node) -> None:
-    store(target, load(source))
-    target.score, target.entry = source.score, source.entry
-
-
-@inlined
-def _list_moves(deal: Deal, game: Level, position: Position, stack: Records[Node], end: int) -> int:
-    slots = count_slots(position.face_up, position.pinned)
-    uncovered = kinds_of(slots)
-    placeable = placeable_cards(position.face_up, position.pinned)
-    safe = safe_cards(position.home, deal.worry_back) & deal.may_be_safe
-    reachable = reachable_cards(deal, game, position.key)
-
-    # 1. The cards that would like to go home, and to the tableau. One that is next for home goes there
-    #    if it is safe or can come back.
-    to_home = (
-        homeward_cards(game, position) & (position.face_up | reachable) & ~undecided_twins(game, position)
+def find_candidates(deal: Deal, level: Level, position: Position, reachable: int) -> Candidates:
+    home, face_up, pinned = position.home, position.face_up, position.pinned
+    safe = safe_cards(deal, home)
+    uncovered = (open_kinds(deal, face_up, pinned) & face_up) | reachable
+    # A card that can go home does so in place of going to the tableau, if it is safe or can come back.
+    better_home = next_for_home(home) & uncovered & (-1 if deal.forces_reversible else safe)
+    return Candidates(
+        (pinned | reachable) & ~better_home,
+        homeward_cards(deal, level, position) & (face_up | reachable),
+        placeable_cards(deal, face_up, pinned),
+        uncovered,
+        home & ~safe,
     )
-    ready = reachable | (uncovered & position.face_up)
-    better_home = next_for_home(position.home) & ready & (-1 if deal.forces_reversible else safe)
-    to_tableau = (position.pinned | reachable) & ~better_home
 
-    # 2. Those that can go as the tableau stands.
-    end = _list_plain(to_tableau & placeable, 0, stack, end)
-    end = _list_plain(to_home & ready, GOES_HOME, stack, end)
 
-    # 3. Those for which a slot can be supplied.
-    supply = (position.stock & game.reserve) | (position.home & ~safe if deal.worry_back else 0)
-    supplied_kinds = kinds_of(supply)
-    placeable_later = extend_down_chains(placeable, supplied_kinds)
+@inlined
+def list_moves(
+    deal: Deal, level: Level, position: Position, reachable: int, moves: Records[ScoredMove], end: int
+) -> int:
+    """Write the moves of a settled position from ``moves[end]`` on, and return their end.
+
+    There must be room for ``MAX_PLAIN_MOVES``. An end of ``len(moves)`` means that some did not fit.
+    """
+    to_tableau, to_home, placeable, uncovered, unsafe_home = find_candidates(deal, level, position, reachable)
+    face_up, pinned = position.face_up, position.pinned
+    undecided = undecided_twins(deal, level, position)
+    supply = (position.stock & level.reserve) | (unsafe_home if deal.worry_back else 0)
+    build, spaces = variant_of(deal)
+
+    # 1. The moves that need no supply. An undecided twin may as well be one that is in the reserve.
+    end = _list_plain(to_tableau & placeable, 0, moves, end)
+    has_any_column = spaces == ANY_CARD and empty_columns(deal, face_up, pinned) > 0
+    end = _list_plain(to_home & ~undecided & (-1 if has_any_column else uncovered), GOES_HOME, moves, end)
+
+    # 2. The supplies that cannot be put off until a move needs them.
+    alone = 0
+    if spaces == ANY_CARD:  # a parent for a card that holds a column
+        alone = supply & parents_of(deal, without_parent(deal, face_up, pinned))
+    elif build == ANY_SUIT:  # a foundation card to take over from an undecided twin that would go home
+        alone = supply & position.home & kinds_of(deal, undecided & homeward_cards(deal, level, position))
+
+    # 3. The moves for which a slot can be supplied: by a parent, or by a twin that takes over a card's child.
+    has_slot = open_kinds(deal, face_up, pinned)
+    placeable_later = extend_down_chains(deal, placeable, supply)
     supply &= placeable_later
-    to_tableau &= placeable_later & ~placeable
-    to_home &= ~ready & kinds_of(supply)
+    to_tableau &= children_of(deal, supply) & ~to_children(deal, has_slot)
+    to_tableau |= alone & supply
+    to_home &= ~(uncovered | undecided) & kinds_of(deal, supply)
     while to_tableau | to_home:
         card = lowest_index(to_tableau | to_home)
-        needs = kinds_of(1 << card) & FIRST_TWINS
+        move, needed, chosen = card << CARD_SHIFT, 0, 0
         if (to_tableau >> card) & 1:
             to_tableau ^= 1 << card
-            move, needs = card << CARD_SHIFT, to_parents(needs)
+            if (alone >> card) & 1:
+                chosen = (1 << card) | (position.home & higher_in_suit(card))
+            else:
+                needed = parents_of(deal, 1 << card)
         else:
             to_home ^= 1 << card
-            move = (card << CARD_SHIFT) | GOES_HOME
-        end = _list_supplied(deal, game, position, slots, supply, move, needs, stack, end)
+            move, needed = move | GOES_HOME, kinds_of(deal, 1 << card)
+        end = _list_supplied(deal, level, position, supply, move, needed & ~has_slot, chosen, moves, end)
     return end
 
 
 @inlined
-def _list_plain(cards: int, destination: int, stack: Records[Node], end: int) -> int:
+def _list_plain(cards: int, destination: int, moves: Records[ScoredMove], end: int) -> int:
     while cards:
-        stack[end].move = (lowest_index(cards) << CARD_SHIFT) | destination
+        moves[end].move = (lowest_index(cards) << CARD_SHIFT) | destination
         end += 1
         cards = without_lowest(cards)
     return end
@@ -131,38 +113,50 @@ def _list_plain(cards: int, destination: int, stack: Records[Node], end: int) ->
 @inlined
 def _list_supplied(
     deal: Deal,
-    game: Level,
+    level: Level,
     position: Position,
-    slots: int,
     supply: int,
     move: int,
-    needs: int,
-    stack: Records[Node],
+    needed: int,
+    chosen: int,
+    moves: Records[ScoredMove],
     end: int,
 ) -> int:
-    """List ``move`` with each way to make the slot that it ``needs``, adding no card without a need."""
-    alike = whole_kinds(position.stock & game.swappable)
-    pending = deal.supply_stack
-    pending[0] = 0
-    count = 1
-    while count and end < STACK_FULL:
-        count -= 1
-        chosen = pending[count]
-        if count_bits(chosen & KINGS) > empty_columns(position.face_up, position.pinned):
+    """List ``move`` with each least way to make a ``needed`` slot, and to place the ``chosen`` cards.
+
+    Needs are met from the lowest rank up, so no two cards of a kind are supplied: one slot a kind is enough.
+    """
+    has_slot = open_kinds(deal, position.face_up, position.pinned)
+    columns = empty_columns(deal, position.face_up, position.pinned)
+    alike = position.stock & level.swappable
+    # Each item is two words: the cards chosen so far, and those of them that go to empty columns.
+    pending = deal.pending_supplies
+    pending[0], pending[1] = chosen, 0
+    top = 2
+    while top and end < len(moves):
+        top -= 2
+        chosen, in_columns = pending[top], pending[top + 1]
+        if count_bits((chosen & KINGS) | in_columns) > columns:
             continue
-        short = kinds_short(to_parents(count_kinds(chosen)) + needs, slots + count_kinds(chosen))
+        short = (needed | parents_of(deal, chosen & ~in_columns)) & ~(has_slot | kinds_of(deal, chosen))
         if not short:
-            stack[end].move = move | chosen
+            moves[end].move = move | chosen
             end += 1
             continue
-        options = kinds_of(lowest_bit(short)) & supply & ~chosen
-        if options & alike:
-            options = lowest_bit(options)
+        kind = kinds_of(deal, lowest_bit(short))
+        if variant_of(deal)[1] == ANY_CARD:
+            # A foundation card may take a column. A reserve card would gain nothing by that.
+            worried_back = to_children(deal, kind) & chosen & position.home
+            if worried_back:
+                pending[top], pending[top + 1] = chosen, in_columns | worried_back
+                top += 2
+        options = kind & supply
+        options = (options & ~alike) | lowest_bit(options & alike)
         while options:
             card = lowest_index(options)
             # A foundation card brings the cards on top of it down too.
-            above = position.home & SUIT_CARDS[suit_of(card)] & ~bits_below(card)
-            pending[count] = chosen | (1 << card) | above
-            count += 1
+            pending[top] = chosen | (1 << card) | (position.home & higher_in_suit(card))
+            pending[top + 1] = in_columns
+            top += 2
             options = without_lowest(options)
     return end

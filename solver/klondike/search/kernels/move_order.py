@@ -1,105 +1,111 @@
-"""Which move to try first: a weighted sum over the position that it leads to. No verdict depends on it."""
+"""Which move to try first: a weighted sum over the move and where it leads. No verdict depends on it."""
 
-from klondike.compiled.bits import count_bits
-from klondike.compiled.card_sets import (
-    KINGS,
-    SUIT_CARDS,
-    kinds_of,
-    next_for_home,
-    suit_of,
-    to_children,
-    to_parents,
-    twins_of,
-    up_to_rank,
-)
+from klondike.compiled.bits import count_bits, lowest_index, without_lowest
+from klondike.compiled.card_sets import ALL_CARDS, KINGS, lower_in_suit, next_for_home, twins_of, up_to_rank
 from klondike.compiled.decorators import inlined
-from klondike.compiled.records import Words
-from klondike.compiled.tableau import count_slots, empty_columns, placeable_cards
-from klondike.search.kernels.position import CURSOR, ONE_RECYCLE, RECYCLES, Position, face_down
-from klondike.search.kernels.records import Deal, Level
+from klondike.compiled.records import Records
+from klondike.search.kernels.building import (
+    children_of,
+    empty_columns,
+    kinds_of,
+    parents_of,
+    placeable_cards,
+)
+from klondike.search.kernels.make_move import GOES_HOME, card_of, play
+from klondike.search.kernels.position import ONE_RECYCLE, WASTE_SIZE, Position, face_down
+from klondike.search.kernels.records import (
+    Deal,
+    Frame,
+    Level,
+    ScoredMove,
+    Weights,
+)
 from klondike.search.kernels.stock import reachable_cards
 
-# The names of the weights, in the order in which the two functions below use them.
-FEATURES = (
-    "burden",
-    "burden_depth",
-    "burden_bottom",
-    "burden_rank",
-    "burden_over_parent",
-    "burden_over_own_suit",
-    "burden_over_low_cards",
-    "burden_king",
-    "home",
-    "in_stock",
-    "high_in_stock",
-    "pinned_can_move",
-    "pinned_can_go_home",
-    "pinned_parent_playable",
-    "reachable_can_move",
-    "reachable_can_go_home",
-    "reachable_parent_playable",
-    "next_is_covered",
-    "buried_twin_took_slot",
-    "awkward_twin_took_slot",
-    "stock_twin_took_slot",
-    "empty_column",
-    "reachable",
-    "recycles_used",
-    "waste_under_limit",
-)
 _LOW = up_to_rank(4)
-_HIGH = up_to_rank(13) - up_to_rank(9)
 
 
 @inlined
-def burden(weights: Words, card: int, beneath: int) -> int:
-    """How good it is to get ``card`` off the cards that it was dealt on."""
-    lower_in_suit = SUIT_CARDS[suit_of(card)] & ((1 << card) - 1)
-    return (
-        weights[0]
-        + weights[1] * count_bits(beneath)
-        + weights[2] * (beneath == 0)
-        + weights[3] * (card >> 2) // 4
-        + weights[4] * count_bits(beneath & to_parents(kinds_of(1 << card)))
-        + weights[5] * ((beneath & lower_in_suit) != 0)
-        + weights[6] * count_bits(beneath & _LOW)
-        + weights[7] * ((KINGS >> card) & 1)
+def weigh_piles(deal: Deal, level: Level, weights: Weights) -> None:
+    """Fill in how good it is to get each card off those that it was dealt on."""
+    cards = deal.pinnable
+    while cards:
+        card = lowest_index(cards)
+        beneath = deal.all_beneath[card]
+        level.burden[card] = (
+            weights.burden
+            + weights.burden_depth * count_bits(beneath)
+            + weights.burden_bottom * (beneath == 0)
+            + weights.burden_rank * (card >> 2) // 4
+            + weights.burden_over_parent * count_bits(beneath & parents_of(deal, 1 << card))
+            + weights.burden_over_own_suit * ((beneath & lower_in_suit(card)) != 0)
+            + weights.burden_over_low_cards * count_bits(beneath & _LOW)
+            + weights.burden_king * ((KINGS >> card) & 1)
+        )
+        cards = without_lowest(cards)
+
+
+@inlined
+def score_move(
+    deal: Deal, level: Level, weights: Weights, parent: Position, reachable: int, move: int
+) -> int:
+    """``reachable`` is the parent's."""
+    card, supplied = card_of(move), move & ALL_CARDS
+    taken = parent.ordered & deal.stock_bit[card]
+    placed = supplied if move & GOES_HOME else supplied | (1 << card)
+    score = (
+        level.burden[card] * ((parent.pinned >> card) & 1)
+        + weights.takes_ordered * (taken != 0)
+        + weights.takes_last * (2 * taken > parent.ordered)
+        + weights.place_taken * count_bits(parent.ordered & max(taken - 1, 0)) // 4
+        + weights.goes_home * (move & GOES_HOME != 0)
+        + weights.supplied * count_bits(supplied)
+        + weights.buried_twin * count_bits(twins_of(placed) & face_down(parent))
     )
+    if not level.looks_ahead:
+        return score
+    child = play(deal, level, parent, move)
+    if taken:
+        reachable = reachable_cards(deal, level, child)
+    return score + _score_position(deal, level, weights, child, reachable)
 
 
 @inlined
-def score(deal: Deal, game: Level, position: Position) -> int:
-    home, face_up, pinned, stock, key, merit = position
-    weights = game.weights
-    slots = count_slots(position.face_up, position.pinned)
-    uncovered = kinds_of(slots)
-    placeable = placeable_cards(position.face_up, position.pinned)
+def _score_position(deal: Deal, level: Level, weights: Weights, child: Position, reachable: int) -> int:
+    """The forced moves have not been made: they would cost more than all this."""
+    home, face_up, pinned, stock, _, cursor = child
+    placeable = placeable_cards(deal, face_up, pinned)
     next_cards = next_for_home(home)
-    buried = face_down(position) | pinned
-    reserve = stock & game.reserve
-    ordered = stock ^ reserve
-    reachable = reachable_cards(deal, game, key)
-    at_hand = reachable | reserve
-    placeable_soon = to_children(kinds_of(at_hand & placeable)) & ~placeable
-    twin_took_slot = twins_of(face_up & ~pinned) & ~placeable
-    has_column = empty_columns(position.face_up, position.pinned) > 0
+    buried = face_down(child) | pinned
+    ordered = stock & ~level.reserve
+    placeable_soon = children_of(deal, (reachable | (stock & level.reserve)) & placeable) & ~placeable
+    twin_took_slot = kinds_of(deal, face_up & ~pinned) & ~placeable
     return (
-        merit
-        + weights[8] * count_bits(home)
-        + weights[9] * count_bits(stock)
-        + weights[10] * count_bits(ordered & _HIGH)
-        + weights[11] * count_bits(pinned & placeable)
-        + weights[12] * count_bits(pinned & next_cards)
-        + weights[13] * count_bits(pinned & placeable_soon)
-        + weights[14] * count_bits(reachable & placeable)
-        + weights[15] * count_bits(reachable & next_cards)
-        + weights[16] * count_bits(reachable & placeable_soon)
-        + weights[17] * count_bits(next_cards & face_up & ~uncovered)
-        + weights[18] * count_bits(buried & twin_took_slot)
-        + weights[19] * count_bits(buried & twin_took_slot & deal.awkward)
-        + weights[20] * count_bits(ordered & twin_took_slot)
-        + weights[21] * has_column
-        + weights[22] * count_bits(reachable)
-        + weights[23] * ((key & RECYCLES) // ONE_RECYCLE)
-        + weights[24] * (key & CURSOR if game.counts_passes else 0)
+        weights.home * count_bits(home)
+        + weights.in_stock * count_bits(stock)
+        + weights.pinned_can_move * count_bits(pinned & placeable)
+        + weights.pinned_parent_playable * count_bits(pinned & placeable_soon)
+        + weights.reachable_can_move * count_bits(reachable & placeable)
+        + weights.reachable_can_go_home * count_bits(reachable & next_cards)
+        + weights.reachable_parent_playable * count_bits(reachable & placeable_soon)
+        + weights.buried_twin_took_slot * count_bits(buried & twin_took_slot)
+        + weights.awkward_twin_took_slot * count_bits(buried & twin_took_slot & deal.awkward)
+        + weights.stock_twin_took_slot * count_bits(ordered & twin_took_slot)
+        + weights.empty_column * (empty_columns(deal, face_up, pinned) > 0)
+        + weights.reachable * count_bits(reachable)
+        + weights.recycles_used * (cursor // ONE_RECYCLE)
+        + weights.in_waste * (cursor & WASTE_SIZE)
+        + weights.blocked_twin_took_slot * count_bits(buried & twin_took_slot & deal.blocked)
     )
+
+
+@inlined
+def take_best_move(frame: Frame, moves: Records[ScoredMove]) -> None:
+    """Take the best of a frame's untried moves off its list, as the one being tried. There must be one."""
+    last = best = frame.end_move - 1
+    best_score = moves[last].score
+    for place in range(frame.first_move, last):
+        if moves[place].score > best_score:
+            best, best_score = place, moves[place].score
+    frame.move, frame.score, frame.end_move = moves[best].move, best_score, last
+    moves[best].move, moves[best].score = moves[last].move, moves[last].score

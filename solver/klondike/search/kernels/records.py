@@ -6,145 +6,216 @@ import numpy as np
 from numpy.typing import NDArray
 
 from klondike.compiled.deposit import CHUNK_BITS, STOCK_CHUNKS
-from klondike.compiled.records import Bytes, Int16, Int32, Record, Records, Words
+from klondike.compiled.records import Int16, Int32, Record, Records, Words
 
-PILES = 7
-NO_CARD = 255
-MAX_GAMES = 6
-WEIGHT_COUNT = 25
-BUCKETS = 29  # one for each number of cards still pinned or face down
-CHAINS = 63
-STACK_SIZE = 1 << 17
-MAX_FRAMES = 1 << 14
+NO_CARD = 255  # in a deck: a place that a game in progress has emptied
+NO_LEVEL = NO_ENTRY = -1
 
 # A step of the search gives a verdict code, or one of these.
 PAUSED = 3  # the budget of positions is spent
-CROWDED = 4  # the table must grow
-OVERFLOWED = 5  # a stack is full
+TABLE_FULL = 4
+STACK_FULL = 5
+
+# The rules of a variant, as their places in ``rules.BUILDS`` and ``rules.SPACES``.
+ALTERNATE, ANY_SUIT, SAME_SUIT = range(3)
+KINGS_ONLY, ANY_CARD, NOTHING = range(3)
 
 
 class Deal(Record):
-    """What the search knows of one deal. Arrays of 52 go by a card's bit."""
+    """The rules, and what the search knows of one deal. Arrays of 52 go by a card's bit."""
 
     worry_back: bool
-    forces_reversible: bool
-    compares_cursors: bool
-    merges_twins: bool
-    may_be_safe: int  # every card, or none with that dominance off
-    stride: int  # bits 0, draw, 2 * draw, ...
+    stride: int  # see compiled/stock.py
     max_recycles: int
-    pinnable: int  # the cards dealt to piles, but for a king at the bottom
-    awkward: int  # the cards dealt above one of their own parents
+    # The prunings. They are switched off to cross-check them, and to measure what each is worth.
+    may_be_safe: int  # every card, or none
+    forces_reversible: bool
+    forces_last_card: bool
+    merges_twins: bool
+    compares_cursors: bool
+    uses_covering: bool
+    uses_closure: bool
+    always_blamed: int  # every card, without backjumping
+    # The cards.
+    pinnable: int  # those dealt to piles, but for one at the bottom that could enter an empty column
+    awkward: int  # those dealt above one of their own parents
+    blocked: int  # those dealt above a lower card of their suit
     beneath: Annotated[Words, 52]  # the card dealt directly under this one, as a set
     all_beneath: Annotated[Words, 52]
-    pile_key: Annotated[Words, 52]  # what the key loses when this card leaves its pile
-    stock_key: Annotated[Words, 52]  # this card's bit in the key's stock
-    burden: Annotated[Words, 52]  # what the move order gains when this card leaves its pile
-    pile_cards: Annotated[Bytes, PILES, PILES + 1]  # the pinned card of a pile, by its height
-    stock_cards: Annotated[Words, STOCK_CHUNKS, 1 << CHUNK_BITS]  # from stock bits to cards, by chunks
-    supply_stack: Annotated[Words, 64]
+    stock_bit: Annotated[Words, 52]  # this card's bit in ``Position.ordered``
+    stock_cards: Annotated[Words, STOCK_CHUNKS, 1 << CHUNK_BITS]  # from those bits back to cards, by chunks
+    pending_supplies: Annotated[Words, 2 * 128]  # the move generator's own stack
+
+
+class Variant(Record):
+    build: int
+    spaces: int
+
+
+class VariantDeal(Deal, Variant):
+    """A deal under other rules. numba compiles anew for this type, so standard Klondike pays nothing for it.
+
+    The fields of ``Variant`` come first. Were they last, numba could take this for a plain ``Deal``.
+    """
 
 
 class Level(Record):
-    """One rung of the ladder, or the real game, which comes last."""
+    """A rung of the ladder, or the real game, which comes last."""
 
-    level: int
+    index: int
     is_rung: bool
     counts_passes: bool
-    ordered: int  # the stock bits that keep their order
-    loose_ranks: int
-    start_after: int
-    weights: Annotated[Words, WEIGHT_COUNT]
+    looks_ahead: bool  # whether a move's score counts the position that it leads to
+    ordered: int  # the bits of the stock cards that keep their order
+    start_after: int  # a rung is switched on after so many positions
     # These depend on the deal.
-    reserve: int
-    loose: int
-    swappable: int
-    component: int  # the newest entry on this rung's stack of open positions
+    below: int  # the level that this one asks, or NO_LEVEL
+    reserve: int  # the stock cards that are always at hand
+    swappable: int  # ``reserve``, if this level need not tell its cards of one kind apart
+    burden: Annotated[Words, 52]  # what the move order gains when this card leaves its pile
+    newest_open: int  # the head of the list of this level's open entries
     nodes: int
 
 
-class Node(Record):
-    """A position on the stack, waiting to be tried."""
+class Weights(Record):
+    """What each feature adds to a move's score. move_order.py says what they count."""
+
+    burden: int
+    burden_depth: int
+    burden_bottom: int
+    burden_rank: int
+    burden_over_parent: int
+    burden_over_own_suit: int
+    burden_over_low_cards: int
+    burden_king: int
+    takes_ordered: int
+    takes_last: int
+    place_taken: int
+    goes_home: int
+    supplied: int
+    buried_twin: int
+    home: int
+    in_stock: int
+    pinned_can_move: int
+    pinned_parent_playable: int
+    reachable_can_move: int
+    reachable_can_go_home: int
+    reachable_parent_playable: int
+    buried_twin_took_slot: int
+    awkward_twin_took_slot: int
+    stock_twin_took_slot: int
+    empty_column: int
+    reachable: int
+    recycles_used: int
+    in_waste: int
+    blocked_twin_took_slot: int
+
+
+class ScoredMove(Record):
+    move: int
+    score: int
+
+
+class Frame(Record):
+    """A position on the search's path. Its untried moves are ``moves[first_move:end_move]``."""
 
     home: int
     face_up: int
     pinned: int
     stock: int
-    key: int
-    move: int
-    merit: Int32
-    score: Int32
-    first_sibling: Int32
-    entry: Int32
-
-
-class Frame(Record):
-    """A position that a rung is searching below. It lies at ``place`` on the stack, under its children."""
-
+    ordered: int
+    cursor: int
     level: int
     entry: int
-    lowest: int
-    place: int
-    expanded: bool
+    ask_at: int  # the count of positions at which the level below is asked about this one
+    oldest_reached: int  # the oldest open entry that it leads back to: Tarjan's low link
+    first_move: int
+    end_move: int
+    move: int  # the one being tried
+    score: int  # of that move
+    blame: int  # of the moves tried so far
+    reachable: int  # the stock cards in reach whose taking is not yet answered for
+
+
+class Step(Record):
+    """One step of a line: a move, or 0 for none, and the cards at home after the forced moves that follow."""
+
+    move: int
+    home: int
 
 
 class Entry(Record):
-    """A position in the table."""
+    """An expanded position in the transposition table."""
 
-    key: int
-    parent: Int32  # in the real game
-    link: Int32  # the next entry in its bucket, or on its rung's component stack
-    level: Int16
+    pinned: int
+    face_up: int
+    at_hand: int  # the reserve cards, and undecided twins
+    blame: int  # once it is lost; once it is won, the number of cards at home that was the goal
+    ordered: Int32  # with the level above the 24 bits of the stock
+    next_in_bucket: Int32
+    older_open: Int32  # while it is open
+    cursor: Int16
     status: Int16
 
 
-class Progress(Record):
-    """Where the search of one deal stands, so that it can stop and go on."""
+class Answer(Record):
+    """What is known of one deal. The fields are those of ``Outcomes``."""
 
-    rung_count: int
-    uses_closure: bool
-    dead_ends_per_dive: int
+    verdict: int
+    nodes: int
+    seconds: float
+    limit: int
+    home: int
+    home_bound: int
+
+
+class Progress(Record):
+    """Where the search stands, so that it can stop and go on."""
+
+    real_level: int
     max_nodes: int
     max_entries: int
+    restart_interval: int
+    patience: int
+    # The question.
+    goal_card: int  # a card to get off its pile, as a set; or none, to get ``goal_home`` cards home
+    goal_home: int
+    maximises: bool  # whether a lost deal is searched again, for the most cards at home
     # The part of a game in progress that a deck does not show.
     start_home: int
     start_cursor: int
-    start_recycles: int
     # The loop over deals.
     deal_index: int
     under_way: bool
+    searches_again: bool  # the deal is lost, and its search for the most cards at home is yet to start
     started_at: int
     # The table.
     entry_count: int
     room: int
-    index_bits: int
+    bucket_bits: int
     cleared: int
     indexed: int
     rebuilding: bool
     # The search.
     nodes: int
     pause_at: int
-    top: int
+    restart_at: int
     depth: int
-    answer: int
-    rungs_on: int
-    switching_on: bool
-    dead_ends: int
-    winning_entry: int
-    dives: int
-    last_bucket: int
-    used_buckets: int
-    used_chains: Annotated[Words, BUCKETS]
-    chain_heads: Annotated[NDArray[np.int32], BUCKETS, CHAINS]
+    line_length: int
+    line_home: int  # the cards that can go home at the end of the line
+    home_bound: int  # no line sends more cards home
 
 
 class Workspace(NamedTuple):
-    """``deal`` and ``progress`` hold one record each."""
+    """``deal`` and ``progress`` hold one record each. ``levels`` and ``weights`` go by level."""
 
     deal: Records[Deal]
     progress: Records[Progress]
-    games: Records[Level]
-    stack: Records[Node]
+    levels: Records[Level]
+    weights: Records[Weights]
+    moves: Records[ScoredMove]
+    start: Records[Frame]  # the position that the search set out from
     frames: Records[Frame]
+    line: Records[Step]  # the best found, with room for as many steps as there are frames
     entries: Records[Entry]
-    cells: NDArray[np.int32]
+    buckets: NDArray[np.int32]  # the newest entry of each

@@ -1,45 +1,77 @@
 """The ordered stock. Drawing is not a move: a move takes any card that drawing can reach."""
 
-from klondike.compiled.bits import count_bits
+from klondike.compiled.bits import bits_below, count_bits
 from klondike.compiled.decorators import inlined
-from klondike.compiled.deposit import deposit
+from klondike.compiled.deposit import CHUNK, CHUNK_BITS, STOCK_CHUNKS, deposit
 from klondike.compiled.stock import reachable_places, turned_up_from
-from klondike.search.kernels.position import CURSOR, ONE_RECYCLE, RECYCLES, cards_of_stock, stock_bits
+from klondike.search.kernels.position import ONE_RECYCLE, RECYCLES, WASTE_SIZE, Position
 from klondike.search.kernels.records import Deal, Level
 
 
 @inlined
-def can_recycle(deal: Deal, game: Level, key: int) -> bool:
-    return not game.counts_passes or key & RECYCLES < deal.max_recycles * ONE_RECYCLE
+def cards_of_stock(deal: Deal, ordered: int) -> int:
+    """From the bits of dealt places to the cards that were dealt there."""
+    cards = 0
+    for chunk in range(STOCK_CHUNKS):
+        cards |= deal.stock_cards[chunk, (ordered >> (CHUNK_BITS * chunk)) & CHUNK]
+    return cards
 
 
 @inlined
-def reachable_cards(deal: Deal, game: Level, key: int) -> int:
-    stock = stock_bits(key) & game.ordered
-    if not stock:
+def can_recycle(deal: Deal, level: Level, cursor: int) -> bool:
+    """A level that does not count passes never adds to the recycles."""
+    return (cursor & RECYCLES < deal.max_recycles * ONE_RECYCLE) | (not level.counts_passes)
+
+
+@inlined
+def reachable_cards(deal: Deal, level: Level, position: Position) -> int:
+    ordered, cursor = position.ordered, position.cursor
+    if not ordered:
         return 0
-    places = reachable_places(deal.stride, key & CURSOR, count_bits(stock), can_recycle(deal, game, key))
-    return cards_of_stock(deal, deposit(places, stock))
+    places = reachable_places(
+        deal.stride, cursor & WASTE_SIZE, count_bits(ordered), can_recycle(deal, level, cursor)
+    )
+    return cards_of_stock(deal, deposit(places, ordered))
 
 
 @inlined
-def with_cursor(deal: Deal, game: Level, key: int, cursor: int) -> int:
+def normal_cursor(deal: Deal, level: Level, ordered: int, cursor: int) -> int:
     """Without a pass limit, a cursor that reaches only what a fresh pass reaches is stored as 0."""
-    left = count_bits(stock_bits(key) & game.ordered)
-    if game.counts_passes:
-        return (key & ~CURSOR) | min(cursor, left)
-    like_fresh = (cursor >= left) | ((deal.stride >> cursor) & 1)
-    return (key & ~(CURSOR | RECYCLES)) | (0 if like_fresh else cursor)
+    left, waste = count_bits(ordered), cursor & WASTE_SIZE
+    if level.counts_passes:
+        return (cursor & RECYCLES) | min(waste, left)
+    return 0 if (waste >= left) | ((deal.stride >> waste) & 1) else waste
 
 
 @inlined
-def after_taking(deal: Deal, game: Level, key: int, card: int) -> int:
-    """The key once a reachable card has left the ordered stock."""
-    stock = stock_bits(key) & game.ordered
-    bit = stock_bits(deal.stock_key[card])
-    place = count_bits(stock & (bit - 1))
-    if game.counts_passes:
-        is_last = stock < 2 * bit
-        if not (is_last or (turned_up_from(deal.stride, key & CURSOR) >> place) & 1):
-            key += ONE_RECYCLE
-    return with_cursor(deal, game, key ^ deal.stock_key[card], place)
+def cursor_after_taking(deal: Deal, level: Level, position: Position, bit: int) -> int:
+    """The cursor once the reachable card at this ``bit`` of the ordered stock has left it."""
+    place = count_bits(position.ordered & (bit - 1))
+    is_last = position.ordered < 2 * bit
+    in_this_pass = is_last | ((turned_up_from(deal.stride, position.cursor & WASTE_SIZE) >> place) & 1)
+    recycles = (position.cursor & RECYCLES) + (0 if in_this_pass else ONE_RECYCLE)
+    return normal_cursor(deal, level, position.ordered ^ bit, recycles | place)
+
+
+@inlined
+def keeps_order(deal: Deal, level: Level, position: Position, bit: int) -> bool:
+    """Whether taking this reachable card spoils no later draw: it is the last card, or no pass is shifted."""
+    if position.ordered < 2 * bit or deal.stride & 2:  # at draw 1
+        return True
+    return not can_recycle(deal, level, cursor_after_taking(deal, level, position, bit))
+
+
+@inlined
+def reached_earlier(deal: Deal, level: Level, position: Position, bit: int) -> int:
+    """The cards that are in reach now, and would cost more or be out of reach after drawing on to ``bit``."""
+    ordered = position.ordered
+    place = count_bits(ordered & (bit - 1))
+    this_pass = reachable_places(deal.stride, position.cursor & WASTE_SIZE, count_bits(ordered), False)
+    fresh = turned_up_from(deal.stride, 0)
+    if not level.counts_passes:
+        places = this_pass & ~fresh & bits_below(place)
+    elif (this_pass >> place) & 1:
+        places = this_pass & bits_below(place)
+    else:
+        places = this_pass | (fresh & bits_below(place))
+    return cards_of_stock(deal, deposit(places, ordered))

@@ -1,147 +1,195 @@
-"""The transposition table, shared by all the games of one deal.
+"""The transposition table, shared by all the levels of one deal.
 
-Entries are appended and never move, so their numbers serve as links. ``cells`` is an open-addressed
-index to them. A deal starts on a small part of it, which is quick to clear and stays in the cache.
-Whole keys are compared: a false hit would be a false "unwinnable".
+Positions with the same level, piles and ordered stock share a bucket, so that one lost position can answer
+for all those that it covers. Whole sets are compared: a false hit would be a false "unwinnable".
+
+Entries are appended and never move, so their numbers serve as links. A deal starts on a small part of
+``buckets``, which is quick to clear and stays in the processor's cache.
 """
 
-from klondike.compiled.bits import bits_below, count_bits, scatter
+from klondike.compiled.bits import bits_below, count_bits, scatter, widen
 from klondike.compiled.decorators import inlined
-from klondike.compiled.stock import turned_up_from
-from klondike.search.kernels.position import CURSOR, RECYCLES, stock_bits
-from klondike.search.kernels.records import Level, Progress, Workspace
+from klondike.compiled.stock import STOCK_SIZE, turned_up_from
+from klondike.search.kernels.building import (
+    kinds_of,
+    variant_of,
+)
+from klondike.search.kernels.position import RECYCLES, WASTE_SIZE, Position, cards_at_hand
+from klondike.search.kernels.records import (
+    ALTERNATE,
+    ANY_CARD,
+    NO_ENTRY,
+    Level,
+    Progress,
+    Workspace,
+)
+from klondike.verdict import LOST, WON
 
-NO_ENTRY = NO_CELL = -1
-# An entry's status is a verdict code, or one of these.
-OPEN = 2
-SUPERSEDED = 3
+# An entry's status is LOST, WON, or one of these.
+OPEN = 2  # on the path, or waiting on a position that is
+ABANDONED = 3  # left unfinished at a restart
+NEW = 4  # in no entry
 
-FIRST_INDEX_BITS = 12
-_SPARSE_UP_TO_BITS = 20
-_CARDS = ~(RECYCLES | CURSOR)
+FIRST_BUCKET_BITS = 10
+_GROWS_FOURFOLD_UP_TO_BITS = 18
 
 
 @inlined
-def room_of(index_bits: int) -> int:
-    """How many entries an index may hold. A small one is kept sparse, for fewer collisions."""
-    return 1 << (index_bits - (2 if index_bits < _SPARSE_UP_TO_BITS else 1))
+def room_of(bucket_bits: int) -> int:
+    """How many entries so many buckets may hold."""
+    return 1 << (bucket_bits - 1)
 
 
 @inlined
-def larger_index_bits(index_bits: int) -> int:
-    return index_bits + (2 if index_bits < _SPARSE_UP_TO_BITS else 1)
+def larger_bucket_bits(bucket_bits: int) -> int:
+    return bucket_bits + (2 if bucket_bits < _GROWS_FOURFOLD_UP_TO_BITS else 1)
 
 
 @inlined
 def clear(work: Workspace) -> None:
     progress = work.progress[0]
     progress.entry_count = 0
-    progress.index_bits = FIRST_INDEX_BITS
-    progress.room = min(room_of(FIRST_INDEX_BITS), progress.max_entries)
+    progress.bucket_bits = FIRST_BUCKET_BITS
+    progress.room = min(room_of(FIRST_BUCKET_BITS), progress.max_entries)
     progress.rebuilding = False
-    for cell in range(1 << FIRST_INDEX_BITS):
-        work.cells[cell] = NO_ENTRY
+    for bucket in range(1 << FIRST_BUCKET_BITS):
+        work.buckets[bucket] = NO_ENTRY
 
 
 @inlined
-def _first_cell(work: Workspace, level: int, key: int) -> int:
-    """Positions that differ only in how far the stock is turned start from the same cell."""
-    return scatter((key & _CARDS) | level) >> (63 - work.progress[0].index_bits)
+def _bucket_of(progress: Progress, pinned: int, ordered: int) -> int:
+    return scatter(pinned + scatter(ordered)) >> (63 - progress.bucket_bits)
 
 
 @inlined
-def _next_cell(work: Workspace, cell: int) -> int:
-    return (cell + 1) & bits_below(work.progress[0].index_bits)
-
-
-@inlined
-def find_cell(work: Workspace, level: int, key: int) -> int:
-    """The cell that holds this position's entry, or else the empty one where it belongs."""
-    cell = _first_cell(work, level, key)
-    while True:
-        found = work.cells[cell]
-        if found == NO_ENTRY or (work.entries[found].key == key and work.entries[found].level == level):
-            return cell
-        cell = _next_cell(work, cell)
-
-
-@inlined
-def cell_if_new(work: Workspace, real: Level, key: int) -> int:
-    """A cell for a position of the real game, or ``NO_CELL`` if it offers nothing new.
-
-    Among positions with the same cards, it is new only if it reaches some stock card with fewer recycles
-    than any other does. An entry that it outdoes on every card is superseded, and gives up its cell.
-    """
+def probe(work: Workspace, level: Level, position: Position) -> tuple[int, int]:
+    """What is known of a settled position: a status, with the blame if LOST, or the entry if OPEN."""
     deal = work.deal[0]
-    if not deal.compares_cursors:
-        cell = find_cell(work, real.level, key)
-        return cell if work.cells[cell] == NO_ENTRY else NO_CELL
-    places = bits_below(count_bits(stock_bits(key) & real.ordered)) >> 1  # the last is always in reach
-    fresh = turned_up_from(deal.stride, 0) & places
-    always = 0 if real.counts_passes else fresh
-    reach = (turned_up_from(deal.stride, key & CURSOR) & places) | always
-    unmatched, free = reach, NO_CELL
-    cell = _first_cell(work, real.level, key)
-    while work.cells[cell] != NO_ENTRY:
-        entry = work.entries[work.cells[cell]]
-        if not (entry.key ^ key) & _CARDS and entry.level == real.level:
-            its_reach = (turned_up_from(deal.stride, entry.key & CURSOR) & places) | always
-            extra_recycles = (key & RECYCLES) - (entry.key & RECYCLES)
-            if extra_recycles >= 0:
-                unmatched &= ~(its_reach | (fresh if extra_recycles else 0))
-                if not unmatched:
-                    return NO_CELL
-            if extra_recycles <= 0 and not its_reach & ~(reach | (fresh if extra_recycles else 0)):
-                free = cell
-        cell = _next_cell(work, cell)
-    if free == NO_CELL:
-        return cell
-    work.entries[work.cells[free]].status = SUPERSEDED
-    return free
+    face_up, pinned, cursor = position.face_up, position.pinned, position.cursor
+    ordered = position.ordered | (level.index << STOCK_SIZE)
+    number = widen(work.buckets[_bucket_of(work.progress[0], pinned, ordered)])
+    if number == NO_ENTRY:
+        return NEW, 0
+
+    # The cursor matters only for the first card taken, so each place in reach may be answered for by
+    # another entry. Every cursor reaches the last place, and without a pass limit those of a fresh pass.
+    places = bits_below(count_bits(position.ordered)) >> 1
+    fresh = turned_up_from(deal.stride, 0)
+    places &= -1 if level.counts_passes else ~fresh
+    reach = unanswered = turned_up_from(deal.stride, cursor & WASTE_SIZE) & places
+    at_hand = cards_at_hand(deal, level, position)
+    build, spaces = variant_of(deal)
+    status, blame = NEW, 0
+    while number != NO_ENTRY:
+        entry = work.entries[number]
+        is_stale = entry.status == WON and entry.blame < work.progress[0].goal_home
+        if entry.pinned == pinned and entry.ordered == ordered and not is_stale:
+            if entry.face_up == face_up and entry.at_hand == at_hand and entry.cursor == cursor:
+                if entry.status != ABANDONED:
+                    return widen(entry.status), number if entry.status == OPEN else entry.blame
+                status = ABANDONED
+            elif deal.uses_covering:
+                its_reach = turned_up_from(deal.stride, entry.cursor & WASTE_SIZE) & places
+                extra_recycles = (cursor & RECYCLES) - (entry.cursor & RECYCLES)
+                if entry.status == LOST:
+                    # The cards that are better off here than there. If none is blamed, this is no better.
+                    either_twin = kinds_of(deal, face_up) & entry.at_hand if build == ALTERNATE else 0
+                    better = entry.face_up & ~(face_up | either_twin)
+                    better |= at_hand & ~entry.at_hand
+                    better |= (
+                        0
+                        if deal.worry_back and spaces != ANY_CARD
+                        else face_up & ~(entry.face_up | entry.at_hand)
+                    )
+                    if (
+                        not better & entry.blame
+                        and extra_recycles >= 0
+                        and (deal.compares_cursors or cursor == entry.cursor)
+                    ):
+                        answered = unanswered & (its_reach | (fresh if extra_recycles else 0))
+                        if answered == unanswered:
+                            return LOST, blame | entry.blame
+                        unanswered ^= answered
+                        blame |= entry.blame if answered else 0
+                elif entry.status == WON:  # only a rung has these, and it may err toward a win
+                    worse = (face_up & ~entry.face_up) | (entry.at_hand & ~at_hand)
+                    if (
+                        not worse
+                        and extra_recycles <= 0
+                        and not its_reach & ~(reach | (fresh if extra_recycles else 0))
+                    ):
+                        return WON, 0
+        number = widen(entry.next_in_bucket)
+    return status, 0
 
 
 @inlined
-def add(work: Workspace, game: Level, key: int, cell: int) -> int:
+def add(work: Workspace, level: Level, position: Position) -> int:
+    """Open an entry, and return its number. There must be room."""
     progress = work.progress[0]
     number = progress.entry_count
     progress.entry_count = number + 1
-    work.cells[cell] = number
     entry = work.entries[number]
-    entry.key, entry.level, entry.status = key, game.level, OPEN
+    entry.pinned, entry.face_up, entry.at_hand = (
+        position.pinned,
+        position.face_up,
+        cards_at_hand(work.deal[0], level, position),
+    )
+    entry.ordered, entry.cursor = position.ordered | (level.index << STOCK_SIZE), position.cursor
+    entry.status, entry.older_open = OPEN, level.newest_open
+    level.newest_open = number
+    _link(work, number)
     return number
+
+
+@inlined
+def close(work: Workspace, level: Level, oldest: int, status: int, blame: int) -> None:
+    """Give a status to the open entries of a level, from the newest back to ``oldest``."""
+    number = level.newest_open
+    while number >= oldest:
+        entry = work.entries[number]
+        entry.status, entry.blame = status, blame
+        number = widen(entry.older_open)
+    level.newest_open = number
+
+
+@inlined
+def _link(work: Workspace, number: int) -> None:
+    entry = work.entries[number]
+    bucket = _bucket_of(work.progress[0], entry.pinned, widen(entry.ordered))
+    entry.next_in_bucket = work.buckets[bucket]
+    work.buckets[bucket] = number
 
 
 @inlined
 def can_grow(work: Workspace) -> bool:
     """Whether the arrays are large enough for the next size of table."""
     progress = work.progress[0]
-    index_bits = larger_index_bits(progress.index_bits)
-    room = min(room_of(index_bits), progress.max_entries)
-    return progress.room < room <= len(work.entries) and 1 << index_bits <= len(work.cells)
+    bucket_bits = larger_bucket_bits(progress.bucket_bits)
+    room = min(room_of(bucket_bits), progress.max_entries)
+    return progress.room < room <= len(work.entries) and 1 << bucket_bits <= len(work.buckets)
 
 
 @inlined
 def start_growing(progress: Progress) -> None:
-    progress.index_bits = larger_index_bits(progress.index_bits)
-    progress.room = min(room_of(progress.index_bits), progress.max_entries)
+    progress.bucket_bits = larger_bucket_bits(progress.bucket_bits)
+    progress.room = min(room_of(progress.bucket_bits), progress.max_entries)
     progress.cleared = progress.indexed = 0
     progress.rebuilding = True
 
 
 @inlined
 def rebuild_some(work: Workspace, budget: int) -> None:
-    """Go on with the larger index. A large one takes seconds, so it too is built in slices."""
+    """Go on filling the larger set of buckets. That can take seconds, so it too is done in slices."""
     progress = work.progress[0]
-    end = min(1 << progress.index_bits, progress.cleared + 64 * budget)
-    for cell in range(progress.cleared, end):
-        work.cells[cell] = NO_ENTRY
+    end = min(1 << progress.bucket_bits, progress.cleared + 64 * budget)
+    for bucket in range(progress.cleared, end):
+        work.buckets[bucket] = NO_ENTRY
     progress.cleared = end
-    if end < 1 << progress.index_bits:
+    if end < 1 << progress.bucket_bits:
         return
     end = min(progress.entry_count, progress.indexed + 4 * budget)
     for number in range(progress.indexed, end):
-        entry = work.entries[number]
-        if entry.status != SUPERSEDED:
-            work.cells[find_cell(work, entry.level, entry.key)] = number
+        _link(work, number)
     progress.indexed = end
     progress.rebuilding = end < progress.entry_count

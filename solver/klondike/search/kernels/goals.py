@@ -1,0 +1,36 @@
+"""What a search is after: a win, so many cards at home, or one card off its pile.
+
+A rung may err toward its goal, and the real game may not.
+"""
+
+from klondike.compiled.bits import count_bits
+from klondike.compiled.card_sets import ALL_CARDS
+from klondike.compiled.decorators import inlined
+from klondike.search.kernels.make_move import homeward_cards
+from klondike.search.kernels.position import Position, cards_at_hand, face_down
+from klondike.search.kernels.records import Deal, Level, Progress
+
+WHOLE_DECK = 52
+
+
+@inlined
+def sure_to_go_home(deal: Deal, level: Level, position: Position) -> int:
+    """The cards that are at home, or can go there with no further search.
+
+    With no pile left the columns are runs, and then one ordered card is always in reach.
+    """
+    if not position.pinned and count_bits(position.ordered) <= 1:
+        return ALL_CARDS
+    return position.home | (homeward_cards(deal, level, position) & cards_at_hand(deal, level, position))
+
+
+@inlined
+def is_reached(deal: Deal, progress: Progress, level: Level, position: Position) -> bool:
+    hidden = face_down(position)
+    if progress.goal_card:
+        return not progress.goal_card & (hidden | position.pinned)
+    if level.is_rung and not hidden:
+        return True
+    if position.pinned and progress.goal_home == WHOLE_DECK:
+        return False
+    return count_bits(sure_to_go_home(deal, level, position)) >= progress.goal_home
