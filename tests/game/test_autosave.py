@@ -176,9 +176,9 @@ def test_a_damaged_file_is_set_aside(sit, home, name, damage):
 @pytest.mark.parametrize("name", FILES)
 def test_a_later_version_is_left_untouched(sit, home, name):
     home.mkdir()
-    (home / name).write_text('{"version": 2}')
+    (home / name).write_text('{"version": 99}')
     assert "from a later klondike" in use_every_file(sit, home)
-    assert (home / name).read_text() == '{"version": 2}'
+    assert (home / name).read_text() == '{"version": 99}'
 
 
 def test_any_wrong_value_in_a_saved_game_is_damage(sit, home):

@@ -10,6 +10,7 @@ from klondike.game.game import Clock, Game, Mark
 from klondike.game.scoring import Scoring
 from klondike.game.shortcuts import finishing_moves, proper_move
 from klondike.moves import DRAW, RECYCLE
+from klondike.rules import BUILDS, SPACES
 from klondike.typed_moves import parse_move
 
 
@@ -158,6 +159,39 @@ def test_game_over_agrees_with_trying_everything(rules):
                 assert is_over(board) is expected
                 answers.append(expected)
     assert min(answers.count(True), answers.count(False)) >= 10
+
+
+@pytest.mark.parametrize("spaces", SPACES)
+@pytest.mark.parametrize("build", BUILDS)
+def test_game_over_agrees_with_trying_everything_in_variants(build, spaces):
+    chance = random.Random(2)
+    answers = []
+    for number in range(12):
+        rules = Rules(draw=(5, 12, 24)[number % 3], passes=(1, None)[number % 2], build=build, spaces=spaces)
+        board = klondike.deal(number, rules)
+        for step in range(100):
+            if not (moves := board.legal_moves()):
+                break
+            board.push(chance.choice(moves))
+            if step % 9 == 0 and (expected := is_over_by_trying_everything(board, budget=120)) is not None:
+                assert is_over(board) is expected
+                answers.append(expected)
+                if expected:
+                    break
+    assert min(answers.count(True), answers.count(False)) >= 2
+
+
+@pytest.mark.parametrize("spaces", SPACES)
+def test_an_empty_column_helps_only_if_the_rules_let_the_card_in(spaces):
+    assert is_over(dead().copy(Rules(worry_back=False, spaces=spaces))) is (spaces != "any")
+
+
+def test_a_card_is_sent_to_a_parent_before_an_empty_column():
+    rules = Rules(build="any-suit", spaces="any")
+    board = position(["", "9C | 8H", "", "9H", "JS"], home="6S 6D 6C 6H", rules=rules)
+    assert str(proper_move(board, cards("8H"))) == "8H t4"
+    with pytest.raises(IllegalMoveError, match="nowhere to go"):
+        proper_move(board, cards("JS"))
 
 
 def test_a_game_is_not_over_if_a_card_back_from_a_foundation_helps():

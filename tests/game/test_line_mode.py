@@ -65,6 +65,18 @@ def test_finishing_and_game_over_are_announced(shell, tmp_path):
     assert "Game over" in shell("play", tmp_path / "dead")[1]
 
 
+def test_a_variant_is_played_explained_saved_and_counted_apart(cli, home):
+    cli("play 4", typed="draw\n")
+    assert json.loads((home / "statistics.json").read_text())["version"] == 1
+    out = cli("play 4 --build any-suit --spaces any --draw 24", typed="4H t2\ndraw\nhelp\n").out
+    assert "down in any suit" in out and "Any card or run may enter" in out
+    assert all(str(card) in out.rpartition("Waste:")[2] for card in klondike.deal(4).stock)
+    assert "t1: QC" in cli("play --resume", typed="QC\n").out
+    groups = [group["rules"] for group in cli("stats --json").json["by_rules"]]
+    assert [(rules["build"], rules["draw"]) for rules in groups] == [("alternate", 3), ("any-suit", 24)]
+    assert [json.loads(path.read_text())["version"] for path in home.glob("*.json")] == [2, 2]
+
+
 def test_vegas_limits_the_passes(shell):
     _, out, _ = shell("play", 4, "--scoring", "vegas", "--draw", 1, typed="draw 24 times\nrecycle\n")
     assert "score -$52, total -$52" in out

@@ -18,7 +18,7 @@ from klondike.game.screen.looks import BACKS, TABLES, Looks
 from klondike.game.screen.painter import Painter
 from klondike.game.screen.palette import Depth, Light, Palette, Terminal
 from klondike.game.session import Stage
-from klondike.moves import COLUMNS, FOUNDATION, WASTE
+from klondike.moves import COLUMNS, DRAW, FOUNDATION, WASTE
 from klondike.players import TIPS
 
 PILE_KEYS = {WASTE: "w", FOUNDATION: "f"} | {name: name[1] for name in COLUMNS}
@@ -241,6 +241,17 @@ def test_the_longest_column_and_the_fan_can_be_read_and_clicked(sit, size, termi
         assert palette.name(card) in lines[area.y][area.x : area.right]
         assert layout.spot_at(area.offset) == (pile, card)
     assert "".join(lines).isascii() == terminal.ascii
+
+
+@pytest.mark.parametrize("size", [(80, 24), (120, 20), (43, 16), (200, 60)])
+@pytest.mark.parametrize("draw", [4, 7, 24])
+def test_every_card_of_a_draw_is_shown(sit, size, draw):
+    session = sit(klondike.deal(4, klondike.Rules(draw=draw)))
+    session.play(DRAW)
+    lines, palette, layout = painted(session, size, Terminal())
+    assert all(palette.name(card) in "\n".join(lines) for card in session.game.board.waste)
+    fan = [placed.area for placed in layout.cards if placed.pile == WASTE]
+    assert not any(area.overlaps(layout.places[pile]) for area in fan for pile in (*FOUNDATIONS, *COLUMNS))
 
 
 def test_the_piles_lie_where_players_expect():

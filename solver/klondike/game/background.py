@@ -11,7 +11,6 @@ from typing import IO, Any, Generic, TypeVar
 
 from klondike.board import Board
 from klondike.errors import KlondikeError
-from klondike.game.game import without_history
 from klondike.game.worker import Stop
 
 T = TypeVar("T")
@@ -38,7 +37,7 @@ class BackgroundProcess(Generic[T]):
         if self._asked != (asked := (board.rules, board.key())):
             self._asked = asked
             self._number += 1
-            self._outbox.put(pickle.dumps((self._number, self._job, without_history(board))))
+            self._outbox.put(pickle.dumps((self._number, self._job, board.without_history())))
 
     def answer(self, board: Board) -> Waiting[T]:
         """Raises ``KlondikeError`` if the job refuses, or its process ends."""

@@ -49,7 +49,7 @@ class Game:
 
     def __init__(self, start: Board, scoring: Scoring = Scoring.STANDARD) -> None:
         self.id = uuid.uuid4().hex
-        self.start = without_history(start)
+        self.start = start.without_history()
         self.board = self.start.copy()
         self.scoring = scoring
         self.clock = Clock()
@@ -117,19 +117,6 @@ class Game:
         if not self.was_won:
             again.id, again.started = self.id, self.started
         return again
-
-
-def without_history(board: Board) -> Board:
-    return Board(
-        columns=board.columns,
-        face_down=board.face_down,
-        stock=board.stock,
-        waste=board.waste,
-        foundations=board.foundations,
-        recycles=board.recycles,
-        rules=board.rules,
-        name=board.name,
-    )
 
 
 def deal_title(name: str) -> str:

@@ -245,7 +245,7 @@ def table_lines(board: Board) -> list[str]:
     stock = wording.counted(len(board.stock), "card") if board.stock else "empty"
     if board.recycles_left is not None:
         stock += f", {wording.counted(board.recycles_left, 'recycle')} left"
-    waste = [str(card) for card in reversed(board.waste[-min(board.rules.draw, 3) :])]
+    waste = [str(card) for card in reversed(board.waste[-board.rules.draw :])]
     beneath = f", on top of {' '.join(waste[1:])}" if waste[1:] else ""
     tops = [str(Card(height, suit)) for suit, height in board.foundations.items() if height]
     lines = [

@@ -12,11 +12,11 @@ from klondike.cards import Card
 from klondike.errors import KlondikeError
 from klondike.game.game import Clock, Game, Mark
 from klondike.game.scoring import Scoring
-from klondike.game.storage import Document, amount_field, field, list_field
+from klondike.game.storage import Document, amount_field, field, format_for, list_field
 from klondike.moves import DRAW, RECYCLE, Move
 from klondike.rules import Rules
 
-VERSION = 1
+VERSION = 2
 
 
 class SaveFile:
@@ -30,7 +30,7 @@ class SaveFile:
         return self._document.read()
 
     def save(self, game: Game) -> None:
-        self._document.write(_game_to_json(game))
+        self._document.write(_game_to_json(game), format_for([game.start.rules]))
 
     def clear(self) -> None:
         self._document.delete()

@@ -26,15 +26,15 @@ from klondike.rules import Rules
 from klondike.supported_rules import SupportedRules
 from klondike.verdict import Verdict
 
-# The game's own code knows the rules in three places: dead_end, shortcuts, and the help in wording.
+# The game's own code knows the rules in dead_end, shortcuts, the help in wording, and the painter.
 SUPPORTED_RULES = SupportedRules(
     "the game",
     {
-        "draw": range(1, 8),
+        "draw": range(1, 25),
         "passes": (None, *range(1, 8)),
         "worry_back": (True, False),
-        "build": ("alternate",),
-        "spaces": ("kings",),
+        "build": ("alternate", "any-suit", "same-suit"),
+        "spaces": ("kings", "any", "none"),
     },
 )
 LAST_RANDOM_DEAL = 9_999_999
@@ -96,6 +96,7 @@ class Session:
         else:
             autosave.claim_save_file()
             self._deal(setup.board, setup.rules, setup.scoring, setup.winnable)
+        _require_playable(self.game.start)
 
     @property
     def stage(self) -> Stage:
@@ -153,6 +154,8 @@ class Session:
 
     def new_deal(self, board: Board | None = None) -> None:
         """Give this game up, for ``board``, winnable or not, or for a random deal."""
+        if board:
+            _require_playable(board)
         self.autosave.give_up(self.game)
         self._deal(board, self.game.start.rules, self.game.scoring, self._winnable and board is None)
         if self._dealing:
@@ -204,7 +207,6 @@ class Session:
         self.changes += 1
 
     def _start_game(self, game: Game) -> None:
-        SUPPORTED_RULES.require(game.start.rules)
         self.game = game
         self._earlier_vegas_total = 0
         if game.scoring is Scoring.VEGAS:
@@ -226,6 +228,11 @@ class Session:
         self.finishing_moves = finishing_moves(self.game.board)
         self._dead_end = DeadEndSearch(self.game.board)
         self._dead_end.advance(_DEAD_END_POSITIONS_PER_POLL)
+
+
+def _require_playable(board: Board) -> None:
+    SUPPORTED_RULES.require(board.rules)
+    board.require_known("play")
 
 
 def _random_deal(rules: Rules) -> Board:

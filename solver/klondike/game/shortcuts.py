@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from klondike.board import Board
-from klondike.cards import KING, Card
+from klondike.cards import Card
 from klondike.errors import IllegalMoveError
 from klondike.moves import COLUMNS, DRAW, FOUNDATION, RECYCLE, Move
 
@@ -16,10 +16,11 @@ def stock_move(board: Board) -> Move:
 def proper_move(board: Board, cards: Sequence[Card]) -> Move:
     """One of ``cards`` to its foundation if any can go, or else the first that can to a column.
 
-    Of two columns, the next to the right is taken, so that sending a card again reaches the other.
+    A parent comes before an empty column. Of several, the next to the right is taken, so that sending a card
+    again reaches the others.
     """
     moves = [move for card in cards for move in board.legal_moves() if move.card == card]
-    moves = [move for move in moves if not _only_shifts_a_king(board, move)]
+    moves = [move for move in moves if not _only_shifts_a_column(board, move)]
     if not moves:
         card = cards[-1]
         source = board.move_of(card, FOUNDATION).source
@@ -31,6 +32,7 @@ def proper_move(board: Board, cards: Sequence[Card]) -> Move:
         if move.target == FOUNDATION:
             return move
     moves = [move for move in moves if move.card == moves[0].card]
+    moves = [move for move in moves if not _enters_an_empty_column(board, move)] or moves
     to_the_right = [move for move in moves if move.source in COLUMNS and str(move.target) > str(move.source)]
     return (to_the_right or moves)[0]
 
@@ -54,9 +56,12 @@ def finishing_moves(board: Board) -> list[Move]:
     return moves
 
 
-def _only_shifts_a_king(board: Board, move: Move) -> bool:
-    at_the_bottom = any(column[:1] == [move.card] for column in board.columns)
-    return at_the_bottom and move.card is not None and move.card.rank == KING and move.target != FOUNDATION
+def _enters_an_empty_column(board: Board, move: Move) -> bool:
+    return move.target in COLUMNS and not board.columns[COLUMNS.index(move.target)]
+
+
+def _only_shifts_a_column(board: Board, move: Move) -> bool:
+    return _enters_an_empty_column(board, move) and any(column[:1] == [move.card] for column in board.columns)
 
 
 def _require_movable(board: Board, card: Card, source: str | None) -> None:

@@ -10,10 +10,10 @@ from typing import Any
 
 from klondike.game.game import Game, Mark
 from klondike.game.scoring import Scoring
-from klondike.game.storage import DamagedFileError, Document, amount_field, field, list_field
+from klondike.game.storage import DamagedFileError, Document, amount_field, field, format_for, list_field
 from klondike.rules import Rules
 
-VERSION = 1
+VERSION = 2
 HIGH_SCORES = 10
 
 
@@ -147,8 +147,9 @@ class StatisticsFile:
         with self._document.locked():
             records = self._read(self._document.read)
             if not any(old.id == record.id and old.outcome is Outcome.WON for old in records):
-                kept = [old for old in records if old.id != record.id]
-                self._document.write({"games": [each.to_stored_json() for each in (*kept, record)]})
+                records = [*(old for old in records if old.id != record.id), record]
+                games = [each.to_stored_json() for each in records]
+                self._document.write({"games": games}, format_for({each.rules for each in records}))
 
     def _read(self, read: Callable[[], list[GameRecord] | None]) -> list[GameRecord]:
         try:

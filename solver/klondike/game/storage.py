@@ -3,7 +3,7 @@
 import itertools
 import json
 import os
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
@@ -15,10 +15,15 @@ from platformdirs import user_data_path
 from klondike.errors import KlondikeError
 from klondike.game.locks import NoLocksError, acquire_lock
 from klondike.held_files import when_released
+from klondike.rules import Rules
+from klondike.supported_rules import SupportedRules
 
 T = TypeVar("T")
 _LOCK_SECONDS = 20
 _MAX_BYTES = 64 * 2**20
+_FORMAT_1 = SupportedRules(
+    "format 1", {"draw": range(1, 8), "passes": (None, *range(1, 8)), "worry_back": (True, False)}
+)
 
 
 class LaterVersionError(KlondikeError):
@@ -69,11 +74,14 @@ class Document(Generic[T]):
                     f"{self.path} is damaged ({damage}), and cannot be set aside: {explain(error)}"
                 ) from None
 
-    def write(self, content: dict[str, Any]) -> None:
-        """Replace the file in one step, so that a crash leaves the old content or the new. Hold the lock."""
+    def write(self, content: dict[str, Any], version: int | None = None) -> None:
+        """Replace the file in one step, so that a crash leaves the old content or the new. Hold the lock.
+
+        ``version`` is an earlier format that can hold this content.
+        """
         draft = self.path.with_suffix(".draft")
         with draft.open("w", encoding="utf-8") as file:
-            file.write(json.dumps({"version": self.version} | content) + "\n")
+            file.write(json.dumps({"version": version or self.version} | content) + "\n")
             file.flush()
             os.fsync(file.fileno())
         when_released(lambda: os.replace(draft, self.path))
@@ -133,6 +141,14 @@ class Document(Generic[T]):
         names = (self.path.with_name(f"{self.path.name}.damaged-{n}") for n in itertools.count(1))
         unused = next(name for name in names if not name.exists())
         return when_released(lambda: self.path.rename(unused))
+
+
+def format_for(rules: Iterable[Rules]) -> int:
+    """The first format of saved games and statistics that can hold all of ``rules``.
+
+    A release that reads only format 1 would drop the rules that it does not know. It leaves format 2 alone.
+    """
+    return 2 if any(map(_FORMAT_1.unsupported, rules)) else 1
 
 
 def field(content: Any, name: str, *kinds: type) -> Any:

@@ -12,6 +12,12 @@ PEEKS = "sees face-down cards"
 GAME_OVER = "Game over: no move can turn up a card or add to the foundations."
 LOOKING = "Looking for a winnable deal..."
 
+_BUILDS = {"alternate": "in alternating colours", "any-suit": "in any suit", "same-suit": "in one suit"}
+_SPACES = {
+    "kings": "Only a king, or a run that starts with one, enters",
+    "any": "Any card or run may enter",
+    "none": "Nothing may enter",
+}
 _SCORING = {
     Scoring.STANDARD: "Scoring: 10 for a card to a foundation, 5 from the waste to a column, 5 for a card "
     "turned up, -15 back from a foundation. Turning the waste over costs 100 at draw 1, and otherwise 20 "
@@ -25,8 +31,8 @@ def rules_paragraphs(rules: Rules, scoring: Scoring) -> list[str]:
     passes = {None: "as often as you like", 1: "only once"}.get(rules.passes, f"{rules.passes} times")
     return [
         "Build the four foundations up by suit, from ace to king.",
-        "Build the columns down in alternating colours. Any part of a face-up run may move. "
-        "Only a king, or a run that starts with one, enters an empty column.",
+        f"Build the columns down {_BUILDS[rules.build]}. Any part of a face-up run may move. "
+        f"{_SPACES[rules.spaces]} an empty column.",
         f"Draw {counted(rules.draw, 'card')} at a time from the stock, and play the top card of the waste. "
         f"You may go through the stock {passes}.",
         f"A card {'may' if rules.worry_back else 'may not'} come back from a foundation.",

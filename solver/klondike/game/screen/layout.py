@@ -15,7 +15,7 @@ FOOTER_ROWS = 2
 
 _CARD_SIZES = (Size(9, 7), Size(7, 5), Size(5, 4))
 _LONGEST_COLUMN = 14  # rows: one for all the face-down cards, and one each from king to ace
-_FANNED = 3
+_MIN_FANNED = 3
 _LABEL_WIDTH = 3
 
 
@@ -118,8 +118,15 @@ class Layout:
         return places
 
     def _fan_waste(self, board: Board) -> None:
+        """Spread a draw's worth of the waste, or as much of it as there is room for."""
         step = Offset(0, 1) if self.landscape else Offset(_LABEL_WIDTH + (self.card_size.width > 5), 0)
-        fanned = board.waste[-min(_FANNED, board.rules.draw) :]
+        first = self.places[WASTE]
+        if self.landscape:
+            room = self.floor - first.bottom
+        else:
+            room = (self.places[FOUNDATIONS[0]].x - 1 - first.right) // step.x
+        fanned = board.waste[-min(max(_MIN_FANNED, room + 1), board.rules.draw) :]
+        self.shows_whole_draw = fanned == board.waste[-board.rules.draw :]
         if board.rules.draw == 1 and len(board.waste) > 1:  # seen when the top card is dragged away
             self.cards.append(Placed(self.places[WASTE], WASTE, board.waste[-2]))
         for index, card in enumerate(fanned):

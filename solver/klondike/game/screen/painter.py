@@ -85,17 +85,28 @@ class Painter:
             self._banner()
         self._header()
         self._key_bar()
-        self._message(message or _STANDING_MESSAGES.get(stage) or Message(""))
+        self._message(message or self._standing_message())
         if drag:
             first = Region.from_offset(drag.corner, self._layout.card_size)
             run = [Placed(first.translate((0, row)), "", card) for row, card in enumerate(carried)]
             self._cards(run, Light.HELD)
 
+    def _standing_message(self) -> Message:
+        """What is said when there is no news: the stage, and a draw that the fan has no room for."""
+        stage = self._session.stage
+        text, tone = _STANDING_MESSAGES.get(stage) or Message("")
+        if stage is not Stage.DEALING and not self._layout.shows_whole_draw:
+            cards = self._board.waste[-self._board.rules.draw :]
+            text += f" Waste, top card last: {' '.join(map(str, cards))}"
+        return Message(text.strip(), tone)
+
     def _places(self) -> None:
         palette, board = self._palette, self._board
+        closed = palette.glyph("×", "X")
         can_recycle = board.waste and board.recycles_left != 0
-        signs = {suit: palette.suit(suit) for suit in FOUNDATIONS} | dict.fromkeys(COLUMNS, "K")
-        signs |= {STOCK: palette.glyph("↻", "O") if can_recycle else palette.glyph("×", "X"), WASTE: ""}
+        signs = {suit: palette.suit(suit) for suit in FOUNDATIONS}
+        signs |= dict.fromkeys(COLUMNS, {"kings": "K", "any": "", "none": closed}[board.rules.spaces])
+        signs |= {STOCK: palette.glyph("↻", "O") if can_recycle else closed, WASTE: ""}
         labels = {pile: str(number) for number, pile in enumerate(COLUMNS, 1)}
         labels |= {STOCK: "Space", WASTE: "W", FOUNDATIONS[0]: "F"}
         for pile, area in self._layout.places.items():
@@ -171,6 +182,9 @@ class Painter:
         left = {"Deal": title, "Draw": str(game.start.rules.draw)}
         if passes := game.start.rules.passes:
             left["Pass"] = f"{self._board.recycles + 1}/{passes}"
+        for rule in ("build", "spaces"):
+            if value := game.start.rules.to_stored_json().get(rule):
+                left[rule.title()] = value
         x = 1
         for name, value in left.items():
             if name == "Deal" or x + len(name) + len(value) + 2 < edge:
