@@ -113,7 +113,7 @@ def test_a_closed_pipe_is_quiet(arguments):
     assert (done.returncode, done.stderr) == (141, b"")
 
 
-@pytest.mark.skipif(not os.path.exists("/dev/full"), reason="needs a POSIX shell and /dev/full")
+@pytest.mark.skipif(sys.platform != "linux", reason="needs a POSIX shell and /dev/full")
 @pytest.mark.parametrize(
     ("line", "status", "has_output", "err"),
     [

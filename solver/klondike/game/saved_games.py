@@ -7,16 +7,14 @@ from typing import Any
 
 from filelock import Timeout
 
-from klondike.board import Board
 from klondike.cards import Card
 from klondike.errors import KlondikeError
 from klondike.game.game import Clock, Game, Mark
 from klondike.game.scoring import Scoring
 from klondike.game.storage import Document, amount_field, field, format_for, list_field
-from klondike.moves import DRAW, RECYCLE, Move
+from klondike.notation.formats.saved_game import VERSION, start_from_json
 from klondike.rules import Rules
-
-VERSION = 2
+from klondike.typed_moves import parse_move
 
 
 class SaveFile:
@@ -109,10 +107,12 @@ def _game_to_json(game: Game) -> dict[str, Any]:
 
 
 def _game_from_json(content: dict[str, Any]) -> Game:
-    game = Game(_start_from_json(content), Scoring(field(content, "scoring", str)))
+    start = start_from_json(field(content, "start", dict), Rules.from_json(field(content, "rules", dict)))
+    start.name = field(content, "deal", str)
+    game = Game(start, Scoring(field(content, "scoring", str)))
     undone = list_field(content, "undone", str)
     for text in list_field(content, "moves", str) + undone:
-        game.play(_move(text, game.board))
+        game.play(parse_move(text, game.board))
     for _ in undone:
         game.undo()
     game.id = field(content, "id", str)
@@ -123,32 +123,5 @@ def _game_from_json(content: dict[str, Any]) -> Game:
     return game
 
 
-def _start_from_json(content: dict[str, Any]) -> Board:
-    start = field(content, "start", dict)
-    foundations = field(start, "foundations", dict)
-    return Board(
-        columns=map(_cards, list_field(start, "columns", str)),
-        face_down=list_field(start, "face_down", int),
-        stock=_cards(field(start, "stock", str)),
-        waste=_cards(field(start, "waste", str)),
-        foundations={suit: field(foundations, suit, int) for suit in foundations},
-        recycles=amount_field(start, "recycles", int),
-        rules=Rules.from_json(field(content, "rules", dict)),
-        name=field(content, "deal", str),
-    )
-
-
 def _names(cards: list[Card]) -> str:
     return " ".join(map(str, cards))
-
-
-def _cards(names: str) -> list[Card]:
-    return [Card.parse(name) for name in names.split()]
-
-
-def _move(text: str, board: Board) -> Move:
-    for move in (DRAW, RECYCLE):
-        if text == str(move):
-            return move
-    card, _, target = text.partition(" ")
-    return board.move_of(Card.parse(card), target)

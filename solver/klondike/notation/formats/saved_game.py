@@ -13,7 +13,7 @@ from klondike.quoting import printable
 from klondike.rules import Rules
 from klondike.typed_moves import parse_move
 
-VERSION = 1
+VERSION = 2  # which differs from 1 only in the rules that it may hold
 
 
 def read_json(document: dict[Located, Any]) -> Found | None:
@@ -22,11 +22,11 @@ def read_json(document: dict[Located, Any]) -> Found | None:
     keys = {str(key): key for key in document}
     version, start, rules, moves = (document[keys[name]] for name in ("version", "start", "rules", "moves"))
     with prefixing_errors(f"line {keys['start'].line}"):
-        if version != VERSION:
+        if version not in range(1, VERSION + 1):
             raise UnreadableError(
-                f"this is not a saved game of format {VERSION}; a later klondike may read it"
+                f"this is not a saved game of format 1 to {VERSION}; a later klondike may read it"
             )
-        board = _start_from_json(start, Rules.from_json(rules))
+        board = start_from_json(start, Rules.from_json(rules))
     board.name = printable(str(document.get(Located("deal"), board.name))[:100])
     if (
         not isinstance(moves, list)
@@ -49,7 +49,9 @@ def read_json(document: dict[Located, Any]) -> Found | None:
     return Found(board, [*rules_as_lines(keys["rules"], board.rules.to_json()), *filter(is_heading, others)])
 
 
-def _start_from_json(start: Any, rules: Rules) -> Board:
+def start_from_json(start: Any, rules: Rules) -> Board:
+    """The position before the first move."""
+
     def cards(names: str) -> list[Card]:
         return [Card.parse(name) for name in names.split()]
 
