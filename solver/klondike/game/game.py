@@ -8,9 +8,10 @@ from enum import StrEnum
 from klondike.board import Board
 from klondike.deals.numberings import DEFAULT_NUMBERING
 from klondike.errors import IllegalMoveError
-from klondike.game.scoring import VEGAS_CARD, VEGAS_STAKE, Scoring, standard_points, time_bonus
+from klondike.game.scoring import Scoring, standard_points, time_bonus
 from klondike.moves import Move, solution_length
 from klondike.quoting import printable
+from klondike.vegas import vegas_score
 
 
 class Mark(StrEnum):
@@ -74,7 +75,7 @@ class Game:
     @property
     def score(self) -> int | None:
         if self.scoring is Scoring.VEGAS:
-            return VEGAS_CARD * sum(self.board.foundations.values()) - VEGAS_STAKE
+            return vegas_score(sum(self.board.foundations.values()))
         if self.scoring is Scoring.STANDARD:
             return self._standard_scores[-1] + (time_bonus(self.seconds) if self.board.is_won() else 0)
         return None

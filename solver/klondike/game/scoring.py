@@ -6,9 +6,8 @@ from enum import StrEnum
 from klondike.board import Board
 from klondike.moves import FOUNDATION, RECYCLE, WASTE, Move
 from klondike.rules import Rules
+from klondike.vegas import in_dollars
 
-VEGAS_STAKE = 52
-VEGAS_CARD = 5
 _FREE_RECYCLES = 3  # when more than one card is drawn at a time
 _BONUS_POINTS = 700_000
 _BONUS_AFTER_SECONDS = 30
@@ -30,7 +29,7 @@ class Scoring(StrEnum):
         >>> Scoring.VEGAS.show(-47), Scoring.STANDARD.show(1200)
         ('-$47', '1200')
         """
-        return f"{'-' * (score < 0)}${abs(score)}" if self is Scoring.VEGAS else str(score)
+        return in_dollars(score) if self is Scoring.VEGAS else str(score)
 
 
 def standard_points(move: Move, after: Board, turned_up: bool) -> int:
