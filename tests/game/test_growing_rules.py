@@ -68,4 +68,4 @@ def test_games_under_the_new_rule_are_counted_apart(home, grow_the_rules):
 def test_the_game_declares_every_rule_and_refuses_a_new_one_by_name(sit):
     assert set(SUPPORTED_RULES.values) == {field.name for field in dataclasses.fields(Rules)}
     with pytest.raises(KlondikeError, match="the game does not support jokers"):
-        sit(klondike.deal(4, LaterRules(jokers=True)))
+        sit(nearly_won(LaterRules(jokers=True)))
