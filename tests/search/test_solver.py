@@ -104,7 +104,8 @@ def test_a_solution_goes_on_from_every_point_of_itself():
     for move, turn in zip(moves, itertools.cycle(range(7))):
         board.push(move)
         assert turn or solver.decide(board).verdict == Verdict.WINNABLE
-    assert solver.decide(board)[::3] == (Verdict.WINNABLE, [])
+    won = solver.decide(board)
+    assert (won.verdict, won.moves) == (Verdict.WINNABLE, [])
 
 
 @pytest.mark.parametrize(
