@@ -12,7 +12,7 @@ from klondike.batch import worker
 from klondike.batch.records import BLOCK_SIZE
 from klondike.batch.store import FORMAT_VERSION, Store
 from klondike.deals.numberings import NUMBERINGS
-from klondike.verdict import WON
+from klondike.verdict import LIMITS, UNDECIDED, WON
 
 BATCH = "batch --db a.db --jobs 1 --json"
 
@@ -52,6 +52,31 @@ def test_higher_limits_retry_only_the_unknown_deals(cli, monkeypatch):
         (100, search.SEARCH_VERSION - 1, 100 - unknown),
         (None, search.SEARCH_VERSION, unknown),
     ]
+
+
+def format_of(path):
+    with closing(sqlite3.connect(path)) as db:
+        return db.execute("PRAGMA user_version").fetchone()[0]
+
+
+def test_a_deal_that_the_system_refused_memory_for_is_tried_again(cli, monkeypatch, caplog):
+    real = search.Solver.decide_decks
+
+    def refused(self, decks, stop):
+        outcomes = real(self, decks, stop)
+        hard = outcomes.nodes > 1000
+        outcomes.verdicts[hard], outcomes.limits[hard] = UNDECIDED, LIMITS.index("system_memory")
+        return outcomes
+
+    with monkeypatch.context() as patch:
+        patch.setattr(search.Solver, "decide_decks", refused)
+        outcome = cli(f"{BATCH} --deals 100")
+    unknown = outcome.json["unknown"]
+    assert outcome.status == 3 and outcome.json["memory_refused"] == unknown > 0
+    assert "The system refused memory" in caplog.text and format_of("a.db") == 2
+    again = cli(f"{BATCH} --deals 100")
+    assert (work(again), again.json["memory_refused"]) == ((unknown, 100 - unknown), 0)
+    assert_same_results(again.json, run_batch(range(1, 101), jobs=1))
 
 
 def test_other_rules_or_numberings_make_other_runs(cli):

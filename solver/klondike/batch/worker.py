@@ -19,7 +19,7 @@ from klondike.limits import Stop
 from klondike.moves import Move
 from klondike.players import Player, PlayerError, play_game
 from klondike.search import Solver
-from klondike.verdict import LOST, VERDICTS, WON, Outcomes
+from klondike.verdict import LIMITS, LOST, VERDICTS, WON, Outcomes
 
 # A chunk is cut short after this long, so that a slow deal holds up no other deal's result. The deal
 # that was in hand starts again as a chunk of its own, which is never cut.
@@ -151,10 +151,12 @@ class Worker:
         results["verdict"] = outcomes.verdicts
         results["nodes"] = outcomes.nodes
         results["seconds"] = outcomes.seconds
+        if outcomes.limits is not None:
+            results["memory_refused"] = outcomes.limits == LIMITS.index("system_memory")
         return results
 
     def _record(self, verdict: int, nodes: int, seconds: float, limit: str | None) -> Records:
-        return self._records(Outcomes(*map(np.atleast_1d, (verdict, nodes, seconds))))
+        return self._records(Outcomes(*map(np.atleast_1d, (verdict, nodes, seconds, LIMITS.index(limit)))))
 
 
 def _home_after(board: Board, moves: list[Move]) -> int:
