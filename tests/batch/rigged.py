@@ -26,7 +26,7 @@ def plant(rig):
     )
     real_decide_decks = Solver.decide_decks
 
-    def decide_decks(self, decks, stop):
+    def decide_decks(self, decks, stop, **aim):
         if rig.get("hang_once"):
             hang_if_first(Path(rig["marks"]))
         finished = 0
@@ -40,7 +40,7 @@ def plant(rig):
             if "delay" in rig:
                 time.sleep(rig["delay"])
             finished += 1
-        return real_decide_decks(self, decks[:finished])
+        return real_decide_decks(self, decks[:finished], **aim)
 
     Solver.decide_decks = decide_decks
     if "version" in rig:

@@ -1,7 +1,13 @@
 import numpy as np
 import pytest
 
-from klondike.batch.intervals import deals_for_precision, joint_counts, paired_difference, rate_interval
+from klondike.batch.intervals import (
+    deals_for_precision,
+    joint_counts,
+    mean_interval,
+    paired_difference,
+    rate_interval,
+)
 from klondike.verdict import LOST, UNDECIDED, WON
 
 
@@ -54,3 +60,19 @@ def test_the_paired_interval_allows_for_any_outcome_of_unknown_deals():
         return paired_difference(table)[1]
 
     assert (low, high) == (settled(LOST, WON)[0], settled(WON, LOST)[1])
+
+
+@pytest.mark.parametrize("share_won", [0.1, 0.5, 0.8])
+def test_the_interval_of_a_mean_covers_the_truth(share_won):
+    """Cards home are a hump of small numbers and a spike at 52."""
+    values, chances = np.arange(53), np.zeros(53)
+    chances[:20], chances[52] = (1 - share_won) / 20, share_won
+    samples = np.random.default_rng(1).multinomial(500, chances, size=2000)
+    intervals = [mean_interval(values, counts, counts) for counts in samples]
+    assert 0.935 < np.mean([low < values @ chances < high for low, high in intervals]) < 0.965
+
+
+def test_the_interval_of_a_mean_has_width_when_all_deals_are_alike():
+    counts = np.bincount([52] * 10)
+    low, high = mean_interval(np.arange(53), counts, counts)
+    assert (low, high) == (pytest.approx(52 * rate_interval(10, 0, 10)[0]), 52)

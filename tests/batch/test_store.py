@@ -62,8 +62,8 @@ def format_of(path):
 def test_a_deal_that_the_system_refused_memory_for_is_tried_again(cli, monkeypatch, caplog):
     real = search.Solver.decide_decks
 
-    def refused(self, decks, stop):
-        outcomes = real(self, decks, stop)
+    def refused(self, decks, stop, **aim):
+        outcomes = real(self, decks, stop, **aim)
         hard = outcomes.nodes > 1000
         outcomes.verdicts[hard], outcomes.limits[hard] = UNDECIDED, LIMITS.index("system_memory")
         return outcomes

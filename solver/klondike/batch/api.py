@@ -48,11 +48,13 @@ def run_batch(
     recheck: bool = False,
     progress: bool = False,
     name: str | None = None,
+    best_score: bool = False,
 ) -> Run:
     """Decide these deals, or have ``player`` play them. The options are those of ``klondike batch``.
 
     ``deals`` are deal numbers, or your own: boards, an array of decks, or the path of a file. ``name`` is
     what reports call your own. ``player`` is the name of a built-in player, or a function of a view.
+    With ``best_score``, the aim is the most cards home.
 
     With ``db``, results are saved as they come, and deals that the file has settled are not done again.
     ``progress`` shows a bar, on a terminal or in a notebook.
@@ -77,7 +79,16 @@ def run_batch(
             own.name = own.name if name is None else printable(str(name))
             numbering, chosen_rules = OWN_DEALS, own.rules or chosen_rules
             selection = Selection(range(1, own.size + 1), own)
-        job = make_job(numbering, chosen_rules, player, limits, search, verify, is_stored=db is not None)
+        job = make_job(
+            numbering,
+            chosen_rules,
+            player,
+            limits,
+            search,
+            verify,
+            best_score=best_score,
+            is_stored=db is not None,
+        )
         parts: list[Records] = []
         with Batch(job, selection, jobs=jobs, db=db, scheduler=scheduler, recheck=recheck) as batch:
             batch.run(lambda chunk, records: parts.append(records), progress=progress)

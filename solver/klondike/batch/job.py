@@ -51,6 +51,8 @@ def make_job(
         player = player.name
     if isinstance(player, str) and ":" not in player:
         players.check_player(player, rules)
+        if best_score:
+            raise KlondikeError("the built-in players aim only at a win")
         return Job(dataclasses.replace(subject, player=player), method)
 
     own = load_player(player) if isinstance(player, str) else OwnPlayer(player)

@@ -3,7 +3,7 @@
 import math
 import time
 from collections.abc import Iterator
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -12,7 +12,6 @@ from klondike.batch.positions import Positions, board_of, decks_of, positions_of
 from klondike.batch.records import RECORD, Offsets, Records, deal_numbers
 from klondike.batch.subject import OWN_DEALS
 from klondike.board import Board
-from klondike.cards import DECK
 from klondike.deals.numberings import numbering_named
 from klondike.errors import IllegalMoveError, KlondikeError
 from klondike.limits import Stop
@@ -91,7 +90,8 @@ class Worker:
         elif self.job.subject.player:
             results, error = self._records(self._player.play_decks(decks, stop)), None
         else:
-            results, error = self._records(self._solver.decide_decks(decks, stop)), None
+            outcomes = self._solver.decide_decks(decks, stop, best_score=self.job.subject.best_score)
+            results, error = self._records(outcomes), None
         return Reply(chunk, results, time.monotonic() - start, error)
 
     def _boards(self, chunk: Chunk, positions: Positions) -> Iterator[Board]:
@@ -122,20 +122,25 @@ class Worker:
         return np.concatenate(parts), error
 
     def _solved(self, board: Board, stop: Stop) -> Records:
-        decision = self._solver.decide(board.copy(), stop)
+        best_score = self.job.subject.best_score
+        decision = (self._solver.most_home if best_score else self._solver.decide)(board.copy(), stop)
         if decision.limit == "stop":
             return np.zeros(0, RECORD)
-        verdict = VERDICTS.index(decision.verdict)
-        if self.job.method.verified and verdict == WON and _home_after(board, decision.moves) != len(DECK):
-            raise ReplayError("its solution does not win")
-        return self._record(verdict, decision.nodes, decision.seconds, decision.limit)
+        fields = [
+            VERDICTS.index(decision.verdict),
+            decision.nodes,
+            decision.seconds,
+            LIMITS.index(decision.limit),
+        ]
+        results = self._record(*fields, decision.home, decision.home_bound)
+        if self.job.method.verified and (best_score or results["verdict"][0] == WON):
+            self._check(results, board, decision.moves)
+        return results
 
     def _played(self, board: Board, stop: Stop) -> Records:
         results = self._records(self._player.play_boards([board], stop))
         if len(results) and self.job.method.verified:
-            home = _home_after(board, self._player.play(board.copy()))
-            if (home == len(DECK)) != (results["verdict"][0] == WON):
-                raise ReplayError("the game ends otherwise than the player reported")
+            self._check(results, board, self._player.play(board.copy()))
         return results
 
     def _played_in_python(self, board: Board, cancelled: Stop) -> Records:
@@ -144,7 +149,20 @@ class Worker:
         game = play_game(self.job.own_player.function, board, cancelled)
         if game is None:
             return np.zeros(0, RECORD)
-        return self._record(WON if game.won else LOST, len(game.moves), time.perf_counter() - start, None)
+        seconds = time.perf_counter() - start
+        return self._record(WON if game.won else LOST, len(game.moves), seconds, 0, game.home, game.home)
+
+    def _check(self, results: Records, board: Board, moves: list[Move]) -> None:
+        """Replay ``moves`` on the rules model, and require that they end as the one result says."""
+        for move in moves:
+            board.push(move)
+        [result], home = results, sum(board.foundations.values())
+        if board.is_won() != (result["verdict"] == WON):
+            raise ReplayError(
+                "its moves win, though it was reported lost" if board.is_won() else "its moves do not win"
+            )
+        if self.job.subject.best_score and home != result["home"]:
+            raise ReplayError(f"its moves bring {home} cards home, not {result['home']}")
 
     def _records(self, outcomes: Outcomes) -> Records:
         results = np.zeros(len(outcomes.verdicts), RECORD)
@@ -153,13 +171,11 @@ class Worker:
         results["seconds"] = outcomes.seconds
         if outcomes.limits is not None:
             results["memory_refused"] = outcomes.limits == LIMITS.index("system_memory")
+        if self.job.subject.best_score:  # a player's game is over, so it has no bound but its score
+            results["home"] = outcomes.home
+            results["home_bound"] = outcomes.home if self.job.subject.player else outcomes.home_bound
         return results
 
-    def _record(self, verdict: int, nodes: int, seconds: float, limit: str | None) -> Records:
-        return self._records(Outcomes(*map(np.atleast_1d, (verdict, nodes, seconds, LIMITS.index(limit)))))
-
-
-def _home_after(board: Board, moves: list[Move]) -> int:
-    for move in moves:
-        board.push(move)
-    return sum(board.foundations.values())
+    def _record(self, *fields: Any) -> Records:
+        """The record of one deal, from its values for the fields of ``Outcomes``."""
+        return self._records(Outcomes(*map(np.atleast_1d, fields)))

@@ -47,6 +47,7 @@ notices = logging.getLogger("klondike")
     metavar="NAME",
     help="Play without seeing face-down cards: random, tips, expert, or your own as MODULE:NAME.",
 )
+@click.option("--best-score", is_flag=True, help="Aim at the most cards home, and give their mean.")
 @search_options
 @click.option("--jobs", type=int, metavar="J", help="How many workers.  [default: one a core]")
 @click.option("--scheduler", metavar="ADDRESS", help="Run on the Dask cluster with this scheduler.")
@@ -63,6 +64,7 @@ def command(
     source: str | None,
     rule_flags: RuleFlags,
     player: str | None,
+    best_score: bool,
     limits: Limits,
     search: str,
     jobs: int | None,
@@ -88,7 +90,16 @@ def command(
             raise KlondikeError("--numbering is for deal numbers, so give it or --from, not both")
         rules = own.rules or rule_flags.over()
         try:
-            job = make_job(numbering, rules, player, limits, search, verify, is_stored=db is not None)
+            job = make_job(
+                numbering,
+                rules,
+                player,
+                limits,
+                search,
+                verify,
+                best_score=best_score,
+                is_stored=db is not None,
+            )
             with Batch(job, selection, jobs=jobs, db=db, scheduler=scheduler, recheck=recheck) as batch:
                 interrupted = _run_until_interrupted(batch, csv, resumes=db is not None)
         except (PlayerError, ReplayError) as fault:  # a player's comes with its traceback, on several lines
