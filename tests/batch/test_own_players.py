@@ -130,6 +130,12 @@ def test_a_bad_name_gets_one_line(cli, module, name, message):
     assert message in err
 
 
+def test_the_players_file_is_not_overwritten(cli, module):
+    module()
+    assert "is the player's module" in cli(f"{BATCH} mine:choose --csv mine.py").err
+    assert Path("mine.py").read_text() == MODULE
+
+
 def test_a_player_that_cannot_be_sent_is_named(monkeypatch):
     monkeypatch.setattr(pools, "MAY_FORK", False)
     lock = threading.Lock()

@@ -78,7 +78,7 @@ def command(
     """Estimate the win rate over a range of deals, or over a file of them."""
     start = time.monotonic()
     count = _number_of_deals(deals, precision)
-    check_outputs({"the --csv file": csv}, files_of(db) | {"the --from file": source})
+    check_outputs({"the --csv file": csv}, files_of(db) | _input_files(source, player))
     with closing(OwnDeals()) as own:
         if source is None:
             numbering = DEFAULT_NUMBERING if numbering is None else numbering
@@ -120,6 +120,14 @@ def command(
     if batch.ledger.recheck.contradictions:
         return status.NOT_VERIFIED
     return status.UNKNOWN_VERDICT if batch.tally.unsettled else status.ANSWERED
+
+
+def _input_files(source: str | None, player: str | None) -> dict[str, str | None]:
+    module = (player or "").rpartition(":")[0].removesuffix(".py")
+    return {
+        "the --from file": "/dev/stdin" if source == STANDARD_STREAM else source,
+        "the player's module": f"{module}.py" if module else None,
+    }
 
 
 def _number_of_deals(deals: int | None, precision: float | None) -> int | None:
