@@ -1,7 +1,7 @@
 """Batches from Python.
 
-The runner and the store are imported on first use: sqlite3 and multiprocessing would slow the
-start of every command.
+The modules that run and store a batch are imported on first use: sqlite3, multiprocessing and cloudpickle
+would slow the start of every command.
 """
 
 import itertools
@@ -13,7 +13,6 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from klondike.batch.job import make_job
 from klondike.batch.own_deals import OwnDeals
 from klondike.batch.records import BLOCK_SIZE, Records
 from klondike.batch.run import Run
@@ -63,6 +62,7 @@ def run_batch(
     >>> run.won + run.lost, run.unknown, str(run.verdicts[0])
     (100, 0, 'unwinnable')
     """
+    from klondike.batch.job import make_job
     from klondike.batch.runner import Batch
 
     chosen_rules = as_rules(rules, Rules())
