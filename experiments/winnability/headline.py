@@ -1,7 +1,5 @@
 """The win rate at draw 3 or at draw 1, and its counts on the very deals that others have published."""
 
-import sys
-
 import numpy as np
 import published
 import study
@@ -19,19 +17,6 @@ def published_counts(draw: int) -> list[tuple[str, int, int, int]]:
     if draw == 3:
         counts.append(("lonelybot", published.LONELYBOT_DEALS, published.LONELYBOT_WON, 0))
     return counts
-
-
-def compare(
-    run: klondike.Run, source: str, deals: int, their_won: int, their_unknown: int
-) -> dict[str, object]:
-    won, unknown = (int((run.verdicts[:deals] == name).sum()) for name in ("winnable", "unknown"))
-    return {
-        "source": source,
-        "deals": deals,
-        "published": {"winnable": their_won, "unknown": their_unknown},
-        "measured": {"winnable": won, "unknown": unknown},
-        "agrees": won <= their_won + their_unknown and their_won <= won + unknown,
-    }
 
 
 def figure_of(run: klondike.Run) -> Figure:
@@ -66,12 +51,12 @@ def main() -> None:
     options = parser.parse_args()
     deals = options.deals or DEALS[options.draw]
     for [run] in study.sweeps(options, deals, [klondike.Rules(draw=options.draw)]):
-        checks = [compare(run, *counts) for counts in published_counts(options.draw) if counts[1] <= deals]
+        covered = [counts for counts in published_counts(options.draw) if counts[1] <= deals]
+        checks = [study.compare(run, *counts) for counts in covered]
         unknown_deals = (np.flatnonzero(run.verdicts == "unknown") + 1).tolist()
         summary = study.summary_of(run) | {"unknown_deals": unknown_deals[:1000], "same_deals": checks}
         study.write(options, f"draw-{options.draw}", summary, figure_of(run))
-        if not all(check["agrees"] for check in checks):
-            sys.exit(f"The counts disagree with the published ones: {checks}")
+        study.require_agreement(checks)
 
 
 if __name__ == "__main__":

@@ -33,6 +33,36 @@ BLAKE_AND_GENT = {
 BLAKE_AND_GENT_DEALS = 1_000_000
 BLAKE_AND_GENT_WON_AND_UNKNOWN = {1: (904_226, 1_145), 3: (819_371, 157)}
 
+# Won and unknown at draw 3, by building rule and empty-column rule.
+BLAKE_AND_GENT_VARIANTS = {
+    ("any-suit", "any"): (999_233, 4),
+    ("any-suit", "kings"): (998_155, 812),
+    ("any-suit", "none"): (24_068, 974_798),
+    ("alternate", "any"): (949_577, 17),
+    ("alternate", "kings"): BLAKE_AND_GENT_WON_AND_UNKNOWN[3],
+    ("alternate", "none"): (20_757, 1_832),
+    ("same-suit", "any"): (407_620, 0),
+    ("same-suit", "kings"): (68_945, 0),
+    ("same-suit", "none"): (1_772, 0),
+}
+
+# Won of deals 1 to 1,000,000 with none unknown, by draw and worry back. Draw 3 is from Dang et al.
+EXACT_COUNTS = {
+    (3, False): 815_180,
+    (8, True): 122_759,
+    (8, False): 117_024,
+    (9, True): 76_699,
+    (9, False): 72_140,
+    (10, True): 42_372,
+    (10, False): 39_392,
+    (11, True): 20_655,
+    (11, False): 19_037,
+    (12, True): 8_489,
+    (12, False): 7_788,
+    (13, True): 5_998,
+    (13, False): 5_444,
+}
+
 # lonelybot at draw 3, on deals from 1, with none unknown.
 LONELYBOT_DEALS, LONELYBOT_WON = 1_071_884, 878_240
 

@@ -8,6 +8,7 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Any
 
+import published
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
@@ -52,7 +53,7 @@ def batch(
 
 
 def sweeps(
-    options: argparse.Namespace, deals: int, variants: Sequence[klondike.Rules]
+    options: argparse.Namespace, deals: int, variants: Sequence[klondike.Rules], **settings: Any
 ) -> Iterator[list[klondike.Run]]:
     """The runs after each sweep. A sweep has a higher limit than the last, and retries only unknown deals.
 
@@ -60,11 +61,11 @@ def sweeps(
     """
     for max_nodes in [*(limit for limit in SWEEPS if limit < options.max_nodes), options.max_nodes]:
         runs = [
-            batch(options, range(1, deals + 1), rules, f"draw-{rules.draw}", max_nodes=max_nodes)
+            batch(options, range(1, deals + 1), rules, f"draw-{rules.draw}", max_nodes=max_nodes, **settings)
             for rules in variants
         ]
         yield runs
-        if not any(run.unknown for run in runs):
+        if not any(run.unknown or (run.best_score and (run.home < run.home_bound).any()) for run in runs):
             return
 
 
@@ -87,6 +88,30 @@ def summary_of(run: klondike.Run) -> dict[str, Any]:
             "nodes": int(run.nodes[hardest]),
         },
     }
+
+
+def compare(run: klondike.Run, source: str, deals: int, their_won: int, their_unknown: int) -> dict[str, Any]:
+    """Two counts of the same deals agree if the unknown deals of either can make up the difference."""
+    won, unknown = (int((run.verdicts[:deals] == name).sum()) for name in ("winnable", "unknown"))
+    return {
+        "source": source,
+        "deals": deals,
+        "published": {"winnable": their_won, "unknown": their_unknown},
+        "measured": {"winnable": won, "unknown": unknown},
+        "agrees": won <= their_won + their_unknown and their_won <= won + unknown,
+    }
+
+
+def require_agreement(checks: Sequence[dict[str, Any]]) -> None:
+    if wrong := [check for check in checks if not check["agrees"]]:
+        sys.exit(f"The counts disagree with the published ones: {wrong}")
+
+
+def beside_published(run: klondike.Run, source: str, their_won: int, their_unknown: int) -> dict[str, Any]:
+    """A run's summary, with a comparison if it has all the deals that were published."""
+    deals = published.BLAKE_AND_GENT_DEALS
+    checks = [compare(run, source, deals, their_won, their_unknown)] if len(run.deals) >= deals else []
+    return summary_of(run) | {"same_deals": checks}
 
 
 def new_figure(panels: int) -> tuple[Figure, list[Axes]]:

@@ -10,6 +10,7 @@ from klondike.rules import Rules
 
 WEIGHTS_FILE = Path(__file__).with_name("weights.json")
 NEVER = 2**62
+_MAX_ORDERED = 18  # with more, a rung costs as much as the real game
 
 
 class Rung(NamedTuple):
@@ -81,6 +82,8 @@ def _ladder(rules: Rules) -> tuple[Rung, ...]:
     if draw == 1:
         return (Rung(0, 100), Rung(12, 3000, True)) if rules.passes else (Rung(0, 60),)
     counts = rules.passes is not None
+    if draw > 7:  # the real game is small, and one draw is as much order as pays
+        return (Rung(draw, 300),) if draw <= _MAX_ORDERED else ()
     sizes = {2: (2, 8, 14), 3: (3, 9, 15), 4: (4, 8, 16)}.get(draw, (draw, 2 * draw, 3 * draw))
     rungs = map(Rung, sizes, (100, 1000, 5000) if counts else (50, 400, 3000), (False, counts, counts))
-    return tuple(rung for rung in rungs if rung.ordered <= 18)
+    return tuple(rung for rung in rungs if rung.ordered <= _MAX_ORDERED)
