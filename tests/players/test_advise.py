@@ -1,10 +1,11 @@
 import json
+import pickle
 import random
 
 import pytest
 
 import klondike
-from klondike import KlondikeError, Rules
+from klondike import Rules
 from klondike.cli.main import run
 from klondike.notation.formats import write_deal
 from klondike.players import Player, advise
@@ -61,11 +62,23 @@ def test_chances_tell_the_games_that_are_won_from_those_that_are_lost():
     assert sum(won) / len(won) > sum(lost) / len(lost) + 0.15
 
 
-def test_a_pass_limit_is_refused(capsys):
-    with pytest.raises(KlondikeError, match="unlimited passes"):
-        advise(klondike.deal(1, Rules(passes=1)))
-    assert run(["advise", "1", "--passes", "3"]) == 2
-    assert capsys.readouterr().err.count("\n") == 1
+def test_with_unlimited_passes_an_unknown_stock_is_looked_through_first():
+    real = klondike.deal(4)
+    board = klondike.Board.from_view(real.copy(Rules(passes=1)).view()).copy(Rules())
+    for drawn in range(0, 6, 3):
+        (advice,) = advise(board)
+        assert list(map(str, advice.moves)) == ["draw"]
+        assert 0.1 < advice.chance < 0.9
+        board.push("draw")
+        for card in real.stock_order()[drawn : drawn + 3]:
+            board.reveal(card)
+
+
+def test_advice_unpacks_as_two_values_and_keeps_its_third():
+    advice = briefly(klondike.deal(4))[0]
+    moves, chance = advice
+    assert pickle.loads(pickle.dumps(advice)).mean_home == advice.mean_home >= 52 * chance
+    assert advice == (moves, chance)
 
 
 def output(capsys, *arguments):

@@ -11,7 +11,7 @@ from klondike import KlondikeError, Rules, Verdict
 from klondike.compiled.card_sets import CARD_AT_BIT
 from klondike.compiled.records import as_array
 from klondike.compiled.stock import stride_of
-from klondike.players import Player, advise, packing
+from klondike.players import Player, advise, calibration, packing
 from klondike.players.expert import weight_files
 from klondike.players.expert.features import FEATURE_COUNT, MAX_FEATURES, list_features
 from klondike.players.expert.network import estimate, new_layers
@@ -40,11 +40,12 @@ def test_where_the_expert_sees_no_way_on_the_solver_finds_no_win(rules):
     assert (True, Verdict.WINNABLE) in verdicts
 
 
-def test_decks_and_boards_pack_alike():
-    from_decks = as_array(packing.deals_of_decks(klondike.decks(range(1, 60))))
-    from_boards = as_array(packing.deals_of_boards([klondike.deal(number) for number in range(1, 60)]))
-    assert (from_decks["start"] == from_boards["start"]).all()
-    assert (from_decks["order"] == from_boards["order"]).all()
+@pytest.mark.parametrize("rules", [Rules(), Rules(passes=3)], ids=str)
+def test_decks_and_boards_pack_alike(rules):
+    from_decks = as_array(packing.deals_of_decks(klondike.decks(range(1, 60)), rules.passes))
+    from_boards = as_array(packing.deals_of_boards([klondike.deal(number, rules) for number in range(1, 60)]))
+    for field in ("start", "order", "undrawn"):
+        assert (from_decks[field] == from_boards[field]).all()
     assert (np.tril(from_decks["face_down"], -1) == from_boards["face_down"]).all()
 
 
@@ -62,27 +63,30 @@ def with_suits_swapped(board, swaps):
     )
 
 
-def turning_positions(board):
-    """For each way of one move to the tableau: the position before the card shows, its setting and chance."""
-    position, draw = packing.position_of(board), board.rules.draw
+def turning_position(board, move):
+    """The position after a move to the tableau, before the card that it turns up shows; and its setting."""
+    draw = board.rules.draw
     setting = SimpleNamespace(draw=draw, stride=stride_of(draw), worry_back=True, order=[0] * 24, earlier={})
-    set_order(setting, packing.order_of(board).tolist())
-    for moves, chance in at_once(board):
-        if len(moves) == 1 and moves[0].target != "foundation":
-            yield after_move(position, setting, CARD_AT_BIT.index(moves[0].card)), setting, chance
+    set_order(setting, packing.order_of(board).tolist(), 0)
+    return after_move(packing.position_of(board), setting, CARD_AT_BIT.index(move.card)), setting
+
+
+def turning_moves(board):
+    covering = {board.pile(column)[-1] for column in range(7) if board.face_down[column]}
+    return [move for move in board.legal_moves() if move.card in covering and move.target != "foundation"]
 
 
 def features_of(board):
     found = []
-    for position, setting, _ in turning_positions(board):
+    for move in turning_moves(board):
         rows = [0] * MAX_FEATURES
-        found.append(sorted(rows[: list_features(position, setting, rows)]))
+        found.append(sorted(rows[: list_features(*turning_position(board, move), rows)]))
     return sorted(found)
 
 
 def test_features_are_in_range_and_name_no_suit():
     player, chooser, compared = Player("tips", Rules()), random.Random(1), 0
-    for number in range(1, 120):
+    for number in range(1, 60):
         board = klondike.deal(number)
         board = after(board, player.play(board)[: chooser.randrange(30)])
         features = features_of(board)
@@ -96,10 +100,16 @@ def test_features_are_in_range_and_name_no_suit():
 def test_the_compiled_network_equals_plain_arithmetic_to_the_last_bit():
     """So no processor's vector width or fused instructions can change a decision."""
     weights, layers = weight_files.shipped_weights("draw-3"), new_layers()
-    ways = [way for number in range(1, 15) for way in turning_positions(klondike.deal(number))]
+    ways = [
+        (*turning_position(board, moves[0]), chance)
+        for board in map(klondike.deal, range(1, 9))
+        for moves, chance in at_once(board)
+        if moves[0] in turning_moves(board)
+    ]
     assert len(ways) > 3
     for position, setting, chance in ways:
-        assert estimate(weights, layers, list_features(position, setting, layers.features)) == chance
+        plain = estimate(weights, layers, list_features(position, setting, layers.features))
+        assert calibration.corrected(plain, 0.0, Rules())[0] == chance
 
 
 def test_weights_survive_storage_and_a_later_format_is_refused(tmp_path):

@@ -72,7 +72,7 @@ def test_a_board_with_unknown_cards_is_not_played():
         play_game(first_move, Board.from_view(klondike.deal(4).view()))
 
 
-@pytest.mark.parametrize("rules", [Rules(), Rules(draw=1, worry_back=False)], ids=str)
+@pytest.mark.parametrize("rules", [Rules(), Rules(draw=1, worry_back=False), Rules(passes=3)], ids=str)
 @pytest.mark.parametrize("name", ["random", "tips-4", "expert"])
 def test_a_wrapped_player_plays_the_same_games(name, rules):
     compiled, wrapped = Player(name, rules), pickle.loads(pickle.dumps(klondike.player(name)))

@@ -104,7 +104,7 @@ def test_play_goes_on_from_a_game_in_progress_and_leaves_the_board_alone(name):
 def test_stop_returns_the_finished_games():
     answers = iter([False, False, True])
     outcomes = Player("expert", Rules()).play_decks(decks(10), stop=lambda: next(answers))
-    assert [len(column) for column in outcomes] == [2, 2, 2]
+    assert {len(column) for column in outcomes if column is not None} == {2}
 
 
 def test_no_decks_give_no_outcomes():
@@ -118,9 +118,11 @@ def test_an_unknown_name_is_refused(name):
 
 
 @pytest.mark.parametrize("name", NAMES)
-def test_a_pass_limit_is_refused(name):
-    with pytest.raises(KlondikeError, match="unlimited passes"):
-        Player(name, Rules(passes=3))
+@pytest.mark.parametrize("rule", [{"draw": 8}, {"build": "any-suit"}, {"spaces": "none"}], ids=str)
+def test_a_rule_that_is_not_implemented_is_refused_by_name(name, rule):
+    ((field, value),) = rule.items()
+    with pytest.raises(KlondikeError, match=f"the {name} player does not support {field}={value}"):
+        Player(name, Rules(**rule))
 
 
 @pytest.mark.parametrize("name", NAMES)

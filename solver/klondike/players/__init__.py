@@ -1,6 +1,6 @@
 """Players that see no face-down card. Importing this does not import numba."""
 
-from klondike.players.advice import Advice
+from klondike.players.advice import Advice, assumption
 from klondike.players.built_in import BuiltInPlayer, player
 from klondike.players.by_name import Player, advise
 from klondike.players.names import PLAYERS_VERSION, SUPPORTED_RULES, check_player
@@ -18,6 +18,7 @@ __all__ = [
     "Player",
     "PlayerError",
     "advise",
+    "assumption",
     "check_player",
     "play_game",
     "player",

@@ -4,9 +4,10 @@ from typing import TYPE_CHECKING, Any
 
 from klondike.board import Board
 from klondike.errors import KlondikeError
-from klondike.moves import Move
+from klondike.moves import DRAW, Move
 from klondike.players.by_name import new_engine
 from klondike.players.names import PLAYERS_VERSION, check_name
+from klondike.players.protocol import require_flag
 from klondike.rules import Rules
 from klondike.view import View
 
@@ -23,9 +24,10 @@ class BuiltInPlayer:
 
     version = PLAYERS_VERSION
 
-    def __init__(self, name: str) -> None:
+    def __init__(self, name: str, best_score: bool = False) -> None:
         check_name(name)
-        self.name = name
+        require_flag("best_score", best_score)
+        self.name, self.best_score = name, bool(best_score)
         self._engines: dict[Rules, Engine] = {}
         self._plan: list[tuple[View, Move]] = []
 
@@ -39,17 +41,20 @@ class BuiltInPlayer:
         return move
 
     def __repr__(self) -> str:
-        return f"<built-in player {self.name}, version {self.version}>"
+        goal = " for cards home" if self.best_score else ""
+        return f"<built-in player {self.name}{goal}, version {self.version}>"
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return BuiltInPlayer, (self.name,)
+        return BuiltInPlayer, (self.name, self.best_score)
 
     def _planned(self, view: View) -> Move | None:
         return next((move for expected, move in self._plan if expected == view), None)
 
     def _new_plan(self, view: View) -> list[tuple[View, Move]]:
         if view.rules not in self._engines:
-            self._engines[view.rules] = new_engine(self.name, view.rules)
+            self._engines[view.rules] = new_engine(self.name, view.rules, self.best_score)
+        if view.rules.passes is None and None in view.stock:
+            return [(view, DRAW)]  # these players count on a free look through the stock
         board = Board.from_view(view)
         plan = []
         for move in self._engines[view.rules].decide(board):
@@ -58,6 +63,9 @@ class BuiltInPlayer:
         return plan
 
 
-def player(name: str) -> BuiltInPlayer:
-    """The built-in player ``random``, ``tips``, ``tips-N`` or ``expert``, as a function of a view."""
-    return BuiltInPlayer(name)
+def player(name: str, *, best_score: bool = False) -> BuiltInPlayer:
+    """The built-in player ``random``, ``tips``, ``tips-N`` or ``expert``, as a function of a view.
+
+    It aims at a win or, with ``best_score``, at cards home.
+    """
+    return BuiltInPlayer(name, best_score)

@@ -13,30 +13,35 @@ from klondike.errors import KlondikeError
 from klondike.moves import Move
 from klondike.players.advice import Advice
 from klondike.players.names import check_player
-from klondike.players.protocol import require_stop
+from klondike.players.protocol import require_flag, require_stop
 from klondike.rules import Rules
 from klondike.verdict import LOST, WON, Outcomes
 
 if TYPE_CHECKING:
-    from klondike.players.engine import Engine
-    from klondike.players.expert.engine import Expert
+    from klondike.players.engine import Adviser, Engine
 
 
-def new_engine(name: str, rules: Rules) -> "Engine":
+def new_engine(name: str, rules: Rules, best_score: bool) -> "Engine":
     """The compiled player of this name. This is the players' one lazy boundary to numba."""
     check_player(name, rules)
     from klondike.players.engine import Greedy
     from klondike.players.expert.engine import Expert
+    from klondike.players.pass_limit.engine import PassLimitExpert
 
-    return Expert(rules) if name == "expert" else Greedy(name, rules)
+    if name != "expert":
+        return Greedy(name, rules, best_score)
+    return Expert(rules, best_score) if rules.passes is None else PassLimitExpert(rules, best_score)
 
 
 class Player:
-    """``random``, ``tips``, ``tips-N`` or ``expert``. Making one loads its kernels; use one per thread."""
+    """``random``, ``tips``, ``tips-N`` or ``expert``, aiming at a win or, with ``best_score``, at cards home.
 
-    def __init__(self, name: str, rules: Rules) -> None:
+    Making one loads its kernels. Use one per thread.
+    """
+
+    def __init__(self, name: str, rules: Rules, best_score: bool = False) -> None:
         self.name, self.rules = name, rules
-        self._engine = new_engine(name, rules)
+        self._engine = new_engine(name, rules, best_score)
         self._engine.load()
 
     def play_decks(self, decks: NDArray[np.uint8], stop: Callable[[], bool] | None = None) -> Outcomes:
@@ -75,17 +80,21 @@ class Player:
             seconds[part] = (process_time() - started) / (part.stop - done)
             done = part.stop
         verdicts = np.where(home == len(DECK), WON, LOST).astype(np.int8)
-        return Outcomes(verdicts[:done], nodes[:done], seconds[:done])
+        return Outcomes(verdicts[:done], nodes[:done], seconds[:done], home=home[:done].astype(np.int8))
 
 
-def advise(board: Board, *, stop: Callable[[], bool] | None = None) -> list[Advice]:
-    """The ways to go on from ``board``, best first, found without reading a face-down card.
+def advise(board: Board, *, best_score: bool = False, stop: Callable[[], bool] | None = None) -> list[Advice]:
+    """The ways to go on from ``board``, best first, found without reading an unseen card.
 
-    A chance assumes that the unseen cards lie at random, that the stock's order is known, and expert play
-    without undo from there on. The list is empty if the game is won, or if no way was found to turn up
-    another card or to win. If ``stop()`` comes true, the chances so far are returned.
+    Best is the highest chance of winning or, with ``best_score``, the most cards home. The estimates assume
+    that the unseen cards lie at random, and expert play without undo from there on. The list is empty if the
+    game is won, or if nothing useful was found. If ``stop()`` comes true, the estimates so far are returned.
     """
     require_board(board, "advise")
+    require_flag("best_score", best_score)
     require_stop(stop)
-    seen = Board.from_view(board.view())
-    return cast("Expert", new_engine("expert", board.rules)).advise(seen, stop)
+    adviser = cast("Adviser", new_engine("expert", board.rules, bool(best_score)))
+    choices = [] if board.is_won() else adviser.advise(Board.from_view(board.view()), stop)
+    if best_score:
+        return sorted(choices, key=lambda choice: (choice.mean_home, choice.chance), reverse=True)
+    return sorted(choices, key=lambda choice: (choice.chance, choice.mean_home), reverse=True)

@@ -1,32 +1,38 @@
 """What every compiled player offers to Python, and the engine of the two simple ones."""
 
 import abc
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 import numpy as np
 from numpy.typing import NDArray
 
 from klondike.board import Board
-from klondike.compiled.records import Records, Words, as_array, new_record
-from klondike.compiled.stock import stride_of
+from klondike.compiled.records import Records, Words, as_array
 from klondike.moves import COLUMNS, Move
+from klondike.players.advice import Advice
 from klondike.players.kernels import greedy
 from klondike.players.kernels.dealer import Deal
-from klondike.players.kernels.position import NO_MOVE, Setting
+from klondike.players.kernels.position import NO_MOVE, Position, set_order
 from klondike.players.names import tips_followed
-from klondike.players.packing import deals_of_boards, deals_of_decks, real_moves
+from klondike.players.packing import (
+    deals_of_boards,
+    deals_of_decks,
+    new_setting,
+    order_of,
+    position_of,
+    real_moves,
+    undrawn_in,
+)
 from klondike.rules import Rules
 
 
 class Engine(abc.ABC):
     """A compiled player under one set of rules, with the memory that it thinks in."""
 
-    games_per_call: int  # as many as take a few milliseconds, or one
+    games_per_call = 1  # as many as take a few milliseconds, or one
 
-    def __init__(self, rules: Rules) -> None:
-        self.setting = new_record(Setting)
-        self.setting.draw, self.setting.stride = rules.draw, stride_of(rules.draw)
-        self.setting.worry_back = rules.worry_back
+    def __init__(self, rules: Rules, best_score: bool) -> None:
+        self.rules, self.setting = rules, new_setting(rules, best_score)
 
     def load(self) -> None:
         """Compile the kernels, or read them from the cache, so that no game is charged for it."""
@@ -42,7 +48,11 @@ class Engine(abc.ABC):
 
     def play_all(self, games: NDArray[np.uint8] | Sequence[Board]) -> tuple[Words, Words]:
         """The cards home and the nodes of a game from each deck or board."""
-        deals = deals_of_decks(games) if isinstance(games, np.ndarray) else deals_of_boards(games)
+        deals = (
+            deals_of_decks(games, self.rules.passes)
+            if isinstance(games, np.ndarray)
+            else deals_of_boards(games)
+        )
         self.play_deals(deals)
         return as_array(deals)["home_count"], as_array(deals)["nodes"]
 
@@ -50,13 +60,26 @@ class Engine(abc.ABC):
         return real_moves(board, self.play_deals(deals_of_boards([board])))
 
 
+class Adviser(Engine):
+    """An engine that can also rank the choices in a position."""
+
+    @abc.abstractmethod
+    def advise(self, board: Board, stop: Callable[[], bool] | None) -> list[Advice]:
+        """The choices, in no order. Assumes that the game is not won."""
+
+    def take_in(self, board: Board) -> Position:
+        """What may be known of ``board``: its position is returned, and its stock's order set."""
+        set_order(self.setting, order_of(board), undrawn_in(board))
+        return position_of(board)
+
+
 class Greedy(Engine):
     """``random``, ``tips`` or ``tips-N``."""
 
     games_per_call = 512
 
-    def __init__(self, name: str, rules: Rules) -> None:
-        super().__init__(rules)
+    def __init__(self, name: str, rules: Rules, best_score: bool) -> None:
+        super().__init__(rules, best_score)
         self._tips = greedy.RANDOM if name == "random" else sum(1 << tip for tip in tips_followed(name))
         self._moves = np.zeros(greedy.MAX_MOVES, np.int64)
 
@@ -74,11 +97,13 @@ class Greedy(Engine):
 
 
 def _count_decisions(root: Board, history: list[Move]) -> int:
-    """The card moves that a kernel counts: all but the shifts of a run from one twin to the other."""
+    """The moves that a kernel counts: not a run's shift to its twin, nor a draw with unlimited passes."""
     pinned = {card for column in range(len(COLUMNS)) for card in root.pile(column)}
     count = 0
     for move in history:
         if move.card:
             count += move.card in pinned or not (move.source in COLUMNS and move.target in COLUMNS)
             pinned.discard(move.card)
+        else:
+            count += root.rules.passes is not None
     return count

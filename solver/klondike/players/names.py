@@ -10,21 +10,16 @@ from klondike.supported_rules import SupportedRules
 PLAYERS_VERSION = 2  # raised whenever a player's decisions change, so that stored runs are not mixed
 
 _NAME = re.compile(r"random|expert|tips(-[1-9])*")
-_REASONS = {
-    "passes": "fair play needs unlimited passes, since it takes the stock's order as known, "
-    "and under a pass limit looking through the stock is not free"
-}
 SUPPORTED_RULES = {
     name: SupportedRules(
         f"the {name} player",
         {
             "draw": range(1, 8),
-            "passes": (None,),
+            "passes": (None, *range(1, 8)),
             "worry_back": (True, False),
             "build": ("alternate",),
             "spaces": ("kings",),
         },
-        _REASONS,
     )
     for name in ("random", "tips", "expert")
 }

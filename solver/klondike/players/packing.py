@@ -1,21 +1,40 @@
 """Between the rules model and the players' kernels: boards and decks in, moves out."""
 
+import math
 from collections.abc import Iterable, Sequence
 
 import numpy as np
 from numpy.typing import NDArray
 
-from klondike import replay
+from klondike import moves, replay
 from klondike.board import TABLEAU_SIZE, Board
 from klondike.compiled.card_sets import BIT_OF_CODE, CARD_AT_BIT, KINGS, bit_index, set_of
-from klondike.compiled.records import Records, Words, as_array, new_records
-from klondike.compiled.stock import STOCK_SIZE
+from klondike.compiled.records import Records, Words, as_array, new_record, new_records
+from klondike.compiled.stock import STOCK_SIZE, stride_of
 from klondike.compiled.tableau import COLUMN_COUNT
 from klondike.moves import Move
 from klondike.players.kernels.dealer import Deal
-from klondike.players.kernels.position import CARD_BITS, CARD_MASK, NO_CARD, PILE_BITS, TO_HOME, Position
+from klondike.players.kernels.position import (
+    CARD_BITS,
+    CARD_MASK,
+    DRAW,
+    NO_CARD,
+    PILE_BITS,
+    TO_HOME,
+    UNLIMITED,
+    Position,
+    Setting,
+)
+from klondike.rules import Rules
 
 _DEALT_ROWS, _DEALT_COLUMNS = np.triu_indices(COLUMN_COUNT)  # where each of a deck's first 28 cards goes
+
+
+def new_setting(rules: Rules, best_score: bool) -> Setting:
+    setting = new_record(Setting)
+    setting.draw, setting.stride = rules.draw, stride_of(rules.draw)
+    setting.worry_back, setting.best_score = rules.worry_back, best_score
+    return setting
 
 
 def position_of(board: Board) -> Position:
@@ -27,12 +46,20 @@ def position_of(board: Board) -> Position:
             card = bit_index(pile[-1])
             pinned |= 1 << card
         piles |= ((depth << CARD_BITS) | card) << (PILE_BITS * column)
-    home, face_up, stock = map(set_of, (board.home_cards(), board.face_up_cards(), board.stock_order()))
-    return Position(home, face_up, pinned, stock, len(board.waste), piles)
+    seen = board.waste if undrawn_in(board) else board.stock_order()
+    home, face_up, stock = map(set_of, (board.home_cards(), board.face_up_cards(), seen))
+    recycles = UNLIMITED if board.recycles_left is None else board.recycles_left
+    return Position(home, face_up, pinned, stock, len(board.waste), piles, recycles)
+
+
+def undrawn_in(board: Board) -> int:
+    """How many stock cards count as unseen: all in the first of limited passes, or if any is unknown."""
+    is_first_pass = board.rules.passes is not None and not board.recycles
+    return len(board.stock) if is_first_pass or not board.unknown.isdisjoint(board.stock) else 0
 
 
 def order_of(board: Board) -> Words:
-    """The stock's order, as ``Setting`` holds it."""
+    """The stock's order, as ``Deal`` holds it."""
     cards = [bit_index(card) for card in board.stock_order()]
     return np.array(cards + [NO_CARD] * (STOCK_SIZE - len(cards)), np.int64)
 
@@ -41,13 +68,13 @@ def deals_of_boards(boards: Sequence[Board]) -> Records[Deal]:
     deals = new_records(Deal, len(boards))
     for index, board in enumerate(boards):
         deal = deals[index]
-        deal.start[:], deal.order[:] = position_of(board), order_of(board)
+        deal.start[:], deal.order[:], deal.undrawn = position_of(board), order_of(board), undrawn_in(board)
         for column, (cards, depth) in enumerate(zip(board.columns, board.face_down, strict=True)):
             deal.face_down[column, :depth] = [bit_index(card) for card in cards[:depth]]
     return deals
 
 
-def deals_of_decks(decks: NDArray[np.uint8]) -> Records[Deal]:
+def deals_of_decks(decks: NDArray[np.uint8], passes: int | None) -> Records[Deal]:
     """``decks`` are rows of card codes, in the order of ``Board.from_deck``."""
     deals = new_records(Deal, len(decks))
     fields = as_array(deals)
@@ -60,8 +87,14 @@ def deals_of_decks(decks: NDArray[np.uint8]) -> Records[Deal]:
     bare_king = (1 << tops[:, 0]) & KINGS
     tops[bare_king != 0, 0] = NO_CARD
     piles = (((depths << CARD_BITS) | tops) << (PILE_BITS * depths)).sum(axis=1)
-    stock, nothing = (1 << fields["order"]).sum(axis=1), np.zeros_like(face_up)
-    fields["start"] = np.column_stack((nothing, face_up, face_up ^ bare_king, stock, nothing, piles))
+    nothing = np.zeros_like(face_up)
+    if passes is None:
+        stock, recycles = (1 << fields["order"]).sum(axis=1), nothing + UNLIMITED
+    else:
+        stock, recycles, fields["undrawn"] = nothing, nothing + (passes - 1), STOCK_SIZE
+    fields["start"] = np.column_stack(
+        (nothing, face_up, face_up ^ bare_king, stock, nothing, piles, recycles)
+    )
     return deals
 
 
@@ -69,9 +102,15 @@ def real_moves(board: Board, line: Iterable[int]) -> list[Move]:
     """A kernel's moves as a player makes them, replayed on a copy of ``board``."""
     later = board.copy()
     for move in line:
-        card = CARD_AT_BIT[move & CARD_MASK]
-        if move & TO_HOME:
-            replay.send_home(later, [card])
+        if move == DRAW:
+            later.push(moves.DRAW if later.stock else moves.RECYCLE)
+        elif move & TO_HOME:
+            replay.send_home(later, [CARD_AT_BIT[move & CARD_MASK]])
         else:
-            replay.put_on_tableau(later, card)
+            replay.put_on_tableau(later, CARD_AT_BIT[move & CARD_MASK])
     return later.history[len(board.history) :]
+
+
+def draws_to(board: Board, place: int) -> list[Move]:
+    """The draws that show the card at ``place`` in ``board.stock``."""
+    return [moves.DRAW] * math.ceil((len(board.stock) - place) / board.rules.draw)

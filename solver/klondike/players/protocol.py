@@ -6,6 +6,8 @@ from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterator
 from typing import NamedTuple
 
+import numpy as np
+
 from klondike.board import Board, require_board
 from klondike.cards import DECK
 from klondike.errors import KlondikeError
@@ -58,6 +60,11 @@ def play_game(player: AnyPlayer, board: Board, stop: Callable[[], bool] | None =
         if next(visits[board.key()]) == LOSING_VISIT:
             break
     return PlayedGame(board.is_won(), sum(board.foundations.values()), board.history)
+
+
+def require_flag(name: str, value: object) -> None:
+    if not isinstance(value, bool | np.bool_):
+        raise KlondikeError(f"{name} must be True or False, not {value!r:.40}")
 
 
 def require_stop(stop: object) -> None:

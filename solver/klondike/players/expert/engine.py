@@ -1,23 +1,23 @@
 """The Python side of the expert: its memory, its settings, and its advice."""
 
+import random
 from collections.abc import Callable
 
 import numpy as np
 
 from klondike.board import Board
 from klondike.compiled.records import Records, new_record, new_records
-from klondike.errors import KlondikeError
 from klondike.moves import Move
 from klondike.players.advice import Advice
-from klondike.players.engine import Engine
+from klondike.players.calibration import corrected, unlimited_mean_home
+from klondike.players.engine import Adviser
 from klondike.players.expert.games import MAX_MOVES, play_games
-from klondike.players.expert.lookahead import MAX_EXPANSIONS, Effort, Tree, follow_way, think
+from klondike.players.expert.lookahead import MAX_EXPANSIONS, Effort, Tree, follow_finish, follow_way, think
 from klondike.players.expert.network import new_layers
 from klondike.players.expert.ways import Walk
 from klondike.players.expert.weight_files import shipped_weights
 from klondike.players.kernels.dealer import Deal
-from klondike.players.kernels.position import set_order
-from klondike.players.packing import order_of, position_of, real_moves
+from klondike.players.packing import draws_to, real_moves, undrawn_in
 from klondike.rules import Rules
 
 # Breadth after a turned card buys more than depth does, since most of the skill is in working the stock.
@@ -32,6 +32,7 @@ _ORDERED_STOCK = Effort(
 )
 _FREE_STOCK = _ORDERED_STOCK._replace(breadth=256, inner_breadth=32, expansions=6)
 _ADVISING = _ORDERED_STOCK._replace(min_urgency=0.0, doubt=0.1, only_to_choose=False)
+_STOCK_ORDERS_TRIED = 48
 
 
 def weights_name(draw: int) -> str:
@@ -39,11 +40,11 @@ def weights_name(draw: int) -> str:
     return f"draw-{draw}" if draw in (1, 3) else "other-draws"
 
 
-class Expert(Engine):
-    games_per_call = 1
+class Expert(Adviser):
+    """For cards home it plays for the win, which is worth far more, and then makes the most of a loss."""
 
-    def __init__(self, rules: Rules) -> None:
-        super().__init__(rules)
+    def __init__(self, rules: Rules, best_score: bool) -> None:
+        super().__init__(rules, best_score)
         self._tree, self._walks, self._layers = new_record(Tree), new_records(Walk, 2), new_layers()
         self._weights = shipped_weights(weights_name(rules.draw))
         self._effort = _FREE_STOCK if rules.draw == 1 else _ORDERED_STOCK
@@ -56,11 +57,11 @@ class Expert(Engine):
     def decide(self, board: Board) -> list[Move]:
         self._start(board)
         way = self._think(self._effort)
-        return [] if way < 0 else real_moves(board, self._follow(way))
+        return real_moves(board, self._follow(way) if way >= 0 else self._finish())
 
     def advise(self, board: Board, stop: Callable[[], bool] | None) -> list[Advice]:
-        if board.is_won():
-            return []
+        if undrawn_in(board):
+            return [self._look_through_stock(board)]
         tree = self._tree
         self._start(board)
         self._think(_ADVISING._replace(expansions=0))
@@ -68,17 +69,42 @@ class Expert(Engine):
             if stop and stop():
                 break
             self._think(_ADVISING)
-        advice = [
-            Advice(real_moves(board, self._follow(way)), chance)
-            for way, chance in enumerate(tree.chances[: tree.way_count].tolist())
+        ways = [
+            (self._follow(way), chance) for way, chance in enumerate(tree.chances[: tree.way_count].tolist())
         ]
-        return sorted(advice, key=lambda way: -way.chance)
+        lines = [(line, chance) for line, chance in ways or [(self._finish(), 0.0)] if line]
+        return [self._as_advice(board, real_moves(board, line), chance) for line, chance in lines]
+
+    def _look_through_stock(self, board: Board) -> Advice:
+        """Drawing is free, so see the stock first. The chance is a mean over orders it may have."""
+        shuffler, chances = random.Random(0), []
+        places = [place for place, card in enumerate(board.stock) if card in board.unknown]
+        for _ in range(_STOCK_ORDERS_TRIED):
+            seen = board.copy()
+            for place, card in zip(places, shuffler.sample(sorted(board.unknown), len(places)), strict=True):
+                seen.reveal(card, seen.stock[place])
+            for move in draws_to(board, places[0]):
+                seen.push(move)
+            self._start(seen)
+            way = self._think(_ADVISING._replace(expansions=4))
+            chances.append(float(self._tree.chances[way]) if way >= 0 else 0.0)
+        return self._as_advice(board, draws_to(board, places[-1]), sum(chances) / len(chances))
+
+    def _as_advice(self, board: Board, moves: list[Move], chance: float) -> Advice:
+        later = board.copy()
+        for move in moves:
+            later.push(move)
+        if not (later.unnamed() or later.unknown.intersection(later.stock)):  # the end of the game
+            return Advice(moves, chance, float(sum(later.foundations.values())))
+        return Advice(moves, *corrected(chance, unlimited_mean_home(chance, board), self.rules))
 
     def _start(self, board: Board) -> None:
-        if not board.unknown.isdisjoint(board.stock):
-            raise KlondikeError("the cards of the stock are needed; one pass through it shows them")
-        self._tree.root[:], self._tree.size = position_of(board), 0
-        set_order(self.setting, order_of(board))
+        self._tree.root[:], self._tree.size = self.take_in(board), 0
+
+    def _finish(self) -> list[int]:
+        """The moves that end a game in which no way is left."""
+        count = follow_finish(self._tree, self.setting, self._walks) if self.setting.best_score else 0
+        return self._tree.line[:count].tolist()
 
     def _think(self, effort: Effort) -> int:
         return think(self._tree, self.setting, self._walks, self._layers, self._weights, effort)

@@ -38,6 +38,7 @@ from klondike.players.kernels.position import (
     NO_CARD,
     Position,
     Setting,
+    count_face_down,
     covering_cards,
     free_cards,
     pile_card,
@@ -48,17 +49,17 @@ from klondike.players.kernels.position import (
 
 # The patterns, each with the number of values that its parts take.
 _SHAPES = (
-    (22, 7),  # unseen cards; depth of the pile being turned
+    (22, 7),  # face-down cards; depth of the pile being turned, or 0 before a draw
     (25, 7),  # stock cards; draw
     (4, 3, 3, 3, 3),  # empty columns; columns that can be emptied; kings: covering, unseen, in the stock
-    (22, 4, 4),  # unseen cards; cards that can be turned at once; and soon
+    (22, 4, 4),  # face-down cards; cards that can be turned at once; and soon
     (9, 9, 4),  # stock cards that are stuck; that can be taken; that can be taken at once
     (13, 36, 3),  # a kind: rank; whereabouts of the twins; slots
     (6, 10, 15),  # rank; which twins need a place; where their parents are
     (7, 13, 7),  # a pinned card: depth; rank; placing
     (7, 7, 3, 7),  # depth; placing; unseen parents; homing
     (4, 7, 8, 2),  # depth; placing; whereabouts of its twin; free
-    (7, 11, 3, 4),  # depth; unseen cards; unseen parents; playability
+    (7, 11, 3, 4),  # depth; face-down cards; unseen parents; playability
     (13, 7, 3, 2),  # an unseen card: rank; placing; unseen parents; whether its twin needs a place too
     (13, 7, 4),  # rank; homing; placing
     (13, 7, 2),  # another tableau card: rank; homing; free
@@ -90,25 +91,46 @@ _SHAPES = (
     _STOCK_NEIGHBOURS,
     FEATURE_COUNT,
 ) = itertools.accumulate(map(math.prod, _SHAPES), initial=0)
-MAX_FEATURES = 288  # of one position
+MAX_FEATURES = 384  # of one position, with those that a pass limit adds
 
 
 @subroutine
 def list_features(position: Position, setting: Setting, rows: Words) -> int:
-    """Fill ``rows`` for a position in which a card is about to be turned up. Returns how many there are."""
+    """Fill ``rows`` for a position at the end of a way. Returns how many there are."""
     covers = covering_cards(position)
-    outlook = outlook_of(position, setting, covers)
-    whereabouts = _whereabouts(position, covers, outlook)
+    return list_shared(
+        position, setting, covers, outlook_of(position, setting, covers, count_spaces(position)), rows
+    )
+
+
+@inlined
+def list_shared(position: Position, setting: Setting, covers: int, outlook: Outlook, rows: Words) -> int:
+    """The features that count with or without a pass limit."""
+    whereabouts = whereabouts_of(position, covers, outlook)
     count = _list_totals(position, setting, covers, outlook, rows)
     count = _list_kinds(position, whereabouts, rows, count)
     count = _list_supply(position, outlook, rows, count)
-    count = _list_pinned(position, outlook, whereabouts, rows, count)
+    count = _list_pinned(position, setting, outlook, whereabouts, rows, count)
     count = _list_other_tableau(position, outlook, rows, count)
     return _list_stock(position, setting, covers, outlook, rows, count)
 
 
 @inlined
-def _whereabouts(position: Position, covers: int, outlook: Outlook) -> Grades:
+def count_spaces(position: Position) -> int:
+    """The empty columns, but for one in which a card is about to be turned up."""
+    return empty_columns(position.face_up, position.pinned) - (turning_column(position) >= 0)
+
+
+@inlined
+def wanted_cards(position: Position, covers: int, outlook: Outlook) -> tuple[int, int]:
+    """The cards that would help a covering card to move by going to the tableau, and by going anywhere."""
+    stranded = ~graded_zero(outlook.placing)
+    for_tableau = extend_up_chains(parents_of(covers & stranded), kinds_of(position.stock & stranded))
+    return for_tableau, for_tableau | extend_down_suits(covers & stranded, ~unseen_cards(position))
+
+
+@inlined
+def whereabouts_of(position: Position, covers: int, outlook: Outlook) -> Grades:
     """0 home, 1 unseen, 2 moved, 3 on nothing, 4 covering; stock: 5 reachable, 6 accessible, 7 stuck."""
     bare, moved = position.pinned & ~covers, position.face_up & ~position.pinned
     reachable = position.stock & graded_below_two(outlook.access)
@@ -122,19 +144,19 @@ def _whereabouts(position: Position, covers: int, outlook: Outlook) -> Grades:
 
 @inlined
 def _list_totals(position: Position, setting: Setting, covers: int, outlook: Outlook, rows: Words) -> int:
-    _, face_up, pinned, stock, _, _ = position
-    unseen = unseen_cards(position)
+    pinned, stock, unseen = position.pinned, position.stock, unseen_cards(position)
+    face_down, turning = count_face_down(position, setting), turning_column(position)
     at_once, soon = graded_zero(outlook.playability), graded_below_two(outlook.playability)
-    columns = min(empty_columns(face_up, pinned) - 1, 3) * 3 + min(count_bits(pinned & ~covers & soon), 2)
+    columns = min(count_spaces(position), 3) * 3 + min(count_bits(pinned & ~covers & soon), 2)
     for cards in (covers, unseen, stock):
         columns = columns * 3 + min(count_bits(cards & KINGS), 2)
     prospects = min(count_bits(covers & at_once), 3) * 4 + min(count_bits(covers & soon & ~at_once), 3)
     stuck, removable = count_bits(stock & ~outlook.accessible), count_bits(outlook.removable)
     ready = count_bits(stock & at_once & graded_below_two(outlook.access))
-    rows[0] = _TURNING + count_bits(unseen) * 7 + pile_depth(position, turning_column(position))
+    rows[0] = _TURNING + face_down * 7 + (pile_depth(position, turning) if turning >= 0 else 0)
     rows[1] = _STOCK_SIZE + count_bits(stock) * 7 + setting.draw - 1
     rows[2] = _KINGS + columns
-    rows[3] = _PROSPECTS + count_bits(unseen) * 16 + prospects
+    rows[3] = _PROSPECTS + face_down * 16 + prospects
     rows[4] = _STOCK_PROSPECTS + (min(stuck, 8) * 9 + min(removable, 8)) * 4 + min(ready, 3)
     return 5
 
@@ -152,7 +174,7 @@ def _list_kinds(position: Position, whereabouts: Grades, rows: Words, count: int
 @inlined
 def _list_supply(position: Position, outlook: Outlook, rows: Words, count: int) -> int:
     """The outlook lets two twins share one slot; these patterns show where they must compete."""
-    _, face_up, pinned, stock, _, _ = position
+    _, face_up, pinned, stock, _, _, _ = position
     unseen, stuck = unseen_cards(position), stock & ~outlook.accessible
     one_of_two = count_slots(face_up, pinned) & FIRST_TWINS & (face_up >> 1)
     slots = free_cards(position) & ~one_of_two
@@ -172,7 +194,9 @@ def _unseen_parents(position: Position, card: int) -> int:
 
 
 @inlined
-def _list_pinned(position: Position, outlook: Outlook, whereabouts: Grades, rows: Words, count: int) -> int:
+def _list_pinned(
+    position: Position, setting: Setting, outlook: Outlook, whereabouts: Grades, rows: Words, count: int
+) -> int:
     for column in range(COLUMN_COUNT):
         card, depth = pile_card(position, column), pile_depth(position, column)
         if card == NO_CARD or not holds(position.pinned, card):
@@ -180,7 +204,7 @@ def _list_pinned(position: Position, outlook: Outlook, whereabouts: Grades, rows
         placing, homing = grade_of(outlook.placing, card), grade_of(outlook.homing, card)
         parents = _unseen_parents(position, card)
         twin = grade_of(whereabouts, card ^ 1) * 2 + holds(free_cards(position), card)
-        odds = (depth * 11 + (count_bits(unseen_cards(position)) >> 1)) * 3 + parents
+        odds = (depth * 11 + (count_face_down(position, setting) >> 1)) * 3 + parents
         rows[count] = _PINNED_RANK + (depth * 13 + (card >> 2)) * 7 + placing
         rows[count + 1] = _PINNED_EXITS + ((depth * 7 + placing) * 3 + parents) * 7 + homing
         rows[count + 2] = _PINNED_TWIN + (((depth + 1) >> 1) * 7 + placing) * 16 + twin
@@ -215,9 +239,7 @@ def _list_other_tableau(position: Position, outlook: Outlook, rows: Words, count
 def _list_stock(
     position: Position, setting: Setting, covers: int, outlook: Outlook, rows: Words, count: int
 ) -> int:
-    stranded = ~graded_zero(outlook.placing)
-    for_tableau = extend_up_chains(parents_of(covers & stranded), kinds_of(position.stock & stranded))
-    wanted = for_tableau | extend_down_suits(covers & stranded, ~unseen_cards(position))
+    for_tableau, wanted = wanted_cards(position, covers, outlook)
     place = overshoot = taken = neighbours = 0
     for card in setting.order:
         if not holds(position.stock, card):

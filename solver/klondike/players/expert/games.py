@@ -4,14 +4,14 @@ from klondike.compiled.bits import count_bits
 from klondike.compiled.card_sets import ALL_CARDS
 from klondike.compiled.decorators import kernel
 from klondike.compiled.records import Records, Words
-from klondike.players.expert.lookahead import INNER, OUTER, Effort, Tree, follow_way, think
+from klondike.players.expert.lookahead import INNER, OUTER, Effort, Tree, follow_finish, follow_way, think
 from klondike.players.expert.network import Layers
 from klondike.players.expert.row_sums import Floats
 from klondike.players.expert.ways import MAX_LINE, Walk
-from klondike.players.kernels.dealer import Deal, turn_up
-from klondike.players.kernels.position import Setting, after_move, load_position, set_order, store_position
+from klondike.players.kernels.dealer import Deal, play_move, start_game
+from klondike.players.kernels.position import Setting, store_position
 
-MAX_MOVES = 22 * MAX_LINE  # a line for each face-down card, and one to win
+MAX_MOVES = 2 * 52 * MAX_LINE  # each line shows a card, or sends one more home
 
 
 @kernel
@@ -29,19 +29,22 @@ def play_games(
     count = 0
     for index in range(len(deals)):
         deal = deals[index]
-        position = load_position(deal.start)
-        set_order(setting, deal.order)
+        position = start_game(setting, deal)
         walks[OUTER].nodes = walks[INNER].nodes = count = 0
         while position.home != ALL_CARDS:
             store_position(tree.root, position)
             tree.size = 0
             way = think(tree, setting, walks, layers, weights, effort)
-            if way < 0:
+            if way < 0 and not setting.best_score:
                 break
-            for place in range(follow_way(tree, setting, walks, way)):
+            length = (
+                follow_way(tree, setting, walks, way) if way >= 0 else follow_finish(tree, setting, walks)
+            )
+            if not length:
+                break
+            for place in range(length):
                 moves[count] = tree.line[place]
-                position = after_move(position, setting, moves[count])
+                position = play_move(position, setting, deal, moves[count])
                 count += 1
-            position = turn_up(position, deal)
         deal.home_count, deal.nodes = count_bits(position.home), walks[OUTER].nodes + walks[INNER].nodes
     return count

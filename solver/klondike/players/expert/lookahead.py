@@ -23,11 +23,12 @@ from klondike.players.expert.ways import (
     MAX_WAYS,
     Walk,
     after_way,
+    find_finish,
     find_ways,
-    find_win,
     write_line,
 )
 from klondike.players.kernels.position import (
+    NO_MOVE,
     POSITION_WORDS,
     Position,
     Setting,
@@ -83,7 +84,7 @@ def think(
     """
     root, walk = load_position(tree.root), walks[OUTER]
     if not unseen_cards(root):
-        tree.winning_step = find_win(root, setting, walk, MAX_STEPS)
+        tree.winning_step = find_finish(root, setting, walk, MAX_STEPS, True)
         tree.way_count, tree.chances[0] = int(tree.winning_step >= 0), 1.0
         return tree.way_count - 1
     if not tree.size:
@@ -112,7 +113,7 @@ def think(
         # 2. Try each card there. The last card leaves no chance, so a search settles the game.
         if count_bits(cards) == 1:
             turned = after_turning(leaf, column, lowest_index(cards))
-            won = find_win(turned, setting, walk, effort.inner_steps) >= 0
+            won = find_finish(turned, setting, walk, effort.inner_steps, True) >= 0
             tree.chances[node], tree.urgencies[node] = 1.0 if won else 0.0, 0.0
             node = tree.parent[node]
         else:
@@ -141,13 +142,18 @@ def think(
 def follow_way(tree: Tree, setting: Setting, walks: Records[Walk], way: int) -> int:
     """Write a way's moves to ``tree.line``. Returns their number."""
     position, walk = load_position(tree.root), walks[OUTER]
-    turns_a_card = unseen_cards(position) != 0
-    step = walk.last_step[way] if turns_a_card else tree.winning_step
-    count = write_line(position, setting, walk, step, tree.line)
-    if turns_a_card:
-        tree.line[count] = walk.last_move[way]
-        count += 1
-    return count
+    step, last = tree.winning_step, NO_MOVE
+    if unseen_cards(position):
+        step, last = walk.last_step[way], walk.last_move[way]
+    return write_line(position, setting, walk, step, last, tree.line)
+
+
+@kernel
+def follow_finish(tree: Tree, setting: Setting, walks: Records[Walk]) -> int:
+    """Write to ``tree.line`` the moves that bring most cards home in a lost game. Returns their number."""
+    position, walk = load_position(tree.root), walks[OUTER]
+    step = find_finish(position, setting, walk, MAX_STEPS, False)
+    return write_line(position, setting, walk, step, NO_MOVE, tree.line)
 
 
 @inlined

@@ -46,9 +46,15 @@ def estimate(weights: Floats, layers: Layers, feature_count: int) -> float:
         layers.active[count], layers.activations[count] = SECOND_LAYER + unit, layers.first[unit]
         count += layers.first[unit] > 0
     sum_rows(weights, layers.active, layers.activations, count, layers.second)
+    return output(weights, layers, OUTPUT)
+
+
+@inlined
+def output(weights: Floats, layers: Layers, row: int) -> float:
+    """The number from 0 to 1 that the output weights in ``row`` make of the last estimate's second layer."""
     log_odds = np.float32(0)
     for unit in range(WIDTH):
-        log_odds += max(layers.second[unit], np.float32(0)) * weights[OUTPUT, unit]
+        log_odds += max(layers.second[unit], np.float32(0)) * weights[row, unit]
     return 1 / (1 + exponential(-np.float64(log_odds)))
 
 

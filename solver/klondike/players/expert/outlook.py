@@ -16,8 +16,15 @@ from klondike.compiled.card_sets import (
 )
 from klondike.compiled.decorators import inlined
 from klondike.compiled.stock import reachable_places
-from klondike.compiled.tableau import empty_columns, open_kinds
-from klondike.players.kernels.position import Position, Setting, free_cards, unseen_cards
+from klondike.compiled.tableau import open_kinds
+from klondike.players.kernels.position import (
+    Position,
+    Setting,
+    free_cards,
+    is_free_stock,
+    places_in_reach,
+    unseen_cards,
+)
 
 _ROUNDS_OF_ACCESS = 4
 _EVERY_CARD = -1
@@ -66,19 +73,18 @@ def graded_below_two(grades: Grades) -> int:
 
 
 @inlined
-def outlook_of(position: Position, setting: Setting, covers: int) -> Outlook:
-    """Assumes that a card is about to be turned up. ``covers`` is ``covering_cards``."""
-    home, face_up, pinned, stock, _, _ = position
+def outlook_of(position: Position, setting: Setting, covers: int, spaces: int) -> Outlook:
+    """``covers`` is ``covering_cards``, and ``spaces`` counts the columns that are truly empty."""
+    home, face_up, pinned, stock, _, _, _ = position
     unseen, free, bare = unseen_cards(position), free_cards(position), pinned & ~covers
-    has_space = empty_columns(face_up, pinned) > 1  # the turning column counts as one
-    placed_now = to_children(open_kinds(face_up, pinned)) | (KINGS if has_space else 0)
+    placed_now = to_children(open_kinds(face_up, pinned)) | (KINGS if spaces else 0)
     homed_now = next_for_home(home)
 
     every_pass, this_pass = _reachable(position, setting)
     placed_soon, homed_soon = _playable_through(this_pass, placed_now, homed_now, free, bare)
     placed, homed = placed_soon, homed_soon
     one_round = accessible = this_pass
-    for round_number in range(_ROUNDS_OF_ACCESS if setting.draw > 1 else 0):
+    for round_number in range(0 if is_free_stock(position, setting) else _ROUNDS_OF_ACCESS):
         more = accessible | _within_shift(position, setting, accessible & (placed | homed))
         if more == accessible:
             break
@@ -125,12 +131,13 @@ def _playable_through(at_hand: int, placed: int, homed: int, free: int, bare: in
 
 @inlined
 def _reachable(position: Position, setting: Setting) -> tuple[int, int]:
-    """The stock cards that every pass shows, and those together with what the rest of this one does."""
-    if setting.draw == 1:
+    """The stock cards that a fresh pass would show; and those with what the rest of this one does."""
+    if is_free_stock(position, setting):
         return position.stock, position.stock
-    size = count_bits(position.stock)
-    places_always = reachable_places(setting.stride, 0, size, True)
-    places_now = reachable_places(setting.stride, position.cursor, size, True)
+    places_always = (
+        reachable_places(setting.stride, 0, count_bits(position.stock), True) if position.recycles else 0
+    )
+    places_now = places_in_reach(position, setting, True)
     always = now = place = 0
     for card in setting.order:
         present = holds(position.stock, card)
@@ -147,7 +154,8 @@ def _within_shift(position: Position, setting: Setting, removable: int) -> int:
     for card in setting.order:
         if holds(position.stock, card):
             overshoot = 0 if overshoot + 1 == setting.draw else overshoot + 1
-            cards |= ((taken >= overshoot) << card) | (previous * holds(removable, card))
+            shifts = position.recycles != 0 and taken >= overshoot
+            cards |= (shifts << card) | (previous * holds(removable, card))
             taken += holds(removable, card)
             previous = 1 << card
     return cards

@@ -1,8 +1,8 @@
-"""The move generator: the ways to turn up the next card, and the way to win once none is face down.
+"""The move generator: the ways to see the next card, and the best finish without seeing another.
 
-Nothing is learned between two turned cards, so a whole line of moves up to the next one, a *way*, is one
-decision. A move that can wait until more is known is left out of the line: making it later loses nothing.
-Throughout, ``covers`` is ``covering_cards`` of the position where the walk began.
+Nothing is learned between two cards shown, so a whole line of moves up to the next one, a *way*, is one
+decision. It ends by turning a card up, or by drawing unseen ones. A move that can wait until more is known is
+left out of the line: making it later loses nothing.
 """
 
 from typing import Annotated
@@ -33,20 +33,24 @@ from klondike.compiled.decorators import inlined, subroutine
 from klondike.compiled.records import Record, Words
 from klondike.compiled.safe_cards import safe_cards
 from klondike.players.kernels.position import (
+    DRAW,
     NO_MOVE,
     POSITION_WORDS,
     TO_HOME,
+    UNLIMITED,
     Position,
     Setting,
     after_move,
     covering_cards,
     free_cards,
+    is_free_stock,
     load_position,
     placeable_in,
     reachable_among,
     store_position,
     tableau_to_home,
     unseen_cards,
+    waste_top_among,
 )
 
 MAX_STEPS = 1 << 14
@@ -58,10 +62,14 @@ _STEP_BITS = 16
 
 
 class Walk(Record):
-    """A search of the positions between two turned cards. Each position is a *step*, numbered from 0."""
+    """A search of the positions between two cards shown. Each position is a *step*, numbered from 0."""
 
     serial: int  # of this walk, among those that have used the record
     nodes: int  # the steps of all those walks
+    breadth: int  # about the most steps that this one may have
+    covers: int  # ``covering_cards`` of its first position
+    wants_stock: bool  # whether every move out of the stock is worth trying
+    freely_returning: int  # the cards that may worry back just to bare another
     # By step:
     positions: Annotated[Words, _ROOM, POSITION_WORDS]
     parent: Annotated[Words, _ROOM]
@@ -79,72 +87,119 @@ class Walk(Record):
 def find_ways(position: Position, setting: Setting, walk: Walk, breadth: int, max_steps: int) -> int:
     """List the ways, shortest first, from about ``breadth`` steps, or up to ``max_steps`` if those give none.
 
-    Assumes that a card is face down. Returns the number of ways.
+    Assumes that a card is unseen. Returns the number of ways.
     """
     covers = covering_cards(position)
     start = _settled(position, setting, covers)
-    worth_walking = _has_more_to_turn(start, setting, covers)
-    freely_returning = 0
+    worth_walking = setting.undrawn > 0 or _has_more_to_turn(start, setting, covers)
+    # Taking a card out of an ordered stock changes which cards come round.
+    walk.covers, walk.wants_stock, walk.freely_returning = covers, not is_free_stock(position, setting), 0
     while True:
         _start(walk, start, breadth)
         count, expanded = 1, 0 if worth_walking else 1
         while expanded < count < breadth:
-            count = _expand(setting, walk, expanded, count, covers, breadth, freely_returning)
+            count = _expand(setting, walk, expanded, count)
             expanded += 1
-        ways = _collect_ways(walk, count, covers)
+        ways = _collect_ways(setting, walk, count)
         if ways:
             return ways
         if expanded < count and breadth < max_steps:
             breadth = min(8 * breadth, max_steps)
-        elif setting.worry_back and not freely_returning and max_steps == MAX_STEPS:
-            freely_returning = ALL_CARDS  # the last resort before giving up a game
+        elif setting.worry_back and not walk.freely_returning and max_steps == MAX_STEPS:
+            walk.freely_returning = ALL_CARDS  # the last resort before giving up a game
         else:
             return 0
 
 
 @inlined
 def after_way(setting: Setting, walk: Walk, way: int) -> Position:
-    """The position at the end of a way, in which a card is about to be turned up."""
-    return after_move(load_position(walk.positions[walk.last_step[way]]), setting, walk.last_move[way])
+    """The position at the end of a way, in which a card is about to be turned up or drawn."""
+    position, move = load_position(walk.positions[walk.last_step[way]]), walk.last_move[way]
+    return position if move == DRAW else after_move(position, setting, move)
 
 
 @subroutine
-def find_win(position: Position, setting: Setting, walk: Walk, max_steps: int) -> int:
-    """A step that is won, or -1 if none is among ``max_steps``, depth first. Assumes no face-down card."""
-    _start(walk, _settled(position, setting, 0), max_steps)
+def find_finish(position: Position, setting: Setting, walk: Walk, max_steps: int, only_win: bool) -> int:
+    """Search depth first, among ``max_steps``, for the best line that shows no card. Returns its last step.
+
+    That is the step with the most cards home ``after_harvest``; or, with ``only_win``, a won step or -1.
+    """
+    covers = covering_cards(position)
+    walk.covers, walk.freely_returning = covers, 0
+    walk.wants_stock = not (only_win and is_free_stock(position, setting))
+    _start(walk, _settled(position, setting, covers), max_steps)
+    enough = count_bits(ALL_CARDS) if only_win else home_bound(position, covers)
     walk.stack[0] = 0
     waiting = count = 1
+    best = most = -1
     while waiting and count < max_steps:
         waiting -= 1
         step = walk.stack[waiting]
-        if load_position(walk.positions[step]).home == ALL_CARDS:
+        reached = load_position(walk.positions[step])
+        home = count_bits(reached.home if only_win else after_harvest(reached, setting, covers).home)
+        if home == enough:
             return step
+        if home > most and not only_win:
+            best, most = step, home
         first = count
-        count = _expand(setting, walk, step, count, 0, max_steps, 0)
+        count = _expand(setting, walk, step, count)
         for child in range(count - 1, first - 1, -1):
             walk.stack[waiting] = child
             waiting += 1
-    return -1
+    return best
 
 
 @inlined
-def write_line(position: Position, setting: Setting, walk: Walk, step: int, moves: Words) -> int:
-    """Write the moves from ``position``, where the walk began, to ``step``. Returns their number."""
+def home_bound(position: Position, covers: int) -> int:
+    """No more cards than this can be home before another card is shown."""
+    known = ~(unseen_cards(position) | covers)
+    return count_bits(position.home | (extend_up_suits(next_for_home(position.home) & known, known) & known))
+
+
+@inlined
+def after_harvest(position: Position, setting: Setting, covers: int) -> Position:
+    """The position once tableau cards, but for ``covers``, have gone home for as long as one can."""
+    while True:
+        move = _harvest_move(position, covers)
+        if move == NO_MOVE:
+            return position
+        position = after_move(position, setting, move)
+
+
+@subroutine
+def write_line(position: Position, setting: Setting, walk: Walk, step: int, last: int, moves: Words) -> int:
+    """Write the moves from ``position``, where the walk began, to ``step``. Returns their number.
+
+    They are followed by the move ``last``, or by those of ``after_harvest`` if that is ``NO_MOVE``.
+    """
     length = 0
     while step >= 0:
         walk.stack[length] = walk.move[step]
         length += 1
         step = walk.parent[step]
-    covers = covering_cards(position)
     count = 0
     for place in range(length - 1, -1, -1):
-        move = walk.stack[place] if place < length - 1 else _safe_move(position, setting, covers)
+        move = walk.stack[place] if place < length - 1 else _safe_move(position, setting, walk.covers)
         while move != NO_MOVE:
             moves[count] = move
             count += 1
             position = after_move(position, setting, move)
-            move = _safe_move(position, setting, covers)
-    return count
+            move = _safe_move(position, setting, walk.covers)
+    if last != NO_MOVE:
+        moves[count] = last
+        return count + 1
+    while True:
+        moves[count] = _harvest_move(position, walk.covers)
+        if moves[count] == NO_MOVE:
+            return count
+        position = after_move(position, setting, moves[count])
+        count += 1
+
+
+@inlined
+def _harvest_move(position: Position, covers: int) -> int:
+    cards = tableau_to_home(position) & ~covers
+    return lowest_index(cards) | TO_HOME if cards else NO_MOVE
 
 
 @inlined
@@ -154,11 +209,18 @@ def _safe(position: Position) -> int:
 
 
 @inlined
-def _collect_ways(walk: Walk, step_count: int, covers: int) -> int:
+def _collect_ways(setting: Setting, walk: Walk, step_count: int) -> int:
     """List each turning move at the first step that has it: a later one only postpones it."""
     ways = 0
     for step in range(step_count):
-        to_tableau, to_home = _turning_moves(load_position(walk.positions[step]), covers)
+        position = load_position(walk.positions[step])
+        if setting.undrawn and ways < MAX_WAYS:
+            # Only a move out of the waste cannot wait until after a draw.
+            parent = walk.parent[step]
+            if parent < 0 or load_position(walk.positions[parent]).stock != position.stock:
+                walk.last_step[ways], walk.last_move[ways] = step, DRAW
+                ways += 1
+        to_tableau, to_home = _turning_moves(position, walk.covers)
         to_tableau &= ~walk.known_to_tableau[step]
         to_home &= ~walk.known_to_home[step]
         for cards, target in ((to_tableau, 0), (to_home, TO_HOME)):
@@ -195,19 +257,18 @@ def _has_more_to_turn(position: Position, setting: Setting, covers: int) -> bool
 @inlined
 def _start(walk: Walk, position: Position, breadth: int) -> None:
     walk.serial += 1
-    _add_step(walk, 0, position, -1, NO_MOVE, 0, 0, breadth)
+    walk.breadth = breadth
+    _add_step(walk, 0, position, -1, NO_MOVE, 0, 0)
 
 
 @subroutine
-def _expand(
-    setting: Setting, walk: Walk, step: int, count: int, covers: int, breadth: int, freely_returning: int
-) -> int:
+def _expand(setting: Setting, walk: Walk, step: int, count: int) -> int:
     """Add to the ``count`` steps those that follow ``step`` without turning a card. Returns the new count."""
-    position = load_position(walk.positions[step])
+    position, covers = load_position(walk.positions[step]), walk.covers
     turning_to_tableau, turning_home = _turning_moves(position, covers)
     if turning_home & _safe(position):
         return count  # a safe card that turns one up has no rival
-    to_tableau, to_home = _useful_moves(position, setting, covers, freely_returning)
+    to_tableau, to_home = _useful_moves(position, setting, walk)
     while to_home or to_tableau:
         if to_home:
             move = lowest_index(to_home) | TO_HOME
@@ -216,24 +277,24 @@ def _expand(
             move = highest_index(to_tableau)
             to_tableau ^= 1 << move
         child = _settled(after_move(position, setting, move), setting, covers)
-        count = _add_step(walk, count, child, step, move, turning_to_tableau, turning_home, breadth)
+        count = _add_step(walk, count, child, step, move, turning_to_tableau, turning_home)
     return count
 
 
 @inlined
-def _useful_moves(
-    position: Position, setting: Setting, covers: int, freely_returning: int
-) -> tuple[int, int]:
-    """The cards worth moving to the tableau, and home, before the next card is turned up.
+def _useful_moves(position: Position, setting: Setting, walk: Walk) -> tuple[int, int]:
+    """The cards worth moving to the tableau, and home, before the next card is shown.
 
-    Every move out of an ordered stock is, since it changes which cards come round. Any other must lead to
-    one of those or to a turned card, but a card in ``freely_returning`` may worry back just to bare another.
+    A move must lead to a goal: a turned card, or one of those that the walk says are worth trying.
     """
-    home, face_up, pinned, stock, _, _ = position
+    home, face_up, pinned, stock, _, _, _ = position
+    covers, freely_returning = walk.covers, walk.freely_returning
     placeable, next_home = placeable_in(position), next_for_home(home)
     returning = home & ~predecessors(home) & ~_safe(position) if setting.worry_back else 0
+    if setting.undrawn:  # a draw ends the way, so nothing need be prepared for the cards that it brings
+        stock = waste_top_among(position, setting, stock)
     at_hand = stock | returning
-    goals = covers | (returning & freely_returning) | (stock if setting.draw > 1 else 0)
+    goals = covers | (returning & freely_returning) | (stock if walk.wants_stock else 0)
 
     # Kinds on which a slot is wanted: to take a card, or to take over the run that lies on a twin.
     stranded = kinds_of(at_hand & ~placeable)
@@ -257,9 +318,12 @@ def _useful_moves(
 def _safe_move(position: Position, setting: Setting, covers: int) -> int:
     """A move home that loses nothing and turns no card up, or ``NO_MOVE``."""
     cards = tableau_to_home(position) & ~covers
-    if setting.draw == 1:  # at other draws, taking a stock card changes which come round
-        cards |= position.stock & next_for_home(position.home)
     cards &= _safe(position)
+    from_stock = position.stock & next_for_home(position.home) & _safe(position)
+    if is_free_stock(position, setting):
+        cards |= from_stock
+    elif setting.draw == 1 or position.recycles == 0:  # otherwise it changes which cards come round
+        cards |= waste_top_among(position, setting, from_stock)
     return lowest_index(cards) | TO_HOME if cards else NO_MOVE
 
 
@@ -270,11 +334,11 @@ def _settled(position: Position, setting: Setting, covers: int) -> Position:
     while move != NO_MOVE:
         position = after_move(position, setting, move)
         move = _safe_move(position, setting, covers)
-    # A waste of whole draws, or of the whole stock, reaches what an empty one does.
-    home, face_up, pinned, stock, cursor, piles = position
-    if holds(setting.stride, cursor) or cursor == count_bits(stock):
+    # With passes to spare, a waste of whole draws, or of the whole stock, reaches what an empty one does.
+    home, face_up, pinned, stock, cursor, piles, recycles = position
+    if recycles == UNLIMITED and (holds(setting.stride, cursor) or cursor == count_bits(stock)):
         cursor = 0
-    return Position(home, face_up, pinned, stock, cursor, piles)
+    return Position(home, face_up, pinned, stock, cursor, piles, recycles)
 
 
 @inlined
@@ -286,17 +350,17 @@ def _add_step(
     move: int,
     known_to_tableau: int,
     known_to_home: int,
-    breadth: int,
 ) -> int:
     """Store ``position`` as step ``count``, unless the walk has met it. Returns the new count."""
-    home, _, pinned, stock, cursor, _ = position
+    home, _, pinned, stock, cursor, _, recycles = position
     # A narrow walk keeps to the first cells, which stay in the processor's cache.
-    bits = highest_index(breadth + _MAX_BRANCHES) + 2
+    bits = highest_index(walk.breadth + _MAX_BRANCHES) + 2
     cell = (scatter(home) ^ (scatter((stock << 5) | cursor) >> 1) ^ (scatter(pinned) >> 2)) >> (63 - bits)
     while walk.cells[cell] >> _STEP_BITS == walk.serial:
         step = walk.cells[cell] & bits_below(_STEP_BITS)
         met = load_position(walk.positions[step])
-        if met.home == home and met.pinned == pinned and met.stock == stock and met.cursor == cursor:
+        same_stock = met.stock == stock and met.cursor == cursor and met.recycles == recycles
+        if same_stock and met.home == home and met.pinned == pinned:
             if step > parent:  # else it may be an ancestor, whose ways these moves only postpone
                 walk.known_to_tableau[step] |= known_to_tableau
                 walk.known_to_home[step] |= known_to_home

@@ -1,16 +1,23 @@
-"""The dealer holds the face-down cards, and turns one up when a player has uncovered it."""
+"""The dealer holds the unseen cards, and shows one when a player has uncovered or drawn it."""
 
 from typing import Annotated
 
+from klondike.compiled.bits import count_bits
 from klondike.compiled.decorators import inlined
 from klondike.compiled.records import Record, Words
 from klondike.compiled.stock import STOCK_SIZE
 from klondike.compiled.tableau import COLUMN_COUNT
 from klondike.players.kernels.position import (
+    DRAW,
     POSITION_WORDS,
     Position,
+    Setting,
+    after_move,
+    after_seeing,
     after_turning,
+    load_position,
     pile_depth,
+    set_order,
     turning_column,
 )
 
@@ -19,7 +26,8 @@ class Deal(Record):
     """One game to be played, and how it ended."""
 
     start: Annotated[Words, POSITION_WORDS]
-    order: Annotated[Words, STOCK_SIZE]  # as in ``Setting``
+    order: Annotated[Words, STOCK_SIZE]  # the whole stock, first drawn first, padded with NO_CARD
+    undrawn: int  # how many of its last cards the player has yet to see
     face_down: Annotated[Words, COLUMN_COUNT, COLUMN_COUNT]  # by column, deepest first
     home_count: int
     nodes: int
@@ -32,3 +40,27 @@ def turn_up(position: Position, deal: Deal) -> Position:
     if column < 0:
         return position
     return after_turning(position, column, deal.face_down[column, pile_depth(position, column) - 1])
+
+
+@inlined
+def start_game(setting: Setting, deal: Deal) -> Position:
+    """The first position. ``setting`` is told what may be known of the stock."""
+    set_order(setting, deal.order, deal.undrawn)
+    return load_position(deal.start)
+
+
+@inlined
+def play_move(position: Position, setting: Setting, deal: Deal, move: int) -> Position:
+    """The position after a legal ``move``, with the cards that it shows."""
+    if move != DRAW:
+        return turn_up(after_move(position, setting, move), deal)
+    if setting.undrawn:
+        for _ in range(min(setting.draw, setting.undrawn)):
+            position = after_seeing(position, setting, deal.order[setting.order_length])
+        return position
+    home, face_up, pinned, stock, cursor, piles, recycles = position
+    if cursor == count_bits(stock):
+        return Position(home, face_up, pinned, stock, 0, piles, recycles - 1)
+    return Position(
+        home, face_up, pinned, stock, min(cursor + setting.draw, count_bits(stock)), piles, recycles
+    )

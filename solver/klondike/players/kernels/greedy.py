@@ -4,30 +4,40 @@
 """
 
 from klondike.compiled.bits import count_bits, lowest_index, scatter, without_lowest
-from klondike.compiled.card_sets import KINGS, children_of, holds, kinds_of, next_for_home, up_to_rank
+from klondike.compiled.card_sets import (
+    KINGS,
+    children_of,
+    extend_up_suits,
+    holds,
+    kinds_of,
+    next_for_home,
+    up_to_rank,
+)
 from klondike.compiled.decorators import inlined, kernel
 from klondike.compiled.records import Records, Words
-from klondike.players.kernels.dealer import Deal, turn_up
+from klondike.players.kernels.dealer import Deal, play_move, start_game
 from klondike.players.kernels.position import (
     CARD_MASK,
+    DRAW,
     NO_MOVE,
     TO_HOME,
+    UNLIMITED,
     Position,
     Setting,
-    after_move,
+    can_draw,
     column_of,
     covering_cards,
-    load_position,
+    free_cards,
     pile_depth,
     place_in_stock,
     placeable_in,
     reachable_among,
-    set_order,
     tableau_to_home,
+    waste_top_among,
 )
 
 RANDOM = -1  # in place of a set of tips
-MAX_MOVES = 2 * 52  # a card moves at most twice: to the tableau, and home
+MAX_MOVES = 2 * 52 + 7 * 25  # a card moves at most twice; and the draws and recycles of seven passes
 
 (
     _MOVE_BEFORE_DRAWING,
@@ -44,15 +54,15 @@ MAX_MOVES = 2 * 52  # a card moves at most twice: to the tableau, and home
 _ACES_AND_TWOS = up_to_rank(2)
 _GRADE_BITS = 3  # each preference grades a move from 0 to 7
 _TIE_BREAK_BITS = 24
+_WAITS = -1  # the merit of a move that is worse than a draw
 
 
 @kernel
 def play_games(deals: Records[Deal], setting: Setting, tips: int, moves: Words) -> None:
-    """Play every deal, counting card moves as nodes. ``moves`` is left with those of the last game."""
+    """Play every deal, counting its decisions as nodes. ``moves`` is left with those of the last game."""
     for index in range(len(deals)):
         deal = deals[index]
-        position = load_position(deal.start)
-        set_order(setting, deal.order)
+        position = start_game(setting, deal)
         seed = _seed_of(position, setting)
         count = 0
         while True:
@@ -61,17 +71,15 @@ def play_games(deals: Records[Deal], setting: Setting, tips: int, moves: Words) 
                 break
             moves[count] = move
             count += 1
-            position = turn_up(after_move(position, setting, move), deal)
+            position = play_move(position, setting, deal, move)
         deal.home_count, deal.nodes = count_bits(position.home), count
 
 
 @kernel
 def next_move(first: Deal, now: Deal, setting: Setting, tips: int, count: int) -> int:
     """The move of ``play_games`` at the start of ``now``, ``count`` moves after that of ``first``."""
-    set_order(setting, first.order)
-    seed = _seed_of(load_position(first.start), setting)
-    set_order(setting, now.order)
-    return _choose_move(load_position(now.start), setting, tips, scatter(seed + count))
+    seed = _seed_of(start_game(setting, first), setting)
+    return _choose_move(start_game(setting, now), setting, tips, scatter(seed + count))
 
 
 @inlined
@@ -87,29 +95,43 @@ def _seed_of(position: Position, setting: Setting) -> int:
 def _choose_move(position: Position, setting: Setting, tips: int, seed: int) -> int:
     """The move that the tips prefer, each deciding only what those before it leave open, or ``NO_MOVE``."""
     placeable, next_home = placeable_in(position), next_for_home(position.home)
-    reachable = reachable_among(position, setting, placeable | next_home)
-    to_tableau = (position.pinned | reachable) & placeable
-    to_home = tableau_to_home(position) | (reachable & next_home)
+    is_limited = position.recycles != UNLIMITED
+    may_draw = is_limited and can_draw(position, setting)  # with no limit, draws come with a card's move
+    if is_limited:
+        at_hand = waste_top_among(position, setting, placeable | next_home)
+    else:
+        at_hand = reachable_among(position, setting, placeable | next_home)
+    covers = covering_cards(position)
+    to_tableau = (position.pinned | at_hand) & placeable
+    to_home = tableau_to_home(position) | (at_hand & next_home)
     if tips == RANDOM:
         # Any move that cannot be taken back; failing that, any tableau card home.
         lasting = to_home & (position.pinned | position.stock | KINGS)
-        if to_tableau or lasting:
+        if to_tableau or lasting or may_draw:
             to_home = lasting
         tips = 0
 
     # Tip 7 only chooses the column, once a card is to be turned up. Otherwise it would stand in for tip 6.
     applied = tips & ~_DEEPEST_PILE
     while True:
-        best, highest = NO_MOVE, -1
+        best, highest, luckiest = NO_MOVE, -1, -1
         for cards, target in ((to_tableau, 0), (to_home, TO_HOME)):
             while cards:
                 move = lowest_index(cards) | target
-                merit = _merit(position, setting, applied, move, to_tableau & KINGS) if applied else 0
-                merit = (merit << _TIE_BREAK_BITS) | _tie_break(seed, move)
-                if merit > highest:
-                    best, highest = move, merit
                 cards = without_lowest(cards)
-        if not (tips & ~applied and holds(covering_cards(position), best & CARD_MASK)):
+                merit = (
+                    _merit(position, setting, applied, move, to_tableau & KINGS, may_draw) if applied else 0
+                )
+                if merit != _WAITS:
+                    luck = _tie_break(seed, move)
+                    luckiest = max(luckiest, luck)
+                    if (merit << _TIE_BREAK_BITS) | luck > highest:
+                        best, highest = move, (merit << _TIE_BREAK_BITS) | luck
+        if may_draw and best == NO_MOVE:
+            return DRAW
+        if may_draw and not _follows(tips, _MOVE_BEFORE_DRAWING) and _tie_break(seed, DRAW) > luckiest:
+            return DRAW  # without tip 1, a draw is as likely as any one move
+        if not (tips & ~applied and holds(covers, best & CARD_MASK)):
             return best
         applied = tips | _TURN_A_CARD
 
@@ -122,8 +144,10 @@ def _tie_break(seed: int, move: int) -> int:
 
 
 @inlined
-def _merit(position: Position, setting: Setting, tips: int, move: int, movable_kings: int) -> int:
-    """A legal move's grades by each tip, as the digits of one number. Higher is better."""
+def _merit(
+    position: Position, setting: Setting, tips: int, move: int, movable_kings: int, may_draw: bool
+) -> int:
+    """A legal move's grades by each tip, as the digits of one number, or ``_WAITS``. Higher is better."""
     card, goes_home = move & CARD_MASK, move >= TO_HOME
     bit = 1 << card
     from_stock = (position.stock & bit) != 0
@@ -137,6 +161,8 @@ def _merit(position: Position, setting: Setting, tips: int, move: int, movable_k
     too_early = empties and _follows(tips, _KING_BEFORE_SPACE) and not _king_is_ready(position, setting)
     needs_drawing = from_stock and place_in_stock(position, setting, card) != position.cursor - 1
     outdone_king = not goes_home and (bit & KINGS) != 0 and _is_outdone(position, bit, movable_kings)
+    if may_draw and (too_early or (held_back and not depth and not _serves_waste(position, setting, bit))):
+        return _WAITS
 
     merit = int(not too_early)
     for grade in (
@@ -156,6 +182,13 @@ def _merit(position: Position, setting: Setting, tips: int, move: int, movable_k
 @inlined
 def _follows(tips: int, tip: int) -> bool:
     return (tips & tip) != 0
+
+
+@inlined
+def _serves_waste(position: Position, setting: Setting, card: int) -> bool:
+    """Whether sending up ``card``, a set of one, takes the waste's top card home or clears its way there."""
+    top = waste_top_among(position, setting, position.stock)
+    return (extend_up_suits(card, free_cards(position) | top) & top) != 0
 
 
 @inlined

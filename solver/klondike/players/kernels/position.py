@@ -3,7 +3,8 @@
 It says how many cards lie face down in each column. The cards that it mentions nowhere are the unseen ones.
 
     piles:  seven fields of nine bits, a column each:  | face-down count (3) | the card on them (6) |
-    move:   a card, plus ``TO_HOME`` if it goes to its foundation; otherwise it goes to the tableau
+    move:   a card, plus ``TO_HOME`` if it goes to its foundation; otherwise it goes to the tableau.
+            Under a pass limit, also ``DRAW``: one draw, or the recycle
 """
 
 from typing import Annotated, NamedTuple
@@ -20,54 +21,70 @@ CARD_BITS = 6
 CARD_MASK = (1 << CARD_BITS) - 1
 NO_CARD = CARD_MASK  # on face-down cards, it means that the top one is about to be turned up
 TO_HOME = 1 << CARD_BITS
+DRAW = 2 << CARD_BITS
 NO_MOVE = -1
+UNLIMITED = -1
 
 
 class Position(NamedTuple):
     home: int
     face_up: int
     pinned: int
-    stock: int  # the waste included
+    stock: int  # its seen cards, the waste included
     cursor: int
     piles: int
+    recycles: int  # that are left, or UNLIMITED
 
 
 POSITION_WORDS = len(Position._fields)
 
 
 class Setting(Record):
-    """The rules and the stock's order, which no move of a card changes."""
+    """The rules, the goal and what is known of the stock's order, which no move of a card changes."""
 
     draw: int
     stride: int  # see ``stride_of``
     worry_back: bool
-    order: Annotated[Words, STOCK_SIZE]  # the stock's cards, first drawn first, padded with NO_CARD
+    best_score: bool  # whether the goal is cards home rather than a win
+    undrawn: int  # the stock's unseen cards. While there are any, every seen one is in the waste
+    order_length: int
+    order: Annotated[Words, STOCK_SIZE]  # the stock's seen cards, first drawn first, padded with NO_CARD
     earlier: Annotated[Words, NO_CARD + 1]  # by card of the stock, the set of those before it
 
 
 @inlined
-def set_order(setting: Setting, order: Words) -> None:
+def set_order(setting: Setting, order: Words, undrawn: int) -> None:
+    """Take in all of ``order``, which is padded with NO_CARD, but its last ``undrawn`` cards."""
+    length = -undrawn
+    for card in order:
+        length += card != NO_CARD
     cards = 0
     for place in range(STOCK_SIZE):
-        card = setting.order[place] = order[place]
+        card = setting.order[place] = order[place] if place < length else NO_CARD
         if card != NO_CARD:
             setting.earlier[card] = cards
             cards |= 1 << card
+    setting.order_length, setting.undrawn = length, undrawn
 
 
 @inlined
 def load_position(words: Words) -> Position:
-    return Position(words[0], words[1], words[2], words[3], words[4], words[5])
+    return Position(words[0], words[1], words[2], words[3], words[4], words[5], words[6])
 
 
 @inlined
 def store_position(words: Words, position: Position) -> None:
-    words[0], words[1], words[2], words[3], words[4], words[5] = position
+    words[0], words[1], words[2], words[3], words[4], words[5], words[6] = position
 
 
 @inlined
 def unseen_cards(position: Position) -> int:
     return ALL_CARDS & ~(position.home | position.face_up | position.stock)
+
+
+@inlined
+def count_face_down(position: Position, setting: Setting) -> int:
+    return count_bits(unseen_cards(position)) - setting.undrawn
 
 
 @inlined
@@ -134,42 +151,93 @@ def place_in_stock(position: Position, setting: Setting, card: int) -> int:
 
 
 @inlined
-def reachable_among(position: Position, setting: Setting, cards: int) -> int:
-    """Those of ``cards`` that drawing brings to the top of the waste, given unlimited passes."""
+def is_free_stock(position: Position, setting: Setting) -> bool:
+    """Whether every stock card is always at hand, so that their order does not matter."""
+    return setting.draw == 1 and position.recycles == UNLIMITED
+
+
+@inlined
+def places_in_reach(position: Position, setting: Setting, may_recycle: bool) -> int:
+    """The places that drawing brings to the top of the waste, in this pass or, if it may, in the next."""
+    can_recycle = may_recycle and position.recycles != 0
+    return reachable_places(setting.stride, position.cursor, count_bits(position.stock), can_recycle)
+
+
+@inlined
+def cards_at(position: Position, setting: Setting, places: int, cards: int) -> int:
+    """Those of ``cards`` that lie at one of ``places`` in the stock."""
     cards &= position.stock
-    if setting.draw == 1:
-        return cards
-    places = reachable_places(setting.stride, position.cursor, count_bits(position.stock), True)
-    reachable = 0
+    found = 0
     while cards:
         card = lowest_index(cards)
-        reachable |= holds(places, place_in_stock(position, setting, card)) << card
+        found |= holds(places, place_in_stock(position, setting, card)) << card
         cards = without_lowest(cards)
-    return reachable
+    return found
+
+
+@inlined
+def reachable_among(position: Position, setting: Setting, cards: int) -> int:
+    """Those of ``cards`` that drawing brings to the top of the waste, without showing an unseen card."""
+    if is_free_stock(position, setting):
+        return cards & position.stock
+    return cards_at(position, setting, places_in_reach(position, setting, setting.undrawn == 0), cards)
+
+
+@inlined
+def waste_top_among(position: Position, setting: Setting, cards: int) -> int:
+    return cards_at(position, setting, (1 << position.cursor) >> 1, cards)
+
+
+@inlined
+def can_draw(position: Position, setting: Setting) -> bool:
+    """Whether a draw or the recycle is legal."""
+    ahead = setting.undrawn + count_bits(position.stock) - position.cursor
+    return ahead > 0 or (position.stock != 0 and position.recycles != 0)
 
 
 @inlined
 def after_move(position: Position, setting: Setting, move: int) -> Position:
-    """The position after a legal ``move``, and the draws that it needs. No card is turned up yet."""
-    home, face_up, pinned, stock, cursor, piles = position
+    """The position after a card's legal ``move``, and the draws that it needs. No card is turned up yet."""
+    home, face_up, pinned, stock, cursor, piles, recycles = position
     card = move & CARD_MASK
     bit = 1 << card
     if stock & bit:
         cursor = place_in_stock(position, setting, card)
+        if recycles > 0 and not holds(places_in_reach(position, setting, False), cursor):
+            recycles -= 1
     if pinned & bit:
         piles |= NO_CARD << (PILE_BITS * column_of(position, card))
     if move & TO_HOME:
-        return Position(home | bit, face_up & ~bit, pinned & ~bit, stock & ~bit, cursor, piles)
-    return Position(home & ~bit, face_up | bit, pinned & ~bit, stock & ~bit, cursor, piles)
+        return Position(home | bit, face_up & ~bit, pinned & ~bit, stock & ~bit, cursor, piles, recycles)
+    return Position(home & ~bit, face_up | bit, pinned & ~bit, stock & ~bit, cursor, piles, recycles)
 
 
 @inlined
 def after_turning(position: Position, column: int, card: int) -> Position:
     """The position once the card that was about to be turned up in ``column`` has proved to be ``card``."""
-    home, face_up, pinned, stock, cursor, piles = position
+    home, face_up, pinned, stock, cursor, piles, recycles = position
     depth = pile_depth(position, column) - 1
     bit = 1 << card
     pinned |= bit if depth else bit & ~KINGS
     shift = PILE_BITS * column
     piles = (piles & ~(bits_below(PILE_BITS) << shift)) | (((depth << CARD_BITS) | card) << shift)
-    return Position(home, face_up | bit, pinned, stock, cursor, piles)
+    return Position(home, face_up | bit, pinned, stock, cursor, piles, recycles)
+
+
+@inlined
+def after_seeing(position: Position, setting: Setting, card: int) -> Position:
+    """The position once the next undrawn card has proved to be ``card``, which ``setting`` takes in."""
+    home, face_up, pinned, stock, cursor, piles, recycles = position
+    setting.order[setting.order_length], setting.earlier[card] = card, stock
+    setting.order_length += 1
+    setting.undrawn -= 1
+    return Position(home, face_up, pinned, stock | (1 << card), cursor + 1, piles, recycles)
+
+
+@inlined
+def forget_seen(setting: Setting, count: int) -> None:
+    """Undo the last ``count`` calls of ``after_seeing``."""
+    for _ in range(count):
+        setting.order_length -= 1
+        setting.undrawn += 1
+        setting.order[setting.order_length] = NO_CARD

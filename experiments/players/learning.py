@@ -1,0 +1,120 @@
+"""Supervised learning for the expert's networks: a window of recent lessons, back-propagation and Adam."""
+
+from typing import NamedTuple
+
+import numba
+import numpy as np
+from numpy.typing import NDArray
+
+from klondike.compiled.records import Words
+from klondike.players.expert.features import MAX_FEATURES
+from klondike.players.expert.network import BIAS, SECOND_LAYER, Layers, estimate, new_layers, output
+from klondike.players.expert.row_sums import WIDTH, Floats, sum_rows
+from klondike.players.expert.weight_files import new_weights
+
+KEPT_LESSONS = 1_000_000
+BATCH = 2_048
+WEIGHT_DECAY = 0.03
+
+compiled = numba.njit(error_model="numpy", _nrt=False)
+
+
+class Lessons(NamedTuple):
+    """A row for each position: its features, how many they are, and a target for each output."""
+
+    features: NDArray[np.int16]
+    feature_counts: Words
+    targets: Floats
+
+
+def new_lessons(count: int, outputs: int) -> Lessons:
+    features = np.zeros((count, MAX_FEATURES), np.int16)
+    return Lessons(features, np.zeros(count, np.int64), np.zeros((count, outputs), np.float32))
+
+
+class Learner:
+    """The weights, the optimiser's state, and the last lessons. ``outputs`` weighs each output row."""
+
+    def __init__(self, weights: Floats, outputs: dict[int, float], generator: np.random.Generator) -> None:
+        self.weights, self.generator, self.layers = weights, generator, new_layers()
+        self.outputs = np.array(list(outputs)), np.array(list(outputs.values()), np.float32)
+        self.gradients, self.means, self.squares = (new_weights(len(weights)) for _ in range(3))
+        self.lessons = new_lessons(KEPT_LESSONS, len(outputs))
+        self.steps = self.seen = 0
+
+    def keep(self, lessons: Lessons, count: int) -> None:
+        places = (self.seen + np.arange(count)) % KEPT_LESSONS
+        for kept, fresh in zip(self.lessons, lessons, strict=True):
+            kept[places] = fresh[:count]
+        self.seen += count
+
+    def learn(self, rate: float) -> float:
+        """One step on a random batch. Returns the mean squared error of the last output."""
+        # Early targets go stale fast, so the window opens gradually.
+        window = min(self.seen, KEPT_LESSONS, 50_000 + self.seen // 8)
+        batch = (self.seen - 1 - self.generator.integers(window, size=BATCH)) % KEPT_LESSONS
+        transposed = np.ascontiguousarray(self.weights[SECOND_LAYER:BIAS].T)
+        work = (transposed, np.arange(WIDTH), np.zeros(WIDTH, np.float32), np.zeros(WIDTH, np.float32))
+        lessons = Lessons(*(column[batch] for column in self.lessons))
+        error = add_gradients(self.weights, self.layers, lessons, *self.outputs, self.gradients, work)
+        self.steps += 1
+        arrays = (self.weights, self.gradients, self.means, self.squares)
+        adam_step(*(array.ravel() for array in arrays), rate * min(1, self.steps / 500))
+        return error / BATCH
+
+
+@compiled
+def add_gradients(
+    weights: Floats,
+    layers: Layers,
+    lessons: Lessons,
+    outputs: Words,
+    factors: Floats,
+    gradients: Floats,
+    work: tuple,
+) -> float:
+    """Back-propagate the outputs' cross-entropy. Returns the last one's squared error."""
+    transposed, units, second_errors, first_errors = work
+    squared_error = 0.0
+    for place in range(len(lessons.targets)):
+        feature_count = lessons.feature_counts[place]
+        for feature in range(feature_count):
+            layers.features[feature] = lessons.features[place, feature]
+        estimate(weights, layers, feature_count)
+        for unit in range(WIDTH):
+            second_errors[unit] = 0
+        for index, row in enumerate(outputs):
+            miss = output(weights, layers, row) - lessons.targets[place, index]
+            error = np.float32(miss) * factors[index]
+            for unit in range(WIDTH):
+                gradients[row, unit] += error * max(layers.second[unit], np.float32(0))
+                second_errors[unit] += error * weights[row, unit] * np.float32(layers.second[unit] > 0)
+        squared_error += miss * miss
+        sum_rows(transposed, units, second_errors, WIDTH, first_errors)
+        active_count = 1
+        for unit in range(WIDTH):
+            first_errors[unit] *= np.float32(layers.first[unit] > 0)
+            active_count += layers.first[unit] > 0
+        add_to_rows(gradients, layers.active, layers.activations, active_count, second_errors)
+        add_to_rows(gradients, layers.features, layers.ones, feature_count, first_errors)
+    return squared_error
+
+
+@compiled
+def add_to_rows(gradients: Floats, rows: Words, factors: Floats, count: int, vector: Floats) -> None:
+    for place in range(count):
+        row, factor = gradients[rows[place]], factors[place]
+        for unit in range(len(vector)):
+            row[unit] += factor * vector[unit]
+
+
+@compiled
+def adam_step(weights: Floats, gradients: Floats, means: Floats, squares: Floats, rate: float) -> None:
+    """Takes flat arrays, and clears ``gradients``. The small constants also keep denormals away."""
+    step, keep = np.float32(rate), np.float32(1 - rate * WEIGHT_DECAY)
+    for place in range(len(weights)):
+        gradient = gradients[place] + np.float32(1e-15)
+        means[place] += np.float32(0.1) * (gradient - means[place])
+        squares[place] += np.float32(0.002) * (gradient * gradient + np.float32(1e-4) - squares[place])
+        weights[place] = keep * weights[place] - step * means[place] / np.sqrt(squares[place])
+        gradients[place] = 0

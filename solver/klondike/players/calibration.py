@@ -1,0 +1,57 @@
+"""From the expert's raw estimates to the figures that advice gives.
+
+The networks learned from play without lookahead, which is weaker than the expert's, so their estimates run
+low. experiments/players/calibration.py fits the constants here, and checks the result.
+"""
+
+from klondike.board import Board
+from klondike.cards import DECK, KING
+from klondike.rules import Rules
+
+# By the kind of game, a factor on the odds of a win.
+_ODDS = {"unlimited": 1.0, "vegas-draw-3": 1.0, "vegas-draw-1": 1.0, "other-limits": 1.0}
+_LIMITED_GAMES = {(3, 3): "vegas-draw-3", (1, 1): "vegas-draw-1"}  # by draw and passes
+# With unlimited passes, the cards home in a lost game: a factor for each of ``loss_terms``.
+_LOSS_FACTORS = (0.0, 1.0, 0.0, 0.0)
+
+
+def kind_of_game(rules: Rules) -> str:
+    """Under a limit this also names the network: each Vegas game has one, and the others share one."""
+    return (
+        "unlimited"
+        if rules.passes is None
+        else _LIMITED_GAMES.get((rules.draw, rules.passes), "other-limits")
+    )
+
+
+def scale_odds(share: float, factor: float) -> float:
+    """The share whose odds are ``factor`` times those of ``share``.
+
+    >>> scale_odds(0.5, 3.0), scale_odds(0.0, 3.0), scale_odds(1.0, 3.0)
+    (0.75, 0.0, 1.0)
+    """
+    return factor * share / (factor * share + 1 - share)
+
+
+def corrected(chance: float, mean_home: float, rules: Rules) -> tuple[float, float]:
+    """Both figures, once the correction has turned some average losses into wins."""
+    better = scale_odds(chance, _ODDS[kind_of_game(rules)])
+    turned = (better - chance) / (1 - chance) if chance < 1 else 0.0
+    return better, mean_home + turned * (len(DECK) - mean_home)
+
+
+def loss_terms(chance: float, board: Board) -> tuple[float, ...]:
+    """What a lost game's cards home are estimated from. The unseen cards of ``board`` are ``unknown``."""
+    in_sight = 0  # the cards that could go home if no seen card were in the way
+    for suit in board.foundations:
+        in_sight += min((card.rank - 1 for card in board.unknown if card.suit == suit), default=KING)
+    return 1.0, len(board.home_cards()), in_sight, chance
+
+
+def unlimited_mean_home(chance: float, board: Board) -> float:
+    """The mean cards home with unlimited passes, where the network gives only a chance of winning."""
+    in_loss = sum(
+        term * factor for term, factor in zip(loss_terms(chance, board), _LOSS_FACTORS, strict=True)
+    )
+    in_loss = min(max(in_loss, len(board.home_cards())), len(DECK) - 1)
+    return chance * len(DECK) + (1 - chance) * in_loss
