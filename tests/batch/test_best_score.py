@@ -95,11 +95,11 @@ def test_players_are_scored_compared_and_plotted(cli, whole):
     pytest.importorskip("matplotlib")
     options = {"best_score": True, "jobs": 1, "db": "a.db"}
     cli(BATCH)
-    tips = klondike.player("tips")
-    built_in = run_batch(DEALS, RULES, player=lambda view: tips(view), verify=True, **options)
+    tips = klondike.player("tips", best_score=True)
+    built_in = run_batch(DEALS, RULES, player=tips, verify=True, **options)
     own = run_batch(DEALS, RULES, player=lambda view: view.legal_moves()[0], **options)
     plain = run_batch(DEALS, RULES, jobs=1, db="a.db")
-    assert plain.home is None
+    assert built_in.player == "tips" and plain.home is None
     assert list(built_in.home) == [klondike.play_game(tips, klondike.deal(n, RULES)).home for n in DEALS]
     assert (own.home <= whole.home).all() and 0 < own.mean_home < built_in.mean_home
 

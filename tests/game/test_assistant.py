@@ -141,9 +141,9 @@ def test_the_fair_hint_does_not_depend_on_the_face_down_cards(assist):
 
 
 def test_the_fair_players_refusal_is_shown(assist):
-    assistant = assist(klondike.deal(4, Rules(passes=3)))
+    assistant = assist(klondike.deal(4, Rules(draw=8)))
     assistant.fair_hint()
-    assert "pass" in settle(assistant)
+    assert "draw=8" in settle(assistant)
     assert (assistant.hinted, assistant.session.game.marks) == (None, set())
 
 

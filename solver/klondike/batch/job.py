@@ -47,12 +47,10 @@ def make_job(
     if limits != Limits() or search_name != SEARCHES[0]:
         raise KlondikeError("limits and the choice of search apply to the solver, not to a player")
     subject = dataclasses.replace(subject, players_version=players.PLAYERS_VERSION)
-    if type(player) is BuiltInPlayer:
+    if type(player) is BuiltInPlayer and player.best_score == subject.best_score:
         player = player.name
     if isinstance(player, str) and ":" not in player:
         players.check_player(player, rules)
-        if best_score:
-            raise KlondikeError("the built-in players aim only at a win")
         return Job(dataclasses.replace(subject, player=player), method)
 
     own = load_player(player) if isinstance(player, str) else OwnPlayer(player)

@@ -13,7 +13,7 @@ import cloudpickle
 
 from klondike.batch.fingerprint import is_users_module
 from klondike.errors import KlondikeError
-from klondike.players import AnyPlayer, PlayerError
+from klondike.players import AnyPlayer, BuiltInPlayer, PlayerError
 from klondike.quoting import printable, quoted
 
 _MAX_NAME_LENGTH = 100
@@ -117,6 +117,8 @@ def _traceback_of(error: BaseException) -> str:
 
 def _name_of(function: object) -> str:
     """``module:name`` of a function, or of the class of a callable object."""
+    if isinstance(function, BuiltInPlayer):  # with another aim than the run's
+        return f"klondike:{function.name}-for-{'cards' if function.best_score else 'a-win'}"
     named = getattr(function, "func", function)  # inside a functools.partial
     named = named if hasattr(named, "__qualname__") else type(named)
     return f"{named.__module__}:{named.__qualname__.rpartition('<locals>.')[2]}"

@@ -71,7 +71,7 @@ class Worker:
         if not subject.player:
             self._solver = Solver(subject.rules, method.limits, method.search)
         elif not job.own_player:
-            self._player = Player(subject.player, subject.rules)
+            self._player = Player(subject.player, subject.rules, subject.best_score)
 
     def run(self, task: Task, cancelled: Stop = lambda: False) -> Reply:
         chunk, positions = task
