@@ -3,7 +3,7 @@
 The names in ``__all__`` are the public API. Everything in the submodules may change.
 """
 
-from klondike.analysis import Interrupted, Result, solve
+from klondike.analysis import Interrupted, Result, check_certificate, solve
 from klondike.batch.api import decks, open_runs, run_batch
 from klondike.batch.run import Run, plot_runs
 from klondike.board import Board
@@ -12,6 +12,7 @@ from klondike.deals import deal
 from klondike.errors import IllegalMoveError, InvalidPositionError, KlondikeError, UnreadableError
 from klondike.moves import Move
 from klondike.players import Advice, PlayerError, advise, play_game, player
+from klondike.proof.certificate import NotProvedError
 from klondike.rules import Rules
 from klondike.verdict import Verdict
 from klondike.version import __version__
@@ -26,6 +27,7 @@ __all__ = [
     "InvalidPositionError",
     "KlondikeError",
     "Move",
+    "NotProvedError",
     "PlayerError",
     "Result",
     "Rules",
@@ -35,6 +37,7 @@ __all__ = [
     "View",
     "__version__",
     "advise",
+    "check_certificate",
     "deal",
     "decks",
     "open_runs",

@@ -92,7 +92,7 @@ def columns_taking(board: Board, card: Card) -> list[int]:
 
 
 def _open_parents(board: Board, card: Card) -> list[int]:
-    parents = _parents(board.rules.build)[card]
+    parents = parents_by_card(board.rules.build)[card]
     return [index for index, column in enumerate(board.columns) if column and column[-1] in parents]
 
 
@@ -108,6 +108,7 @@ def _make_space(board: Board, card: Card) -> list[int]:
 
 
 @functools.cache
-def _parents(build: str) -> dict[Card, frozenset[Card]]:
+def parents_by_card(build: str) -> dict[Card, tuple[Card, ...]]:
+    """The cards that each card may lie on, under a building rule."""
     rules = Rules(build=build)
-    return {card: frozenset(other for other in DECK if rules.may_lie_on(card, other)) for card in DECK}
+    return {card: tuple(other for other in DECK if rules.may_lie_on(card, other)) for card in DECK}

@@ -1,15 +1,18 @@
 import dataclasses
 import random
+import re
 from collections import Counter
 
 import pytest
 
 import klondike
 from brute_force import TooLarge, can_win
+from cramped import VARIANTS, cramped_position
 from exhaustive import reachable
 from klondike import Board, Card, Rules
-from klondike.analysis import reasons
+from klondike.analysis import never_moved, reasons
 from klondike.analysis.stuck_cards import StuckCards
+from klondike.cards import DECK
 from klondike.moves import COLUMNS, DRAW
 from positions import EVERY_KIND_OF_RULES, late_position
 
@@ -33,9 +36,8 @@ def check_stuck_cards(board, answer):
         card = Card.parse(wait["card"])
         assert wait["card"] in answer["reason"]
         assert ever_face_up.isdisjoint(wait["parents"])
-        assert len(wait["parents"]) == (0 if card.rank == 13 else 2)
-        assert all(card.fits_on(Card.parse(parent)) for parent in wait["parents"])
-        if card.rank == 13:
+        assert wait["parents"] == [str(parent) for parent in DECK if board.rules.may_lie_on(card, parent)]
+        if board.rules.may_enter_empty_column(card):
             assert all(all(later.columns) for later in boards)
         if wait["pile"] in COLUMNS:
             pile = [*map(Card.parse, wait["buries"]), card]
@@ -104,6 +106,56 @@ def test_every_statement_holds_in_a_search_without_pruning():
     )
 
 
+def cards_that_stay(board):
+    """The pile cards that lie in the same place after any moves."""
+    boards = reachable(board, 150)
+    return {
+        str(card)
+        for index in range(7)
+        for depth, card in enumerate(board.columns[index][: board.face_down[index] + 1])
+        if all(later.columns[index][: depth + 1] == board.columns[index][: depth + 1] for later in boards)
+    }
+
+
+@pytest.mark.parametrize(("build", "spaces"), VARIANTS)
+def test_reasons_are_true_and_go_to_the_top_of_each_pile_under_all_rules(build, spaces):
+    named = 0
+    for seed in range(30):
+        board = cramped_position(seed, build, spaces)
+        if klondike.solve(board, verdict_only=True).verdict == "winnable":
+            continue
+        answer = klondike.solve(board).to_json()
+        try:
+            staying = cards_that_stay(board)
+        except TooLarge:
+            continue
+        feet = {str(column[0]) for column in board.columns if board.rules.may_enter_empty_column(column[0])}
+        assert staying - feet <= set(answer["never_moved"]) <= staying, seed
+        check_stuck_cards(board, answer)
+        for card, holder in re.findall(r"(\w\w) \(face down under (\w\w)\)", answer["reason"]):
+            assert card in answer["never_turned_up"]
+            assert holder in ["it", *answer["never_moved"]]
+        if answer["cause"] == "stock_order":
+            check_another_order_wins(board)
+        named += bool(answer["never_moved"])
+    assert named
+
+
+def test_nearly_every_lost_deal_names_a_card_that_never_moves():
+    run = klondike.run_batch(range(1, 201), Rules(), jobs=1)
+    lost = [klondike.solve(klondike.deal(n)) for n in run.deals if run.verdicts[n - 1] == "unwinnable"]
+    named = [result for result in lost if result.never_moved]
+    assert len(named) >= 0.9 * len(lost)
+    assert all(str(result.never_moved[0]) in result.reason for result in named)
+
+
+def test_a_reason_says_what_the_card_buries_and_needs():
+    reason = klondike.solve(klondike.deal(22)).reason
+    assert "QS can never leave t7, however the game is played. It buries KH 9C 6S." in reason
+    assert "6S (face down under it)" in reason
+    assert "KD (now in the stock) or KH (face down under it)" in reason
+
+
 def test_cards_are_stuck_only_in_lost_deals():
     run = klondike.run_batch(range(1, 301), Rules(draw=1), jobs=1)
     stuck = [number for number in range(1, 301) if StuckCards(klondike.deal(number)).stuck]
@@ -129,10 +181,10 @@ def test_a_deal_that_needs_worry_back_says_so():
 def test_a_question_left_open_is_not_answered(monkeypatch):
     assert "whatever the order" in klondike.solve(klondike.deal(22)).reason
     monkeypatch.setattr(reasons, "NODES_PER_QUESTION", 2)
+    monkeypatch.setattr(never_moved, "NODES_PER_CARD", (1,))
     result = klondike.solve(klondike.deal(22))
-    assert (result.verdict, result.to_json()["cause"]) == ("unwinnable", "search")
+    assert (result.verdict, result.to_json()["cause"], result.never_moved) == ("unwinnable", "search", [])
     assert "not settled" in result.reason
-    assert result.extra_nodes <= 2
 
 
 def test_a_reason_keeps_within_the_limits():

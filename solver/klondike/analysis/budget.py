@@ -3,9 +3,10 @@
 import contextlib
 import functools
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 
 from klondike.board import Board
+from klondike.cards import Card
 from klondike.limits import Limits
 from klondike.rules import Rules
 from klondike.search import Decision, Solver
@@ -22,6 +23,7 @@ class Budget:
         self.limits = limits
         self.nodes = 0
         self._search = search
+        self._has_asked = False  # the first question is tried however short the time
         self._started = time.perf_counter()
 
     @property
@@ -46,12 +48,20 @@ class Budget:
         yield
         self._started += time.perf_counter() - stopped
 
-    @contextlib.contextmanager
-    def solver(self, rules: Rules, at_most: int = _UNLIMITED_NODES) -> Iterator[Solver]:
-        """Lend a solver for one question of ``at_most`` so many positions. Add those to ``nodes``.
+    def decide(self, board: Board, at_most: int = _UNLIMITED_NODES) -> Decision:
+        """Decide ``board`` under its own rules, with what is left and ``at_most`` so many positions."""
+        return self._ask(board.rules, at_most, lambda solver: solver.decide(board, self.is_late))
 
-        Assumes that some are left. It has no timeout: give it ``is_late`` as its stop.
-        """
+    def most_home(self, board: Board) -> Decision:
+        return self._ask(board.rules, _UNLIMITED_NODES, lambda solver: solver.most_home(board, self.is_late))
+
+    def can_move(self, board: Board, card: Card, at_most: int) -> Decision:
+        return self._ask(board.rules, at_most, lambda solver: solver.can_move(board, card, self.is_late))
+
+    def _ask(self, rules: Rules, at_most: int, question: Callable[[Solver], Decision]) -> Decision:
+        if self._has_asked and (limit := self.reached_limit()):
+            return Decision(Verdict.UNKNOWN, 0, 0.0, [], limit)
+        self._has_asked = True
         limits = Limits(max_nodes=min(at_most, self.nodes_left), memory=self.limits.memory)
         idle = _idle_solvers(rules, limits, self._search)
         try:
@@ -59,18 +69,10 @@ class Budget:
         except IndexError:
             with self.clock_stopped():
                 solver = Solver(rules, limits, self._search)
-        before = self.nodes
-        yield solver
-        if self.nodes - before <= _MAX_NODES_BEFORE_REUSE:
+        decision = question(solver)
+        self.nodes += decision.nodes
+        if decision.nodes <= _MAX_NODES_BEFORE_REUSE:
             idle.append(solver)
-
-    def decide(self, board: Board, at_most: int = _UNLIMITED_NODES) -> Decision:
-        """Decide ``board`` under its own rules, with what is left and ``at_most`` so many positions."""
-        if self.nodes and (limit := self.reached_limit()):
-            return Decision(Verdict.UNKNOWN, 0, 0.0, [], limit)
-        with self.solver(board.rules, at_most) as solver:
-            decision = solver.decide(board, stop=self.is_late)
-            self.nodes += decision.nodes
         return decision._replace(limit="timeout") if decision.limit == "stop" else decision
 
 

@@ -5,9 +5,11 @@ from typing import Any
 
 from klondike.analysis.blunder import Blunder
 from klondike.analysis.reasons import Reason
+from klondike.cards import Card
 from klondike.moves import Move, solution_length
 from klondike.quoting import printable
 from klondike.rules import Rules
+from klondike.vegas import vegas_score
 from klondike.verdict import Verdict
 from klondike.version import __version__
 
@@ -18,10 +20,13 @@ class Result:
 
     ``nodes`` and ``seconds`` are what the verdict cost; ``extra_nodes`` and ``extra_seconds`` went into the
     rest of the answer. No solution is shorter than ``lower_bound``. ``limit`` names the limit that left the
-    verdict unknown, or a search for the shortest solution unfinished.
+    verdict unknown, or the search for the shortest solution, the best score or a certificate unfinished.
 
     With ``review``, a game that is lost after some moves has ``verdict_at_start``, and if that is winnable,
     the ``blunder`` that lost it: its ``number``, the ``move``, and a ``better`` one.
+
+    With ``best_score``, the ``moves`` bring ``most_home`` cards home, even in a lost game, and no play brings
+    more than ``most_home_bound``. ``certificate`` is the text of the proof of a loss, if one was asked for.
     """
 
     deal: str
@@ -36,6 +41,9 @@ class Result:
     extra_seconds: float = 0.0
     verdict_at_start: Verdict | None = None
     blunder: Blunder | None = None
+    most_home: int | None = None
+    most_home_bound: int | None = None
+    certificate: str | None = None
     _reason: Reason | None = None
 
     @property
@@ -53,11 +61,27 @@ class Result:
         """Why the game cannot be won, a paragraph a line."""
         return self._reason.text if self._reason else None
 
+    @property
+    def never_moved(self) -> list[Card]:
+        """Cards that are proven never to leave their columns: column by column, the highest first."""
+        return list(self._reason.never_moved) if self._reason else []
+
+    @property
+    def most_home_proven(self) -> bool | None:
+        return None if self.most_home is None else self.most_home == self.most_home_bound
+
+    @property
+    def vegas_score(self) -> int | None:
+        """In dollars, for ``most_home`` cards."""
+        return None if self.most_home is None else vegas_score(self.most_home)
+
     def __repr__(self) -> str:
         if self.verdict == Verdict.WINNABLE:
             detail = f" in {self.length} moves{', proven shortest' if self.shortest else ''}"
         else:
             detail = f", stopped by {self.limit}" if self.limit else ""
+            if self.most_home is not None:
+                detail += f", {'' if self.most_home_proven else 'at least '}{self.most_home} cards home"
         question = f"{printable(self.deal)}, {self.rules}"
         return f"<Result {question}: {self.verdict}{detail} ({self.nodes:,} positions)>"
 
@@ -81,7 +105,13 @@ class Result:
         if self.verdict_at_start:
             fields["verdict_at_start"] = self.verdict_at_start.value
             fields["blunder"] = self.blunder.to_json() if self.blunder else None
-        return fields | {"moves": [move.to_json() for move in self.moves]}
+        fields["moves"] = [move.to_json() for move in self.moves]
+        if self.verdict == Verdict.UNWINNABLE:
+            fields["never_moved"] = [str(card) for card in self.never_moved]
+        if self.most_home is not None:
+            names = ("most_home", "most_home_proven", "most_home_bound", "vegas_score")
+            fields |= {name: getattr(self, name) for name in names}
+        return fields
 
 
 class Interrupted(KeyboardInterrupt):

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
 from klondike.analysis.budget import Budget
+from klondike.analysis.trimming import trim
 from klondike.board import Board
 from klondike.cards import DECK
 from klondike.limits import Limits
@@ -44,6 +45,8 @@ def tidy(board: Board, moves: Sequence[Move]) -> list[Move]:
 
 def shorten(board: Board, moves: Sequence[Move], budget: Budget) -> Shortened:
     """Spend at most ``MAX_TIDYING_NODES`` positions of ``budget``."""
+    if shortest.SUPPORTED_RULES.unsupported(board.rules):
+        return Shortened(trim(board, moves, budget.is_late), cards_left(board))
     with budget.clock_stopped():
         shortest.load()
     memory = min(budget.limits.memory, _MAX_TIDYING_MEGABYTES)

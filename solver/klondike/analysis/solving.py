@@ -5,9 +5,11 @@ from dataclasses import dataclass, replace
 
 from klondike.analysis.blunder import find_blunder
 from klondike.analysis.budget import Budget
+from klondike.analysis.certificates import certify
 from klondike.analysis.reasons import explain
 from klondike.analysis.result import Interrupted, Result
 from klondike.analysis.shortening import cards_left, prove_shortest, shorten
+from klondike.analysis.trimming import trim
 from klondike.board import Board, require_board
 from klondike.errors import KlondikeError
 from klondike.limits import DEFAULT_MEMORY_MB, Limits
@@ -23,6 +25,8 @@ class Extras:
     shortest: bool = False
     review: bool = False
     verdict_only: bool = False
+    best_score: bool = False
+    certificate: bool = False
 
     def __post_init__(self) -> None:
         if self.shortest and self.verdict_only:
@@ -40,13 +44,16 @@ def solve(
     shortest: bool = False,
     review: bool = False,
     verdict_only: bool = False,
+    best_score: bool = False,
+    certificate: bool = False,
 ) -> Result:
     """Decide a deal or a game in progress, under its own rules unless others are given.
 
     ``timeout`` (seconds), ``max_nodes`` (positions) and ``memory`` (megabytes) limit the whole answer.
     ``shortest`` looks for a proven shortest solution. ``review`` looks through the history of a lost game
     for the move that lost it. ``verdict_only`` skips the shortening, the reason and the review; a win's
-    moves are still replayed and given. ``board`` is not changed.
+    moves are still replayed and given. ``best_score`` finds the most cards that can go home, and moves that
+    bring them. ``certificate`` writes the proof of a loss. ``board`` is not changed.
 
     >>> import klondike
     >>> result = klondike.solve(klondike.deal(2), klondike.Rules(draw=3), shortest=True)
@@ -57,9 +64,14 @@ def solve(
     if not isinstance(rules, Rules | None):
         raise KlondikeError(f"rules must be a klondike.Rules, not {type(rules).__name__}")
     budget = Budget(Limits(timeout=timeout, max_nodes=max_nodes, memory=memory), search)
-    return answer(
-        board.copy(rules), budget, Extras(shortest=shortest, review=review, verdict_only=verdict_only)
+    extras = Extras(
+        shortest=shortest,
+        review=review,
+        verdict_only=verdict_only,
+        best_score=best_score,
+        certificate=certificate,
     )
+    return answer(board.copy(rules), budget, extras)
 
 
 def answer(
@@ -72,14 +84,19 @@ def answer(
     if not extras.verdict_only and not shortest_search.SUPPORTED_RULES.unsupported(board.rules):
         with budget.clock_stopped():
             shortest_search.start_compiling()
-    result = _verdict(board, budget)
+    result = _verdict(board, budget, extras.best_score)
     if on_verdict:
         with budget.clock_stopped():
             on_verdict(result)
 
     if result.verdict == Verdict.WINNABLE and not extras.verdict_only:
         result = _with_short_moves(result, board, budget, extras)
-    elif result.verdict == Verdict.UNWINNABLE and not extras.verdict_only:
+    elif result.moves and not extras.verdict_only:
+        result = replace(result, moves=trim(board, result.moves, budget.is_late))
+    if result.verdict == Verdict.UNWINNABLE and extras.certificate:
+        text, limit = certify(board, budget)
+        result = replace(result, certificate=text, limit=limit or result.limit)
+    if result.verdict == Verdict.UNWINNABLE and not extras.verdict_only:
         result = _with_reason(result, board, budget, extras)
 
     extra_seconds = max(0.0, budget.seconds - result.seconds)
@@ -89,8 +106,8 @@ def answer(
     return result
 
 
-def _verdict(board: Board, budget: Budget) -> Result:
-    decision = budget.decide(board)
+def _verdict(board: Board, budget: Budget, best_score: bool) -> Result:
+    decision = budget.most_home(board) if best_score else budget.decide(board)
     return Result(
         deal=board.name,
         rules=board.rules,
@@ -100,6 +117,8 @@ def _verdict(board: Board, budget: Budget) -> Result:
         moves=decision.moves,
         lower_bound=cards_left(board) if decision.verdict == Verdict.WINNABLE else None,
         limit=decision.limit,
+        most_home=decision.home if best_score else None,
+        most_home_bound=decision.home_bound if best_score else None,
     )
 
 

@@ -8,16 +8,18 @@ stays outside it in every real game.
 from typing import NamedTuple
 
 from klondike.board import Board
-from klondike.cards import DECK, KING, Card
+from klondike.cards import Card
 from klondike.moves import COLUMNS, FOUNDATION
+from klondike.replay import parents_by_card
 
 
 class Wait(NamedTuple):
     """Why a card stays where it is: in a column for good, or out of the tableau for good.
 
     ``pile`` is a column, ``"stock"`` (with the waste) or ``"foundation"``. ``parents`` are the cards that
-    it could lie on, none of which is ever face up in the tableau; a king has none, and no column is ever
-    empty. A card in a column ``buries`` the cards beneath it, and goes home only ``after`` a buried card.
+    it could lie on, none of which is ever face up in the tableau. If it may enter an empty column, there
+    never is one. A card in a column ``buries`` the cards beneath it, and goes home only ``after`` a
+    buried card.
     """
 
     card: Card
@@ -36,9 +38,10 @@ class StuckCards:
 
     def __init__(self, board: Board) -> None:
         self._board = board
+        self._parents = parents_by_card(board.rules.build)
         self._home = set(board.home_cards())
         self._seen = set(board.face_up_cards())
-        # Unlike ``Board.pile``, a lone king counts here: it holds its column until it can go home.
+        # Unlike ``Board.pile``, every foot counts here: it holds its column until it can leave.
         self._piles = [
             column[: down + 1] for column, down in zip(board.columns, board.face_down, strict=True)
         ]
@@ -65,7 +68,9 @@ class StuckCards:
                     changed = True
 
     def _is_placeable(self, card: Card) -> bool:
-        return not all(self._piles) if card.rank == KING else not self._seen.isdisjoint(_PARENTS[card])
+        if self._board.rules.may_enter_empty_column(card) and not all(self._piles):
+            return True
+        return not self._seen.isdisjoint(self._parents[card])
 
     def _buried_below(self, card: Card) -> list[Card]:
         """The lower cards of its suit that are still face down."""
@@ -83,22 +88,22 @@ class StuckCards:
         return knot
 
     def _awaited_by(self, wait: Wait) -> list[Card]:
-        awaited = self.stuck if wait.card.rank == KING else wait.parents
+        awaited = (
+            *wait.parents,
+            *(self.stuck if self._board.rules.may_enter_empty_column(wait.card) else ()),
+        )
         # Without worry back, a card on a foundation needs no explaining.
         gone = () if self._board.rules.worry_back else self._home
         return [card for card in (*awaited, wait.after) if card and card not in gone]
 
     def _wait_of(self, card: Card, explained: list[Card]) -> Wait:
-        parents = _PARENTS[card]
+        parents = self._parents[card]
         for name, pile in zip(COLUMNS, self._piles, strict=True):
             if card in pile:
                 known = {*explained, *(self.buried.get(parent) for parent in parents)}
                 after = min(self._buried_below(card), key=lambda low: (self.buried[low] not in known, low))
                 return Wait(card, name, parents, tuple(pile[:-1]), after)
         return Wait(card, FOUNDATION if card in self._home else "stock", parents)
-
-
-_PARENTS = {card: tuple(other for other in DECK if card.fits_on(other)) for card in DECK}
 
 
 def _size(knot: list[Wait]) -> tuple[int, bool]:

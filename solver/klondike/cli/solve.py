@@ -4,6 +4,7 @@ import functools
 import json
 import textwrap
 from collections.abc import Iterator
+from pathlib import Path
 
 import click
 
@@ -14,10 +15,14 @@ from klondike.board import Board
 from klondike.cli import status
 from klondike.cli.deal_argument import DEAL_HELP, after_option, deal_argument, load_board
 from klondike.cli.options import RuleFlags, json_option, rule_options, search_options
+from klondike.errors import KlondikeError
 from klondike.limits import Limits
 from klondike.moves import Move
 from klondike.notation.formats import write_deal
 from klondike.notation.move_text import numbered_moves
+from klondike.paths import STANDARD_STREAM, check_outputs
+from klondike.quoting import printable
+from klondike.vegas import in_dollars
 from klondike.verdict import Verdict
 
 _WIDTH = 80
@@ -27,6 +32,7 @@ _LIMITS = {  # what stopped a search, and what to do about it
     "max_nodes": ("by --max-nodes", _RAISE_IT),
     "memory": ("by --memory", _RAISE_IT),
     "system_memory": ("because the system refused memory", "Free some, or lift the system's limit."),
+    "checker": ("by the limits of the checker", ""),
     "interrupt": ("by Ctrl-C", ""),
 }
 
@@ -37,6 +43,8 @@ _LIMITS = {  # what stopped a search, and what to do about it
 @search_options
 @click.option("--shortest", is_flag=True, help="Look for a proven shortest solution, within the limits.")
 @click.option("--verdict-only", is_flag=True, help="Do not shorten a solution, or explain a loss.")
+@click.option("--best-score", is_flag=True, help="Find the most cards that can go home, and the Vegas score.")
+@click.option("--certificate", metavar="FILE", help="Write the proof of a loss, for verify to check.")
 @after_option
 @json_option
 def command(
@@ -46,6 +54,8 @@ def command(
     search: str,
     shortest: bool,
     verdict_only: bool,
+    best_score: bool,
+    certificate: str | None,
     after: str | None,
     as_json: bool,
 ) -> int:
@@ -53,16 +63,40 @@ def command(
 
     With --after, solve from where those moves lead. If they lost the game, name the one that did.
     """
-    extras = Extras(shortest=shortest, review=True, verdict_only=verdict_only)
+    extras = Extras(
+        shortest=shortest,
+        review=True,
+        verdict_only=verdict_only,
+        best_score=best_score,
+        certificate=certificate is not None,
+    )
     board = load_board(deal_text, rule_flags, after)
+    if certificate == STANDARD_STREAM:
+        raise KlondikeError("--certificate needs a file, since the answer goes to standard output")
+    check_outputs({"the --certificate file": certificate}, {"the deal": deal_text, "the --after file": after})
     on_verdict = None if as_json else functools.partial(_show_verdict, board)
     try:
         result = answer(board, Budget(limits, search), extras, on_verdict)
     except Interrupted as interrupted:
         _show_the_rest(board, interrupted.result, as_json)
         raise
+    is_complete = result.verdict != Verdict.UNKNOWN
+    if certificate is not None:
+        _save_certificate(result, certificate)
+        is_complete = result.verdict == Verdict.WINNABLE or result.certificate is not None
     _show_the_rest(board, result, as_json)
-    return status.UNKNOWN_VERDICT if result.verdict == Verdict.UNKNOWN else status.ANSWERED
+    return status.ANSWERED if is_complete else status.UNKNOWN_VERDICT
+
+
+def _save_certificate(result: Result, path: str) -> None:
+    if result.certificate:
+        Path(path).write_text(result.certificate, encoding="utf-8")
+        notice = f"Wrote the certificate to {printable(path)}."
+    elif result.verdict == Verdict.WINNABLE:
+        notice = "No certificate was written: the moves are the proof of a win."
+    else:
+        notice = f"No certificate was written: the search was stopped {_LIMITS[result.limit or ''][0]}."
+    click.echo(notice, err=True)
 
 
 def _show_verdict(board: Board, result: Result) -> None:
@@ -82,6 +116,8 @@ def _lines(board: Board, result: Result) -> Iterator[str]:
     elif result.verdict == Verdict.UNKNOWN:
         cause, remedy = _LIMITS[result.limit or ""]
         yield f"The search was stopped {cause}. {remedy}"
+    if result.most_home is not None:
+        yield from _about_score(result)
     for paragraph in [*_about_history(result), *(result.reason or "").splitlines()]:
         yield ""
         yield _wrapped(paragraph)
@@ -102,6 +138,16 @@ def _about_length(result: Result) -> str:
             f"The lower bound is {result.lower_bound} moves."
         )
     return length
+
+
+def _about_score(result: Result) -> Iterator[str]:
+    dollars = in_dollars(result.vegas_score or 0)
+    score = f"Best score: {_counted(result.most_home or 0, 'card')} home, or {dollars} in Vegas scoring."
+    if result.most_home_proven:
+        yield f"{score} This is proven best."
+    else:
+        yield f"{score}\nThe search for more was stopped {_LIMITS[result.limit or ''][0]}."
+        yield f"The upper bound is {result.most_home_bound} cards."
 
 
 def _about_history(result: Result) -> Iterator[str]:

@@ -1,0 +1,236 @@
+import dataclasses
+import itertools
+import random
+from collections import Counter
+from pathlib import Path
+
+import pytest
+
+import klondike
+from brute_force import TooLarge, can_win
+from cramped import VARIANTS, cramped_position
+from klondike import Board, NotProvedError, Rules, UnreadableError, check_certificate
+from klondike.analysis import certificates
+from klondike.analysis.budget import Budget
+from klondike.limits import Limits
+from klondike.proof import certificate, claims
+from klondike.proof.certificate import Certificate, Line, position_text
+from klondike.proof.claims import ALL_CARDS, Start, each
+from positions import late_position
+
+LOSING_MOVES = str(Path(__file__).parent.parent / "reference" / "formats" / "deal-4-moves.txt")
+LOST_DEALS = [15, 22, 29, 31, 33]
+
+
+def certify(board):
+    return certificates.certify(board, Budget(Limits())).text
+
+
+def is_accepted(board, found):
+    """Offer claims for ``board`` under a header that fits it, each with all the others as its hints."""
+    lines = [Line(number, claim, range(len(found))) for number, claim in enumerate(found)]
+    text = certificate.write(Certificate(board.rules, position_text(board), lines))
+    try:
+        check_certificate(board, "\n".join(text))
+    except NotProvedError:
+        return False
+    return True
+
+
+def claims_of(text):
+    return [line.claim for line in certificate.read(text.splitlines()).lines]
+
+
+def is_winnable(board):
+    return klondike.solve(board, verdict_only=True).verdict == "winnable"
+
+
+def mutated(claim, chance):
+    """The claim with a card in another set, or another reach or number of recycles."""
+    card = 1 << chance.randrange(52)
+    sets = [cards & ~card for cards in claim[:6]]
+    sets[chance.randrange(6)] |= card
+    reach = chance.choice([claim.reach, claim.reach, 0, ALL_CARDS]) & sets[1]
+    return claims.Claim(*sets, reach, chance.choice([claim.recycles] * 4 + [0, 1]))
+
+
+@pytest.mark.parametrize(("build", "spaces"), VARIANTS)
+def test_exactly_the_lost_positions_have_a_certificate(build, spaces):
+    found = Counter()
+    for seed in range(30):
+        board = cramped_position(seed, build, spaces)
+        try:
+            is_won = can_win(board, 100)
+        except TooLarge:
+            continue
+        assert (certify(board) is None) == is_won, seed
+        found[is_won] += 1
+    assert min(found[True], found[False]) >= 1
+
+
+@pytest.mark.parametrize(
+    "rules",
+    [
+        Rules(),
+        Rules(draw=1, worry_back=False),
+        Rules(draw=13),
+        Rules(draw=7, passes=2),
+        Rules(build="same-suit"),
+        Rules(build="same-suit", spaces="any"),
+        Rules(draw=7, spaces="none"),
+    ],
+    ids=str,
+)
+def test_lost_deals_are_certified(rules):
+    results = (
+        klondike.solve(klondike.deal(n, rules), verdict_only=True, certificate=True) for n in range(14, 200)
+    )
+    for result in itertools.islice((result for result in results if result.verdict == "unwinnable"), 3):
+        assert check_certificate(klondike.deal(result.deal, rules), result.certificate) >= 1
+
+
+def test_a_proof_is_refused_for_winnable_neighbours():
+    offered = Counter()
+    for number in LOST_DEALS:
+        found, chance = claims_of(certify(klondike.deal(number))), random.Random(number)
+        assert is_accepted(klondike.deal(number), found)
+        for _ in range(25):
+            deck = klondike.decks([number])[0]
+            first, second = chance.sample(range(52), 2)
+            deck[[first, second]] = deck[[second, first]]
+            if is_winnable(board := Board.from_deck(deck)):
+                assert not is_accepted(board, found)
+                offered["swap"] += 1
+        for kinder in (Rules(draw=1), Rules(draw=2), Rules(build="any-suit"), Rules(spaces="any")):
+            if is_winnable(board := klondike.deal(number, kinder)):
+                assert not is_accepted(board, found)
+                offered["rules"] += 1
+    assert min(offered["swap"], offered["rules"]) >= 8
+
+
+@pytest.mark.parametrize(("number", "harsher"), [(82, Rules(worry_back=False)), (4, Rules(passes=1))])
+def test_a_proof_under_harsher_rules_is_refused_however_it_is_mutated(number, harsher):
+    found, board, chance = (
+        claims_of(certify(klondike.deal(number, harsher))),
+        klondike.deal(number),
+        random.Random(1),
+    )
+    assert is_winnable(board)
+    assert not is_accepted(board, found)
+    found = [claim._replace(recycles=float("inf")) for claim in found]
+    for _ in range(30):
+        assert not is_accepted(board, [mutated(c, chance) if chance.random() < 0.2 else c for c in found])
+
+
+def test_invented_claims_prove_no_winnable_position():
+    refused = 0
+    for seed in range(10):
+        chance = random.Random(seed)
+        board = late_position(seed, Rules(draw=1 + seed % 3, worry_back=seed % 4 > 0), (8, 14))
+        if not is_winnable(board):
+            continue
+        # From the exact start to the claim that covers everything, with a card more afloat each time.
+        claim = Start(board).claim
+        ladder = [claim]
+        for card in chance.sample(list(each(ALL_CARDS)), 52):
+            claim = claims.Claim(
+                *(cards & ~card for cards in claim[:5]), claim.floating | card, 0, claim.recycles
+            )
+            ladder.append(claim)
+        for invented in [[], ladder, ladder[:-1], *([claim] for claim in ladder[::8])]:
+            assert not is_accepted(board, invented)
+            assert not is_accepted(board, [*invented, *(mutated(claim, chance) for claim in invented)])
+            refused += 1
+    assert refused >= 50
+
+
+def test_a_missing_claim_is_named_by_the_move_that_escapes(cli):
+    assert cli("solve 22 --certificate proof").status == 0
+    lines = Path("proof").read_text(encoding="utf-8").splitlines()
+    outcome = cli("verify 22 --certificate -", typed="\n".join(lines[:-1]))
+    assert outcome.status == 1
+    assert "from claim " in outcome.out
+    assert " escapes." in outcome.out
+    assert "no claim covers" in cli("verify 22 --certificate -", typed="\n".join(lines[:3])).out
+
+
+def test_the_commands_agree_on_a_game_in_progress(cli):
+    position = ["4", "--after", LOSING_MOVES, "--certificate", "proof"]
+    assert cli(["solve", *position, "--json"]).json["verdict"] == "unwinnable"
+    assert "Verified: the game is unwinnable" in cli(["verify", *position]).out
+    assert "another position" in cli("verify 4 --certificate proof").out
+    assert cli(["verify", *position, "--draw", "1"]).status in (1, 2)
+
+
+def test_the_rules_are_never_taken_from_the_certificate(cli):
+    assert cli("solve 82 --no-worry-back --certificate proof").status == 0
+    assert cli("verify 82 --no-worry-back --certificate proof").status == 0
+    outcome = cli("verify 82 --certificate proof")
+    assert (outcome.status, "for other rules" in outcome.out) == (1, True)
+
+
+def test_no_file_is_written_for_a_win_or_past_a_limit(cli):
+    assert cli("solve 2 --certificate proof").status == 0
+    nodes = cli("solve 22 --json").json["nodes"]
+    outcome = cli(f"solve 22 --certificate proof --max-nodes {nodes + 2}")
+    assert (outcome.status, "--max-nodes" in outcome.err) == (3, True)
+    assert not Path("proof").exists()
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "verify 22",
+        "verify 22 proof --certificate proof",
+        "verify 22 --certificate missing",
+        "verify - --certificate -",
+        "solve 22 --certificate -",
+        "solve 22 --certificate no/such/folder",
+        "solve proof --certificate proof",
+    ],
+)
+def test_bad_arguments_get_one_line(cli, line):
+    Path("proof").write_text(str(klondike.deal(22)), encoding="utf-8")
+    outcome = cli(line)
+    assert (outcome.status, outcome.out, len(outcome.err.splitlines())) == (2, "", 1)
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "message"),
+    [
+        ("klondike certificate 1", "", "no certificate"),
+        ("certificate 1", "certificate 2", "cannot read"),
+        ("rules:", "", "second and third"),
+        ("draw 3", "draw three", "not a rule"),
+        ("\n1 ", "\n1 x", "line 4 is not a claim"),
+        ("any :", "any :" + " 1" * 501, "more than 500 hints"),
+    ],
+)
+def test_a_damaged_file_is_unreadable(old, new, message):
+    with pytest.raises(UnreadableError, match=message):
+        check_certificate(klondike.deal(15), certify(klondike.deal(15)).replace(old, new))
+
+
+def test_a_file_is_read_however_it_was_saved(tmp_path):
+    board, text = klondike.deal(22), certify(klondike.deal(22))
+    first, second, third, *lines = text.upper().splitlines()
+    retyped = "\r\n".join(["# a note", first, second, "", third, *reversed(lines)]).replace(" :", ":\t")
+    (tmp_path / "proof").write_bytes(retyped.encode("utf-16"))
+    assert check_certificate(board, tmp_path / "proof") == check_certificate(board, text) == len(lines)
+
+
+def test_the_limits_on_size_hold(tmp_path, monkeypatch):
+    board = klondike.deal(22)
+    (tmp_path / "proof").write_text(certify(board), encoding="utf-8")
+    for module, limit, error in [
+        (claims, "MAX_SUPPLIES", NotProvedError),
+        (certificate, "MAX_CLAIMS", UnreadableError),
+        (certificates, "MAX_CHARACTERS", UnreadableError),
+    ]:
+        monkeypatch.setattr(module, limit, 0)
+        with pytest.raises(error, match=r"over|more than"):
+            check_certificate(board, tmp_path / "proof")
+
+
+def test_every_rule_is_declared():
+    assert set(certificate.SUPPORTED_RULES.values) == {field.name for field in dataclasses.fields(Rules)}
