@@ -15,10 +15,11 @@ from klondike.deals.numberings import NUMBERINGS
 from klondike.errors import KlondikeError, UnreadableError, require_whole_number
 from klondike.notation.deal_text import BareDecks, WrittenDeal, deals_in
 from klondike.notation.formats import digits
-from klondike.notation.move_files import MoveFile, is_plain_title, readings_of
+from klondike.notation.move_files import MoveFile, readings_of
 from klondike.notation.notes import Notes
 from klondike.notation.notices import Notices, assumed_draw
 from klondike.notation.text_files import Line, Source, name_of, naming_errors, prefixing_errors, read_pieces
+from klondike.notation.titles import is_plain_title
 from klondike.rules import Rules
 
 # A file is counted to its end, to say how many deals it has, but endless input must not hang a command.
@@ -141,7 +142,7 @@ class _Reader:
                     f"line {notes.recycles.line}: the game's moves already give its recycles"
                 )
             board.recycles = notes.recycles.value
-        self._notices.give(*stale_echoes(notes.echoes, board))
+        self._notices.give(*stale_echoes(notes.echoes, board, stated.get("draw", rules.draw)))
         numbering = NUMBERINGS.get(board.name.partition(":")[0]) if deal_format is NUMBERED_LINE else None
         program = numbering.draws_one if numbering else deal_format.draws_one
         if program and "draw" not in stated | self._overrides:

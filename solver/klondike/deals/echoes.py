@@ -16,8 +16,8 @@ from klondike.rules import Rules
 from klondike.typed_moves import CARD_PATTERN
 
 
-def stale_echoes(echoes: Mapping[str, Line], board: Board) -> Iterator[str]:
-    """A notice for each echo that ``board`` contradicts."""
+def stale_echoes(echoes: Mapping[str, Line], board: Board, draw: int) -> Iterator[str]:
+    """A notice for each echo that ``board`` contradicts. ``draw`` is the file's own, whatever a flag says."""
     if (
         (echo := echoes.get("deal"))
         and (start := _deal_named(echo.text))
@@ -26,11 +26,11 @@ def stale_echoes(echoes: Mapping[str, Line], board: Board) -> Iterator[str]:
         yield f"Line {echo.number} names {quoted(echo.text)}, but that deal has other cards than these."
     if echo := echoes.get("next draw"):
         names = re.findall(rf"\b{CARD_PATTERN}(?!\w)", echo.text.partition("with")[0], re.IGNORECASE)
-        upcoming = [card for card in board.stock[::-1][: board.rules.draw] if card not in board.unknown]
+        upcoming = [card for card in board.stock[::-1][:draw] if card not in board.unknown]
         if list(map(Card.parse, names)) != upcoming:
             yield (
                 f"Line {echo.number} gives the next draw as {quoted(echo.text)}, "
-                f"but at draw {board.rules.draw} "
+                f"but at draw {draw} "
                 f"the stock gives {' '.join(map(str, upcoming)) or 'no known card'}. The stock is used."
             )
 

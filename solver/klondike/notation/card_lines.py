@@ -25,24 +25,7 @@ _ONLY_CARDS = re.compile(rf"(?:[{_SEPARATORS}<>?#-]|{ANY_CARD_PATTERN})*+", _FLA
 _EMPTY = ("empty", "none", "-", "--", "[]")
 _MAX_CARDS_PER_PILE = 104  # enough to name the doubled cards of a deck that was pasted twice
 
-_DIRECTION_FILLERS = frozenset(
-    [
-        "the",
-        "card",
-        "cards",
-        "is",
-        "are",
-        "on",
-        "at",
-        "listed",
-        "shown",
-        "written",
-        "of",
-        "in",
-        "comes",
-        "goes",
-    ]
-)
+_DIRECTION_FILLER = re.compile("the|cards?|is|are|on|at|listed|shown|written|of|in|comes|goes")
 _TOP = "(?:top|topmost|next|next drawn|face up|playable|uncovered|newest)"
 _BOTTOM = "(?:bottom|deepest|oldest|face down)"
 _FIRST = "(?:first|left|leftmost|front|start|beginning)"
@@ -163,7 +146,9 @@ def lists_top_first(labelled: Labelled, notes: list[Line], *, is_stock: bool) ->
     """
     number, directions = labelled.cards.number, set()
     for part in filter(str.strip, re.split("[,;]", labelled.remark)):
-        words = " ".join(word for word in re.findall(r"\w+", part.lower()) if word not in _DIRECTION_FILLERS)
+        words = " ".join(
+            word for word in re.findall(r"\w+", part.lower()) if not _DIRECTION_FILLER.fullmatch(word)
+        )
         if re.fullmatch(_TOP_FIRST + f"|{_DRAWN_FROM_THE_LEFT}" * is_stock, words):
             directions.add(True)
         elif re.fullmatch(_TOP_LAST + f"|{_DRAWN_FROM_THE_RIGHT}" * is_stock, words):

@@ -1,7 +1,6 @@
 """Files of moves: typed one a line, another solver's codes, or a result of ``solve`` in text or JSON."""
 
 import contextlib
-import difflib
 import itertools
 import math
 import re
@@ -27,6 +26,7 @@ from klondike.notation.text_files import (
     prefixing_errors,
     read_text,
 )
+from klondike.notation.titles import is_plain_title
 from klondike.quoting import printable, quoted
 from klondike.typed_moves import CARD_PATTERN, MAX_MOVE_LENGTH, parse_instruction
 
@@ -34,7 +34,6 @@ TYPED = "typed moves"
 _KLONDIKE_SOLVER = "Klondike-Solver's codes"
 _KSOLVE = "KSolve's codes"
 _MINIMAL_KLONDIKE = "MinimalKlondike's codes"
-_HEADINGS = ("moves", "solution", "winnable", "unwinnable", "ksolve", "klondike-solver", "minimalklondike")
 
 
 @dataclass
@@ -229,22 +228,3 @@ def _require_moves(lines: list[Line], notes: Notes, board_lines: list[int]) -> N
     if board_lines:
         raise UnreadableError("this is a deal, not moves")
     readings_of(notes.titles)
-
-
-def is_plain_title(text: str) -> bool:
-    """Whether a line beside moves is plainly prose."""
-    words = text.lower().split()
-    if not any(map(str.isalnum, text)) or words[0].strip("*:.") in _HEADINGS:
-        return True
-    if (
-        re.match(rf"[0-9]{{1,3}}(?![0-9])|{CARD_PATTERN}\b", text)
-        or len(words) == 1
-        or max(map(len, words)) <= 2
-    ):
-        return False
-    if len(words) > 3:
-        return True
-    has_part_of_a_move = re.search(rf"\b(?:{CARD_PATTERN}|(?i:t[0-9]|foundation))(?!\w)", text)
-    return not has_part_of_a_move and not difflib.get_close_matches(
-        words[0][:20], ["draw", "recycle"], cutoff=0.7
-    )

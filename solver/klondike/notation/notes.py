@@ -5,7 +5,6 @@ title, and is echoed. The same rule holds for deals and for files of moves, and 
 """
 
 import dataclasses
-import difflib
 import re
 from collections.abc import Collection, Iterable
 from typing import Any, NamedTuple
@@ -14,9 +13,9 @@ from klondike.errors import UnreadableError
 from klondike.notation.move_codes import looks_like_codes
 from klondike.notation.rule_phrases import Statement, statement_in, without_markup, words_of
 from klondike.notation.text_files import Line, prefixing_errors
+from klondike.notation.titles import is_move, is_nearly_a_move, require_title
 from klondike.quoting import quoted
 from klondike.rules import Rules
-from klondike.typed_moves import CARD_PATTERN, parse_instruction
 
 MAX_LINE_LENGTH = 2_000  # of a line that is judged as prose
 
@@ -31,18 +30,6 @@ _ECHO = re.compile("(deal(?=[:,;])|next draw)[:,;]? ?(.*)", re.IGNORECASE)
 _RULES_LABEL = re.compile(r"rules? ?(?:[:=,;-]|$)", re.IGNORECASE)
 _LABEL_WITHOUT_VALUE = re.compile("(?:rules|draw(?: ?count)?|passes):", re.IGNORECASE)
 _RECYCLES = re.compile("recycles(?: used| so far| made)? ([0-9]{1,9})")
-_LABEL = re.compile(r"([a-z][a-z _]{2,20}+[0-9]{0,3}) ?[:=]\s*(.*)", re.IGNORECASE)
-_KNOWN_LABELS = (
-    "drawcount",
-    "draw",
-    "rules",
-    "passes",
-    "recycles",
-    "redeals",
-    "worryback",
-    "spaces",
-    "build",
-)
 # What a solver prints after a board. From here on, numbered moves and move codes are its solution.
 _REPORT = re.compile(
     r"Verdict: (?:winnable|unwinnable|unknown)|Minimum Moves(?: Needed)?: |Minimal solution in [0-9]"
@@ -56,36 +43,6 @@ _REPLAYED_MOVE = re.compile(
     r"(?:[0-9]+: |-{40} )(?:Move|Draw|Recycle) .* from (?:tableau|waste|the|found|[cdhs])"
 )
 _WRAPPED_LENGTH = 60  # a report's line at least this long may run on to the next
-_CARD = rf"(?<![^\W_]){CARD_PATTERN}(?![^\W_])"
-_PLACE = rf"(?:the )?(?:{_CARD}|t? ?[0-9]\b|f\b|col\w*|found\w*|tabl\w*|pile|waste|home|empty|space)"
-_PART_OF_A_MOVE = re.compile(
-    rf"(?:{_CARD}|\bof (?:clubs|diamonds|hearts|spades)) ?(?:(?:to|on|onto|from|-+>|→) ?{_PLACE}|up\b|t[0-9])"
-    rf"|^(?:[0-9]+\W* )?(?:move |play )?{_CARD}(?: \S+)?(?: \S*[0-9])?$"
-    r"|^(?:[0-9]+\W* ?)?(?:then )?(?:draws?|recycle|undo)(?: again| more)?\W*(?:\(.*)?$"
-    r"|^moves?(?: played| made| so far)? ?[:=] ?(?![0-9]+$|\[\]$|null$)\S",
-    re.IGNORECASE,
-)
-_SEVERAL_CARDS = re.compile(rf"(?:{CARD_PATTERN}(?![a-z])[\s,;<>|\"-]*){{3}}|[:=][\s<|\[\"]*{_CARD}\W*$")
-_END = "(?:first|last|top|bottom|left|right|end|front|back)"
-_PILE = "(?:stock|waste|talon|deck|columns?|piles?|tableau)"
-_DIRECTION = re.compile(
-    r"\b(?:(?:top|bottom|next|deepest|first|last|face (?:up|down))(?: cards?| columns?)?"
-    r"(?: (?:is|are|comes?|listed|drawn|shown|on|at|the|of|stock|waste))* (?:first|last|top|left|right)"
-    rf"|(?:drawn?|dealt|read|listed|{_PILE}(?: \w+)?) from(?: the)? {_END}|{_END} to {_END}"
-    rf"|revers\w*|backwards?|upside down|direction|mirror\w*|{_PILE} (?:order|top)|order of the {_PILE}"
-    rf"|^order|top of the (?:stock|waste)|{_PILE}(?: \w+){{0,3}} on top)\b"
-)
-_PASSES_USED = re.compile(
-    r"\b(?:(?:pass(?:es)?|re ?deals?|recycles?|recycled)(?: \w+)? (?:used|left|remain\w*|so far|done"
-    r"|made|already)"
-    r"|(?:used|current|second|third|last|final|[0-9] (?:nd|rd|th))(?: [0-9])? (?:pass(?:es)?"
-    r"|re ?deals?|recycles?)"
-    r"|^(?:on |in )?(?:pass|recycled|recycle count) [0-9])\b"
-)
-_REDEALS = re.compile("re ?deals? ([0-9]{1,9})")
-_OTHER_GAME = re.compile(
-    r"\b(?:[1-9] jokers?|jokers? (?:[1-9]|true|yes)|[2-9] decks|decks [2-9]|^ran [0-9]+$)\b"
-)
 
 
 class Stated(NamedTuple):
@@ -132,9 +89,8 @@ class Notes:
             for name in doubtful:
                 if name not in chosen:
                     raise UnreadableError(
-                        f"line {line.number}: {quoted(line.text)} may set a rule, "
-                        f"and is not understood; state "
-                        f"the rule as in 'Rules: {_EXAMPLES[name]}' instead, or put # before the line"
+                        f"line {line.number}: {quoted(line.text)} may set a rule, and is not understood; "
+                        f"state the rule as in 'Rules: {_EXAMPLES[name]}', or put # before the line"
                     )
 
     def notices(self) -> list[str]:
@@ -146,29 +102,25 @@ class Notes:
         return notices
 
     def _add_to_report(self, line: Line, previous: Line | None) -> bool:
+        """Take the line if a solver printed it below its board, and say whether it did."""
         if _REPORT.match(line.text):
             if line.text.startswith("("):  # MinimalKlondike gives its moves before its result
                 self.solution, self.moves = self.solution + self.moves, []
             self.in_report = True
         elif not self.in_report:
             return False
-        elif _REPLAYED_MOVE.match(line.text) or (
-            previous and _REPLAYED_MOVE.match(f"{previous.text} {line.text}")
-        ):
+        elif _is_replayed_move(line, previous):
             pass
         elif _NUMBERED_STEP.match(line.text) or looks_like_codes(line.text):
             self.solution.append(line)
             return True
-        elif not (self.report and previous == self.report[-1] and _runs_on(self.report[-1], line)):
-            is_prose = len(line.text.split()) > 5 and (
-                line.text.endswith(".") or len(line.text) >= _WRAPPED_LENGTH
-            )
-            if self.solution or not is_prose or is_move(line.text) or is_heading(line):
-                return False
+        elif self.solution or not (_is_sentence(line) or (self.report and _runs_on(self.report[-1], line))):
+            return False  # someone has added it
         self.report.append(line)
         return True
 
     def _add_fact(self, line: Line) -> bool:
+        """Take the line if it is an echo, a move, the recycles or rules, and say whether it was."""
         if echo := _ECHO.fullmatch(line.text):
             self.echoes[echo[1].lower()] = Line(line.number, echo[2])
             if echo[1].lower() == "deal" and _has_prose(echo[2]):
@@ -186,10 +138,10 @@ class Notes:
         elif _RULES_LABEL.match(line.text):
             if statement.other_words:
                 raise UnreadableError(
-                    f"{quoted(statement.other_words)} is not a rule; write as in 'draw 1, 3 passes, "
-                    f"no worry back'"
+                    f"{quoted(statement.other_words)} is not a rule; "
+                    "write as in 'draw 1, 3 passes, no worry back'"
                 )
-        elif _PART_OF_A_MOVE.search(line.text) or is_move(line.text.partition("(")[0]):
+        elif is_nearly_a_move(line.text):
             self.moves.append(line)  # to be refused there, with the reason
         else:
             return False
@@ -197,9 +149,8 @@ class Notes:
 
     def _add_rules(self, statement: Statement, line: Line) -> None:
         is_among_moves = self.moves or self.solution or (line.text.islower() and "draw" in self.stated)
-        if (count := re.fullmatch(r"draw (\(?)[0-9]+\)?\.?", line.text, re.IGNORECASE)) and (
-            count[1] or is_among_moves
-        ):
+        counted = re.fullmatch(r"draw (?P<bracket>\()?[0-9]+\)?\.?", line.text, re.IGNORECASE)
+        if counted and (counted["bracket"] or is_among_moves):
             self.moves.append(line)  # it may be a move with a count, and is refused as one
             return
         for name, value in statement.values:
@@ -212,19 +163,11 @@ class Notes:
                 )
 
     def _add_title(self, line: Line) -> None:
-        _refuse_what_no_title_says(line.text)
+        require_title(line.text)
         statement = statement_in(line.text)
         if statement.values or statement.hinted:
             self.mentions.append((line, statement))
         self.titles.append(line)
-
-
-def is_move(text: str) -> bool:
-    try:
-        parse_instruction(text, in_numbered_list=True)
-    except UnreadableError:
-        return False
-    return True
 
 
 def is_deal_echo(line: Line) -> bool:
@@ -259,35 +202,16 @@ def _with_values_joined(lines: list[Line]) -> list[Line]:
     return joined
 
 
+def _is_replayed_move(line: Line, previous: Line | None) -> bool:
+    with_border = f"{previous.text} {line.text}" if previous else ""
+    return bool(_REPLAYED_MOVE.match(line.text) or _REPLAYED_MOVE.match(with_border))
+
+
+def _is_sentence(line: Line) -> bool:
+    is_prose = len(line.text.split()) > 4 and (line.text.endswith(".") or len(line.text) >= _WRAPPED_LENGTH)
+    return is_prose and not is_move(line.text) and not is_heading(line)
+
+
 def _runs_on(previous: Line, line: Line) -> bool:
     is_unfinished = len(previous.text) >= _WRAPPED_LENGTH and not previous.text.endswith((".", ")"))
     return line.number == previous.number + 1 and is_unfinished
-
-
-def _refuse_what_no_title_says(text: str) -> None:
-    words = words_of(text)
-    if redeals := _REDEALS.fullmatch(words):
-        raise UnreadableError(
-            f"{quoted(text)} could be the limit or the number used; "
-            f"write 'Rules: {int(redeals[1]) + 1} passes' or 'Recycles: {redeals[1]}'"
-        )
-    if _PASSES_USED.search(words):
-        raise UnreadableError(
-            f"{quoted(text)} may count the passes used, and is not understood; "
-            "say how often the waste has been turned over, as in 'Recycles: 1'"
-        )
-    if _DIRECTION.search(words):
-        raise UnreadableError(
-            f"{quoted(text)} may say which way cards are listed; say that in the label of the pile, as in "
-            "'Stock (top card first):', or put # before the line"
-        )
-    if _OTHER_GAME.search(words):
-        raise UnreadableError(
-            f"{quoted(text)} asks for a game or a numbering that this program does not have"
-        )
-    if _SEVERAL_CARDS.search(text):
-        raise UnreadableError(f"{quoted(text)} has cards that belong to no pile of a known format")
-    if (labelled := _LABEL.fullmatch(text)) and len(labelled[2].split()) <= 2:
-        label = re.sub("[ _]", "", labelled[1].lower())
-        if label not in _KNOWN_LABELS and difflib.get_close_matches(label, _KNOWN_LABELS, cutoff=0.8):
-            raise UnreadableError(f"this format has no line called {quoted(label)}")

@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 from klondike.typed_moves import in_digits
 
 _N = "([0-9]{1,9})"
+_CARDS = "(?: cards?)?"
 _NO_LIMIT = "(?:unlimited|infinite|no limit|null)"
 _REDEALS = "(?:re ?deals?|recycles?)"
 _THROUGH = "(?: through)?(?: the)?(?: stock| deck)?"
@@ -15,79 +16,49 @@ _BUILD = "build(?:s|ing)?(?: policy)?(?: down)?(?: in| by| on)?(?: the)?"
 _SPACES = "(?:spaces?|empty (?:columns?|piles?))"
 _IN_SPACES = f"(?:in|into|to|on|fills?)(?: an?| the)? {_SPACES}"
 
-# A pattern, the field that it states, and the value: as it stands, or from the number in the pattern.
-_PHRASES: list[tuple[str, str, object | Callable[[int], int]]] = [
-    (
-        f"(?:draw(?: ?count| size| mode| by)?|deal count|cards per draw) {_N}(?: cards?)?(?: at a time)?",
-        "draw",
-        int,
-    ),
-    (f"(?:turn|flip|deal|turning|drawing) {_N} cards?(?: at a time)?", "draw", int),
-    ("(?:turn|flip) ([13])(?: at a time)?", "draw", int),
-    (f"{_N}(?: cards? (?:draw|per draw)|(?: cards?)? at a time)", "draw", int),
-    (
-        f"(?:max |only |up to )?{_N} (?:pass(?:es)?|times? through){_THROUGH}(?: allowed| only)?",
-        "passes",
-        int,
-    ),
-    (f"(?:max |number of )?(?:passes|pass limit)(?: allowed)? {_N}", "passes", int),
-    (
-        f"{_NO_LIMIT} (?:passes|{_REDEALS})|(?:passes|pass limit|{_REDEALS}) {_NO_LIMIT}|no pass limit",
-        "passes",
-        None,
-    ),
-    (f"no (?:{_REDEALS}|recycling)(?: allowed)?", "passes", 1),
-    (f"{_N} (?:re ?deals?(?: allowed)?|recycles? allowed)", "passes", lambda redeals: redeals + 1),
-    (f"(?:max {_REDEALS}|{_REDEALS} (?:allowed|limit)) {_N}", "passes", lambda redeals: redeals + 1),
-    (f"(?:no|without) {_WORRY_BACK}(?: allowed)?", "worry_back", False),
-    (
-        f"{_WORRY_BACK}(?: is)?(?: allowed)? (?:not allowed|off|no|false|disabled|forbidden)",
-        "worry_back",
-        False,
-    ),
-    (f"{_WORRY_BACK}(?: is)?(?: allowed)?(?: on| yes| true| enabled)?", "worry_back", True),
-    (
-        f"{_BUILD} (?:alternate|alternating|red black)(?: colou?rs?)?|alternat(?:e|ing) colou?rs",
-        "build",
-        "alternate",
-    ),
-    (f"(?:{_BUILD} )?any suit(?: build(?:ing)?)?", "build", "any-suit"),
-    (f"(?:{_BUILD} )?same suit(?: build(?:ing)?)?", "build", "same-suit"),
-    (
-        f"{_SPACES}(?: policy)? kings?(?: only)?|(?:only kings|kings only)(?: {_IN_SPACES})?",
-        "spaces",
-        "kings",
-    ),
-    (f"{_SPACES}(?: policy)? any(?: card)?|any card {_IN_SPACES}", "spaces", "any"),
-    (f"{_SPACES}(?: policy)? none|no card {_IN_SPACES}", "spaces", "none"),
+# For each field, its phrases with the value that each states: as it stands, or from the phrase's number.
+_PHRASES_BY_FIELD: dict[str, dict[str, object | Callable[[int], int]]] = {
+    "draw": {
+        f"(?:draw(?: ?count| size| mode| by)?|deal count|cards per draw) {_N}{_CARDS}(?: at a time)?": int,
+        f"(?:turn|flip|deal|turning|drawing) {_N} cards?(?: at a time)?": int,
+        "(?:turn|flip) ([13])(?: at a time)?": int,
+        f"{_N}(?: cards? (?:draw|per draw)|{_CARDS} at a time)": int,
+    },
+    "passes": {
+        f"(?:max |only |up to )?{_N} (?:pass(?:es)?|times? through){_THROUGH}(?: allowed| only)?": int,
+        f"(?:max |number of )?(?:passes|pass limit)(?: allowed)? {_N}": int,
+        f"{_NO_LIMIT} (?:passes|{_REDEALS})|(?:passes|pass limit|{_REDEALS}) {_NO_LIMIT}|no pass limit": None,
+        f"no (?:{_REDEALS}|recycling)(?: allowed)?": 1,
+        f"{_N} (?:re ?deals?(?: allowed)?|recycles? allowed)": lambda redeals: redeals + 1,
+        f"(?:max {_REDEALS}|{_REDEALS} (?:allowed|limit)) {_N}": lambda redeals: redeals + 1,
+    },
+    "worry_back": {
+        f"(?:no|without) {_WORRY_BACK}(?: allowed)?": False,
+        f"{_WORRY_BACK}(?: is)?(?: allowed)? (?:not allowed|off|no|false|disabled|forbidden)": False,
+        f"{_WORRY_BACK}(?: is)?(?: allowed)?(?: on| yes| true| enabled)?": True,
+    },
+    "build": {
+        f"{_BUILD} (?:alternat(?:e|ing)|red black)(?: colou?rs?)?": "alternate",
+        "alternat(?:e|ing) colou?rs": "alternate",
+        f"(?:{_BUILD} )?any suit(?: build(?:ing)?)?": "any-suit",
+        f"(?:{_BUILD} )?same suit(?: build(?:ing)?)?": "same-suit",
+    },
+    "spaces": {
+        f"{_SPACES}(?: policy)? kings?(?: only)?|(?:only kings|kings only)(?: {_IN_SPACES})?": "kings",
+        f"{_SPACES}(?: policy)? any(?: card)?|any card {_IN_SPACES}": "any",
+        f"{_SPACES}(?: policy)? none|no spaces|no card {_IN_SPACES}": "none",
+    },
+}
+_PHRASES = [
+    (phrase, name, value) for name, values in _PHRASES_BY_FIELD.items() for phrase, value in values.items()
 ]
-_ANY_PHRASE = re.compile(
+# Left for ``re`` to compile on first use, as most commands read no file.
+_ANY_PHRASE = (
     r"\b(?:" + "|".join(f"(?P<phrase{index}>{phrase[0]})" for index, phrase in enumerate(_PHRASES)) + r")\b"
 )
-_FILLERS = frozenset(
-    [
-        "klondike",
-        "solitaire",
-        "patience",
-        "game",
-        "rule",
-        "rules",
-        "variant",
-        "mode",
-        "settings",
-        "options",
-        "standard",
-        "classic",
-        "thoughtful",
-        "this",
-        "is",
-        "a",
-        "the",
-        "with",
-        "and",
-        "playing",
-        "played",
-    ]
+_FILLER = re.compile(
+    r"klondike|solitaire|patience|game|rules?|variant|mode|settings|options|standard|classic|thoughtful"
+    r"|this|is|a|the|with|and|playing|played|\|"
 )
 _DOUBT = re.compile(r"\b(?:not|no|never|without|instead|except|cannot|n t|can t|don t|isn t)\b|\bor [0-9]")
 
@@ -112,7 +83,6 @@ _HINTS = {
     r"|(?:by|in) suit|(?:same|any|of) colou?r",
     "spaces": rf"^{_SPACES}|any card|(?:kings?|any\w*|no\w*|fill\w*)(?: \w+){{0,4}} {_SPACES}",
 }
-_HINT_PATTERNS = {name: re.compile(rf"\b(?:{hint})\b") for name, hint in _HINTS.items()}
 
 
 class Statement(NamedTuple):
@@ -153,12 +123,12 @@ def statement_in(text: str) -> Statement:
         _, name, value = _PHRASES[int(str(match.lastgroup).removeprefix("phrase"))]
         number = next((group for group in match.groups() if group and group.isdigit()), "")
         values.append((name, value(int(number)) if callable(value) else value))
-        return "|"
+        return "|"  # so that the words on either side of a phrase do not meet
 
-    rest = _ANY_PHRASE.sub(take, words_of(text))
-    other_words = " ".join(word for word in rest.split() if word not in _FILLERS and word != "|")
-    parts = [part.strip() for part in rest.split("|")]
-    hinted = [name for name, hint in _HINT_PATTERNS.items() if any(map(hint.search, parts))]
+    rest = re.sub(_ANY_PHRASE, take, words_of(text))
+    other_words = " ".join(word for word in rest.split() if not _FILLER.fullmatch(word))
+    parts = "\n".join(part.strip() for part in rest.split("|"))
+    hinted = [name for name, hint in _HINTS.items() if re.search(rf"(?m)\b(?:{hint})\b", parts)]
     if _DOUBT.search(rest):
         hinted += [name for name, _ in values]
     return Statement(values, hinted, bool(values) and not other_words, other_words)
