@@ -104,7 +104,7 @@ class LineMode:
             self._report_until_idle()
             if self._interactive:
                 threading.Thread(target=self._keep_polling, daemon=True).start()
-            for line in _lines():
+            for line in typed_lines():
                 with self._session_lock:
                     self._run_line(line)
                     self._report_until_idle()
@@ -259,7 +259,7 @@ def table_lines(board: Board) -> list[str]:
     return lines
 
 
-def _lines() -> Iterator[str]:
+def typed_lines() -> Iterator[str]:
     """Standard input, in UTF-8 or, after a byte order mark, UTF-16. Bytes that are neither cannot stop it."""
     stream = sys.stdin
     if stream is None:

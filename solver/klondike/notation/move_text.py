@@ -4,11 +4,14 @@ import itertools
 from collections.abc import Iterable
 
 from klondike.board import Board
+from klondike.cards import Card
 from klondike.moves import COLUMNS, DRAW, Move
 
 
 def numbered_moves(board: Board, moves: Iterable[Move]) -> list[str]:
     """A line a step, saying what a person with real cards should then see. A run of draws is one step.
+
+    A stand-in for an unknown card is never named.
 
     >>> import klondike
     >>> board = klondike.deal(22)
@@ -18,12 +21,10 @@ def numbered_moves(board: Board, moves: Iterable[Move]) -> list[str]:
     2. draw 2 times                 (shows 7D)
     """
     board = board.copy()
-    steps = []
-    for is_draw, group in itertools.groupby(moves, key=lambda move: move == DRAW):
-        if is_draw:
-            steps.append(_play_draws(board, len(list(group))))
-        else:
-            steps.extend(_play_move(board, move) for move in group)
+    steps = [
+        _play_draws(board, len(step)) if step[0] == DRAW else _play_move(board, step[0])
+        for step in steps_of(moves)
+    ]
     width = len(str(len(steps)))
     return [
         f"{number:>{width}}. " + (f"{action:<28} ({remark})" if remark else action)
@@ -31,10 +32,22 @@ def numbered_moves(board: Board, moves: Iterable[Move]) -> list[str]:
     ]
 
 
+def steps_of(moves: Iterable[Move]) -> list[list[Move]]:
+    """The moves of each numbered step: one, or a run of draws."""
+    groups = (list(group) for _, group in itertools.groupby(moves, key=lambda move: move == DRAW))
+    return [
+        step for group in groups for step in ([group] if group[0] == DRAW else [[move] for move in group])
+    ]
+
+
+def _name(card: Card, board: Board) -> str:
+    return "a card" if card in board.unknown else str(card)
+
+
 def _play_draws(board: Board, times: int) -> tuple[str, str]:
     for _ in range(times):
         board.push(DRAW)
-    return "draw" if times == 1 else f"draw {times} times", f"shows {board.waste[-1]}"
+    return "draw" if times == 1 else f"draw {times} times", f"shows {_name(board.waste[-1], board)}"
 
 
 def _play_move(board: Board, move: Move) -> tuple[str, str]:
@@ -50,5 +63,5 @@ def _play_move(board: Board, move: Move) -> tuple[str, str]:
             remarks.append(f"with the {'card' if carried == 1 else f'{carried} cards'} on it")
         remarks.append(f"onto {column[place - 1]}" if place else "into the empty column")
     if sum(board.face_down) < face_down and move.source:
-        remarks.append(f"turns up {board.columns[COLUMNS.index(move.source)][-1]}")
+        remarks.append(f"turns up {_name(board.columns[COLUMNS.index(move.source)][-1], board)}")
     return f"{move.card} from {move.source} to {move.target}", ", ".join(remarks)
