@@ -52,7 +52,7 @@ def test_a_plan_has_no_cycles_whatever_lines_it_is_given(winning_line):
         board.push(plan.next_move(board))
 
 
-@pytest.mark.parametrize("rules", [Rules(), Rules(draw=1)])
+@pytest.mark.parametrize("rules", [Rules(), Rules(draw=1), Rules(draw=9, build="any-suit", spaces="any")])
 def test_hints_lead_to_the_win_after_any_detour(assist, rules):
     assistant, chance = assist(klondike.deal(4, rules)), random.Random(2)
     session = assistant.session
