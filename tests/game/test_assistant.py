@@ -12,6 +12,7 @@ from klondike import Rules, Verdict
 from klondike.game.advisers import Plan
 from klondike.game.assistant import Assistant, Playback
 from klondike.game.game import Mark
+from klondike.game.scoring import Scoring
 from klondike.game.session import DealRefusedError, Stage
 from klondike.moves import DRAW, RECYCLE
 
@@ -145,6 +146,34 @@ def test_the_fair_players_refusal_is_shown(assist):
     assistant.fair_hint()
     assert "draw=8" in settle(assistant)
     assert (assistant.hinted, assistant.session.game.marks) == (None, set())
+
+
+def test_fair_hints_in_vegas_aim_at_the_score_and_ignore_the_unseen_stock(assist):
+    board, shuffled = (klondike.deal(4, Rules(passes=3)) for _ in range(2))
+    random.Random(1).shuffle(unseen := shuffled.stock[:-3])
+    shuffled.stock[:-3] = unseen
+    assistant = assist(board, scoring=Scoring.VEGAS)
+    said = []
+    for each in (board, shuffled):
+        assistant.session.new_deal(each)
+        assistant.session.play(DRAW)
+        assistant.fair_hint()
+        said.append(settle(assistant).partition("Fair hint")[2])
+        assert assistant.hinted in assistant.session.game.board.legal_moves()
+    assert said[0] == said[1]
+    assert "cards home" in said[0]
+
+
+def test_the_reason_for_a_loss_is_given_until_the_next_move(assist):
+    assistant = assist(4)
+    assistant.explain()
+    assert ("can still be won" in settle(assistant), assistant.stuck_cards) == (True, frozenset())
+    assistant.session.new_deal(klondike.deal(15))
+    assistant.explain()
+    assert "JS can never leave t6" in settle(assistant)
+    assert assistant.stuck_cards == set(klondike.solve(klondike.deal(15)).never_moved)
+    assistant.session.play(DRAW)
+    assert not assistant.stuck_cards
 
 
 def test_a_solver_that_dies_is_reported_and_restarted(assist):

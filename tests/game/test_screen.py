@@ -181,6 +181,20 @@ async def test_hint_status_and_show_me(sit):
 
 
 @piloted
+async def test_the_cards_that_lose_the_game_are_lit(sit):
+    app = GameApp(sit(15), ascii_only=True)
+    async with app.run_test() as pilot:
+        await pilot.press("e")
+        await shows(pilot, "JS can never leave column 6")
+        table = app.table
+        lit = table.palette.lit(Light.STUCK, table.palette.back).bgcolor
+        for area, _, card, hidden in table.card_layout.cards:
+            is_lit = table.canvas.rows[area.y][area.x][1].bgcolor == lit
+            assert is_lit == bool(app.assistant.stuck_cards & {card, *hidden})
+        assert set(cards("JS TS QD QH")) <= app.assistant.stuck_cards
+
+
+@piloted
 async def test_help_game_over_and_a_resize(sit):
     app = GameApp(sit(dead()), ascii_only=True)
     async with app.run_test() as pilot:

@@ -3,10 +3,13 @@
 from collections.abc import Hashable
 
 from klondike.analysis.bisection import Bisection
+from klondike.analysis.reasons import Reason
 from klondike.board import Board
 from klondike.game import worker
 from klondike.game.background import BackgroundProcess, Waiting
 from klondike.moves import Move
+from klondike.players import Advice
+from klondike.rules import Rules
 from klondike.verdict import Verdict
 
 
@@ -38,7 +41,7 @@ class Oracle:
     """The solver, which sees the face-down cards."""
 
     def __init__(self) -> None:
-        self._background = BackgroundProcess(worker.decide)
+        self._background = BackgroundProcess()
         self.forget()
 
     def forget(self) -> None:
@@ -46,7 +49,7 @@ class Oracle:
         self._not_won: dict[Hashable, Verdict] = {}
 
     def warm_up(self, board: Board) -> None:
-        self._background.ask(board)
+        self._background.ask(worker.decide, board)
 
     def known(self, board: Board) -> Verdict | None:
         """``None`` if the solver has not answered; ``UNKNOWN`` if it gave up."""
@@ -58,12 +61,16 @@ class Oracle:
         if known := self.known(board):
             return known
         board = board.copy()
-        verdict, line = yield from self._background.answer(board)
+        verdict, line = yield from self._background.answer(worker.decide, board)
         if verdict is Verdict.WINNABLE:
             self.plan.add(board, line)
         else:
             self._not_won[board.key()] = verdict
         return verdict
+
+    def reason(self, board: Board) -> Waiting[Reason]:
+        """Why ``board``, which must be proven lost, cannot be won."""
+        return self._background.answer(worker.explain, board.copy())
 
     def note_move(self, before: Hashable, board: Board) -> None:
         """Every move from a lost position leads to a lost one."""
@@ -83,23 +90,43 @@ class Oracle:
 
 
 class FairAdviser:
-    """The fair player. Its advice runs to the next card turned up, and is kept while it is followed."""
+    """The fair player. Its advice runs to the next card shown, and is kept while it is followed."""
 
     def __init__(self) -> None:
-        self._background = BackgroundProcess(worker.advise)
+        self._background = BackgroundProcess()
+        self._question: tuple[Rules, bool] | None = None
         self._plan = Plan()
-        self._chances: dict[Hashable, float] = {}
+        self._advice: dict[Hashable, Advice] = {}  # by each position on its way
 
-    def advice(self, board: Board) -> Waiting[tuple[Move | None, float]]:
-        """A move, if it sees one worth making, and the estimated chance of winning."""
+    def advice(self, board: Board, best_score: bool) -> Waiting[Advice | None]:
+        """The rest of the best choice, if the player sees one worth making."""
+        if self._question != (board.rules, best_score):
+            self._question, self._plan, self._advice = (board.rules, best_score), Plan(), {}
         if not self._plan.next_move(board):
-            line, chance = yield from self._background.answer(board)
-            self._plan.add(board, line)
+            job = worker.advise_for_score if best_score else worker.advise
+            if (choice := (yield from self._background.answer(job, board))) is None:
+                return None
+            self._plan.add(board, choice.moves)
             ahead = board.copy()
-            for move in line:
-                self._chances.setdefault(ahead.key(), chance)
+            for move in choice.moves:
+                self._advice.setdefault(ahead.key(), choice)
                 ahead.push(move)
-        return self._plan.next_move(board), self._chances.get(board.key(), 0.0)
+        choice = self._advice[board.key()]
+        return Advice(self._moves_to_next_card(board), choice.chance, choice.mean_home)
 
     def close(self) -> None:
         self._background.close()
+
+    def _moves_to_next_card(self, board: Board) -> list[Move]:
+        """The plan may go on into older advice, which was given after that card had been seen."""
+        ahead = board.without_history()
+        while _unknown_to_player(ahead) == _unknown_to_player(board) and (
+            move := self._plan.next_move(ahead)
+        ):
+            ahead.push(move)
+        return ahead.history
+
+
+def _unknown_to_player(board: Board) -> int:
+    stock_is_known = board.rules.passes is None or board.recycles > 0
+    return sum(board.face_down) + (0 if stock_is_known else len(board.stock))

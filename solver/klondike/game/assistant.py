@@ -5,10 +5,13 @@ from collections.abc import Callable, Iterator
 from contextlib import suppress
 from enum import Enum, auto
 
+from klondike.cards import Card
 from klondike.errors import KlondikeError
 from klondike.game.advisers import FairAdviser
 from klondike.game.background import Waiting
+from klondike.game.fair_hints import fair_hint_text
 from klondike.game.game import Mark
+from klondike.game.scoring import Scoring
 from klondike.game.session import Session, Stage, Tone
 from klondike.game.wording import PEEKS, counted
 from klondike.moves import Move
@@ -16,6 +19,7 @@ from klondike.verdict import Verdict
 
 _SLOW_SECONDS = 4.0
 _FINISH_SPEED_UP = 6
+_STILL_WINNABLE = f"this position can still be won, says the solver ({PEEKS})"
 
 
 class Playback(Enum):
@@ -43,11 +47,18 @@ class Assistant:
         self._status_search: Iterator[None] | None = None
         self._seen_changes = session.changes
         self._hinted: Move | None = None
+        self._stuck: frozenset[Card] = frozenset()
+        self._stuck_at = -1  # the count of changes when those were found
         self._next_move_at = 0.0
 
     @property
     def hinted(self) -> Move | None:
         return self._hinted if self._seen_changes == self.session.changes else None
+
+    @property
+    def stuck_cards(self) -> frozenset[Card]:
+        """The cards to light up beside the reason for a loss."""
+        return self._stuck if self._stuck_at == self.session.changes else frozenset()
 
     @property
     def busy(self) -> bool:
@@ -81,6 +92,10 @@ class Assistant:
     def go_back(self) -> None:
         self._start(self._go_back())
 
+    def explain(self) -> None:
+        """Say why the game is lost, if it is."""
+        self._start(self._explain())
+
     def show(self) -> None:
         """Start the solution playing, or carry on after a pause."""
         self._start(self._show_one_move())
@@ -95,8 +110,9 @@ class Assistant:
             self.playback, self.session.request = Playback.PAUSED, None
 
     def stop(self) -> None:
-        """Call off the playback, the hint on show and whatever was being waited for."""
+        """Call off the playback, the hint or reason on show, and whatever was being waited for."""
         self.playback, self.session.request, self._hinted = Playback.OFF, None, None
+        self._stuck = frozenset()
 
     def finish(self) -> None:
         self._require_game()
@@ -169,13 +185,16 @@ class Assistant:
     def _wait_for_verdict(self) -> Waiting[None]:
         yield from self.session.oracle.verdict(self.session.game.board)
 
-    def _winning_move(self) -> Waiting[Move]:
-        oracle, board = self.session.oracle, self.session.game.board
-        verdict = yield from oracle.verdict(board)
+    def _decided_verdict(self) -> Waiting[Verdict]:
+        verdict = yield from self.session.oracle.verdict(self.session.game.board)
         if verdict is Verdict.UNKNOWN:
             raise KlondikeError("the solver could not decide this position within its limits")
         self._mark_solver_help()
-        move = oracle.plan.next_move(board)
+        return verdict
+
+    def _winning_move(self) -> Waiting[Move]:
+        yield from self._decided_verdict()
+        move = self.session.oracle.plan.next_move(self.session.game.board)
         if move is None:
             raise KlondikeError(f"there is no way to win from here, says the solver ({PEEKS})")
         return move
@@ -185,12 +204,14 @@ class Assistant:
         self.session.say(f"Hint ({PEEKS}): {self._move_text(self._hinted)}")
 
     def _fair_hint(self) -> Waiting[None]:
-        move, chance = yield from self._fair.advice(self.session.game.board)
+        game = self.session.game
+        for_score = game.scoring is Scoring.VEGAS
+        advice = yield from self._fair.advice(game.board, for_score)
         self._mark_solver_help()
-        if move is None:
+        if advice is None:
             raise KlondikeError("the fair player sees no move that leads anywhere")
-        self._hinted = move
-        self.session.say(f"Fair hint (no peeking, about {chance:.0%} to win): {self._move_text(move)}")
+        self._hinted = advice.moves[0]
+        self.session.say(fair_hint_text(game.board, advice, for_score, self._move_text))
 
     def _go_back(self) -> Waiting[None]:
         count, proven = yield from self.session.oracle.last_winnable(self.session.game.board)
@@ -199,7 +220,7 @@ class Assistant:
             finding = "this deal could never be won" if proven else "no winnable position was found in time"
             raise KlondikeError(f"{finding}, says the solver ({PEEKS})")
         if count == 0:
-            self.session.say(f"this position can still be won, says the solver ({PEEKS})", Tone.GOOD)
+            self.session.say(_STILL_WINNABLE, Tone.GOOD)
             return
         losing_move = self._move_text(self.session.undo(count))
         where = (
@@ -208,6 +229,17 @@ class Assistant:
             else "to the last position known to be winnable"
         )
         self.session.say(f"back {counted(count, 'move')}, {where} ({PEEKS})", Tone.GOOD)
+
+    def _explain(self) -> Waiting[None]:
+        session = self.session
+        verdict = yield from self._decided_verdict()
+        if verdict is Verdict.WINNABLE:
+            session.say(_STILL_WINNABLE, Tone.GOOD)
+            return
+        reason = yield from session.oracle.reason(session.game.board)
+        self._stuck = frozenset(reason.never_moved or (wait.card for wait in reason.knot))
+        self._stuck_at = session.changes
+        session.say(f"Lost, says the solver ({PEEKS}):\n{reason.text}")
 
     def _show_one_move(self) -> Waiting[None]:
         try:

@@ -7,7 +7,7 @@ import sys
 import threading
 from collections.abc import Callable, Generator, Hashable
 from contextlib import suppress
-from typing import IO, Any, Generic, TypeVar
+from typing import IO, Any, TypeVar
 
 from klondike.board import Board
 from klondike.errors import KlondikeError
@@ -19,30 +19,29 @@ Waiting = Generator[None, None, T]  # work that yields whenever it would have to
 _SERVE = "import sys; sys.path[:] = sys.argv[1:]; from klondike.game.worker import serve; serve()"
 
 
-class BackgroundProcess(Generic[T]):
-    """Runs ``job`` on one board at a time, in a process that starts with the first question."""
+class BackgroundProcess:
+    """Runs one job of ``worker`` on one board at a time, in a process that starts with the first question."""
 
-    def __init__(self, job: Callable[[Board, Stop], T]) -> None:
-        self._job = job
+    def __init__(self) -> None:
         self._process: subprocess.Popen[bytes] | None = None
         self._outbox: queue.SimpleQueue[bytes | None] = queue.SimpleQueue()
         self._inbox: queue.SimpleQueue[tuple[int | None, Any]] = queue.SimpleQueue()
         self._asked: Hashable = None
         self._number = 0
 
-    def ask(self, board: Board) -> None:
+    def ask(self, job: Callable[[Board, Stop], object], board: Board) -> None:
         """Start on ``board``, and drop any other question."""
         if self._process is None:
             self._start()
-        if self._asked != (asked := (board.rules, board.key())):
+        if self._asked != (asked := (job, board.rules, board.key())):
             self._asked = asked
             self._number += 1
-            self._outbox.put(pickle.dumps((self._number, self._job, board.without_history())))
+            self._outbox.put(pickle.dumps((self._number, job, board.without_history())))
 
-    def answer(self, board: Board) -> Waiting[T]:
+    def answer(self, job: Callable[[Board, Stop], T], board: Board) -> Waiting[T]:
         """Raises ``KlondikeError`` if the job refuses, or its process ends."""
         while True:
-            self.ask(board)
+            self.ask(job, board)
             while not self._inbox.empty():
                 number, answer = self._inbox.get()
                 if number is None:

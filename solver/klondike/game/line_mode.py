@@ -46,9 +46,10 @@ Help from the solver, which {wording.PEEKS}
   hint            a move on a winning line
   status          switch on or off: is the game still winnable?
   back            go back to the last winnable position
+  why             why a lost game cannot be won
   show, step      play the solution (Enter pauses), or one move of it
-Help that does not look
-  fair            the move that a strong fair player would make"""
+Help that does not see them
+  fair            a strong fair player's plan, as far as the next new card"""
 
 
 class LineMode:
@@ -76,6 +77,7 @@ class LineMode:
             "hint": assistant.hint,
             "fair": assistant.fair_hint,
             "back": assistant.go_back,
+            "why": assistant.explain,
             "show": assistant.show,
             "step": assistant.step,
             "pause": assistant.pause,
@@ -213,7 +215,7 @@ class LineMode:
         return {
             Stage.DEALING: wording.LOOKING,
             Stage.DECIDED: "Nothing is left to decide: type finish to send the rest home.",
-            Stage.OVER: f"{wording.GAME_OVER} Try undo, back, restart or new.",
+            Stage.OVER: f"{wording.GAME_OVER} Try undo, back, why, restart or new.",
             Stage.WON: f"{wording.victory(self._session.game)} Type new or quit.",
         }.get(stage)
 

@@ -61,14 +61,15 @@ def clock_time(seconds: int) -> str:
     return f"{hours}:{rest // 60:02}:{rest % 60:02}" if hours else f"{rest // 60}:{rest % 60:02}"
 
 
-def spoken_move(move: Move) -> str:
+def spoken_move(move: Move, card: str | None = None) -> str:
+    """``card`` is what to call the card, in place of its name."""
     if move == DRAW:
         return "draw"
     if move == RECYCLE:
         return "turn the waste over"
     if move.target == FOUNDATION:
-        return f"{move.card} to its foundation"
-    return f"{move.card} to column {COLUMNS.index(str(move.target)) + 1}"
+        return f"{card or move.card} to its foundation"
+    return f"{card or move.card} to column {COLUMNS.index(str(move.target)) + 1}"
 
 
 def victory(game: Game) -> str:

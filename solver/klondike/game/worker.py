@@ -10,7 +10,8 @@ from collections.abc import Callable
 from typing import IO, Any
 
 from klondike import players
-from klondike.analysis import tidy
+from klondike.analysis import reasons, tidy
+from klondike.analysis.budget import Budget
 from klondike.board import Board
 from klondike.errors import KlondikeError
 from klondike.limits import Limits
@@ -20,6 +21,7 @@ from klondike.search.solver import Solver
 from klondike.verdict import Verdict
 
 LIMITS = Limits(timeout=30, memory=512)
+_REASON_LIMITS = Limits(timeout=5, memory=LIMITS.memory)  # past these, the reason says less
 Stop = Callable[[], bool]
 
 
@@ -29,10 +31,26 @@ def decide(board: Board, stop: Stop) -> tuple[Verdict, list[Move]]:
     return decision.verdict, tidy(board, decision.moves) if decision.moves else []
 
 
-def advise(board: Board, stop: Stop) -> tuple[list[Move], float]:
-    """The fair player's first choice and its chance of winning; no moves if it sees nothing to do."""
-    ranking = players.advise(board, stop=stop)
-    return (ranking[0].moves, ranking[0].chance) if ranking else ([], 0.0)
+def explain(board: Board, stop: Stop) -> reasons.Reason:
+    return reasons.explain(board, _StoppableBudget(stop))
+
+
+class _StoppableBudget(Budget):
+    def __init__(self, stop: Stop) -> None:
+        super().__init__(_REASON_LIMITS)
+        self._stop = stop
+
+    def is_late(self) -> bool:
+        return self._stop() or super().is_late()
+
+
+def advise(board: Board, stop: Stop) -> players.Advice | None:
+    """The fair player's first choice, unless it sees nothing to do."""
+    return next(iter(players.advise(board, stop=stop)), None)
+
+
+def advise_for_score(board: Board, stop: Stop) -> players.Advice | None:
+    return next(iter(players.advise(board, best_score=True, stop=stop)), None)
 
 
 @functools.lru_cache(maxsize=1)

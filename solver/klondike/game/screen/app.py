@@ -142,6 +142,7 @@ class GameApp(App[KlondikeError]):
             "fair_hint": assistant.fair_hint,
             "status": self._switch_status,
             "go_back": assistant.go_back,
+            "explain": assistant.explain,
             "show": self._show_or_pause,
             "step": assistant.step,
             "finish": assistant.finish,

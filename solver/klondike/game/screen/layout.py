@@ -27,12 +27,12 @@ class Spot(NamedTuple):
 
 
 class Placed(NamedTuple):
-    """A card on the screen. ``card`` is ``None`` for a back, which may stand for ``depth`` cards."""
+    """A card on the screen. ``card`` is ``None`` for a back, which stands for the ``hidden`` cards."""
 
     area: Region
     pile: str
     card: Card | None
-    depth: int = 1
+    hidden: tuple[Card, ...] = ()
 
 
 class Layout:
@@ -141,7 +141,12 @@ class Layout:
         step = 2 if height > 5 and backs + 2 * len(run) + height - 2 <= room else 1
         if (excess := backs + len(run) - room) > 0:
             run = run[:1] + run[1 + excess :]
-        counts = [hidden - backs + 1] + [1] * (backs - 1) if hidden else []
-        for card, count in [(None, count) for count in counts] + [(card, 1) for card in run]:
-            self.cards.append(Placed(Region(x, y, width, min(height, self.floor - y)), pile, card, count))
+        down = board.columns[index][:hidden]
+        stacks = (
+            [down[: hidden - backs + 1], *([card] for card in down[hidden - backs + 1 :])] if hidden else []
+        )
+        rows: list[tuple[Card | None, list[Card]]] = [(None, stack) for stack in stacks]
+        for card, stack in rows + [(card, []) for card in run]:
+            area = Region(x, y, width, min(height, self.floor - y))
+            self.cards.append(Placed(area, pile, card, tuple(stack)))
             y += step if card else 1

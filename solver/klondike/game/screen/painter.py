@@ -36,7 +36,7 @@ _KEY_BARS = {
         "show",
     ),
     Stage.DECIDED: ("finish", "help", "menu", "undo", "new_deal", "quit"),
-    Stage.OVER: ("new_deal", "menu", "undo", "go_back", "restart", "help", "quit"),
+    Stage.OVER: ("new_deal", "menu", "undo", "go_back", "explain", "restart", "help", "quit"),
     Stage.WON: ("new_deal", "menu", "statistics", "quit", "help"),
 }
 _STANDING_MESSAGES = {
@@ -118,7 +118,7 @@ class Painter:
         palette = self._palette
         under, tops = None, {placed.pile: placed for placed in cards}
         for placed in cards:
-            area, pile, card, count = placed
+            area, pile, card, hidden = placed
             if card:
                 lit, covered = light or self._light(pile, card), placed is not tops[pile]
                 card_art.draw_face(
@@ -132,12 +132,17 @@ class Painter:
                 style = palette.lit(self._light(pile, None), palette.back)
                 self.canvas.write(area.x + (area.width - len(size)) // 2, area.bottom - 1, size, style)
             else:
-                card_art.draw_back(self.canvas, palette, area, count)
+                is_stuck = not self._assistant.stuck_cards.isdisjoint(hidden)
+                card_art.draw_back(
+                    self.canvas, palette, area, len(hidden), Light.STUCK if is_stuck else Light.NONE
+                )
             under = placed
 
     def _light(self, pile: str, card: Card | None) -> Light:
         if card and card in self._hand.held_cards():
             return Light.HELD
+        if card in self._assistant.stuck_cards:
+            return Light.STUCK
         move = self._assistant.hinted
         if move is None:
             return Light.NONE
@@ -206,7 +211,8 @@ class Painter:
             x = canvas.write(edge, y, status, palette.tones[_VERDICT_TONES[assistant.verdict]])
             canvas.write(x, y, aside, palette.bar)
             self.buttons["status"] = Region(edge, y, canvas.width - edge, 1)
-        names = ["go_back"] if stage is Stage.PLAYING and assistant.verdict is Verdict.UNWINNABLE else []
+        is_lost = stage is Stage.PLAYING and assistant.verdict is Verdict.UNWINNABLE
+        names = ["go_back", "explain"] if is_lost else []
         labels = {
             name: COMMANDS[name].label for name in [*names, *_KEY_BARS[stage]] if name not in self.buttons
         }
@@ -229,7 +235,7 @@ class Painter:
         if len(lines) > 1 and any(placed.area.y >= top for placed in self._layout.cards):
             top += 1
             self.buttons.clear()
-        for y, line in enumerate(lines, top):
+        for y, line in enumerate(lines, max(0, top)):
             self.canvas.write(0, y, f" {line}".ljust(self.canvas.width), self._palette.tones[message.tone])
 
     def _as_on_the_table(self, text: str) -> str:

@@ -29,6 +29,7 @@ class Light(Enum):
     NONE = auto()
     HELD = auto()
     HINT = auto()
+    STUCK = auto()
 
 
 @dataclass(frozen=True)
@@ -65,6 +66,7 @@ class Palette:
             Light.NONE: self._style(on=("#ffffff", "bright_white")),
             Light.HELD: self._style(on=("#ffd75f", "bright_yellow")),
             Light.HINT: self._style(on=("#afffff", "bright_cyan")),
+            Light.STUCK: self._style(on=("#ffd7ff", "bright_magenta")),
         }
         # No bold on cards: in 16 colours many terminals turn bold black into grey.
         weight = Style(bold=terminal.depth is Depth.RICH)
@@ -112,6 +114,8 @@ class Palette:
             return self.glyph("┏┓┗┛━┃", "####=#")
         if light is Light.HINT:
             return self.glyph("╔╗╚╝═║", "******")
+        if light is Light.STUCK:
+            return self.glyph("▛▜▙▟▒▒", "!!!!!!")
         return self.glyph("╭╮╰╯─│", "..''-|")
 
     def _pattern(self, pattern: str, stand_in: str) -> str:
