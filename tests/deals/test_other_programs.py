@@ -247,6 +247,8 @@ def test_a_count_that_could_be_of_draws_or_of_cards_needs_the_programs_name():
         ("64 F6\n43-3", IllegalMoveError, "on line 2 is illegal: that pile has 2 to move"),
         ("64 F6\nW3", IllegalMoveError, "the waste is empty"),
         ("64 F6\n4Z", KlondikeError, "line 2: '4Z' is not a move code of Klondike-Solver"),
+        ("64 F6 43-2 F4 6S5 F6 DR1", KlondikeError, "line 1: '6S5' is not a move code"),
+        ("@@@@AI @@@AI @@@@@AB AX @@AE", KlondikeError, "line 1: 'AX' is not a move code of Minimal"),
         ("@@ @A", KlondikeError, "line 1: 'A' is not a move code of MinimalKlondike"),
         ("5S", KlondikeError, "could be a card or"),
     ],

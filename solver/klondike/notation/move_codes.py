@@ -27,6 +27,10 @@ def looks_like_codes(text: str) -> bool:
     words = _words_of(text)
     if all(map(_NUMBER_CODE.fullmatch, words)):
         return len(words) > 1 or any(re.match("DR|NEW$", word) for word in words)
+    # A long line with a slip in it is codes too, so that the slip is what gets named.
+    codes = [word for word in words if _NUMBER_CODE.fullmatch(word) or re.fullmatch("@+[A-L]{2}", word)]
+    if len(codes) >= max(4, len(words) / 3) and any(re.match("DR|F|@", code) for code in codes):
+        return True
     is_spaced = (
         len(words) > 1 and all(map(_LETTER_CODE.fullmatch, words)) and words == _LABEL.sub("", text).split()
     )

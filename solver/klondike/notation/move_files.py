@@ -149,7 +149,11 @@ def readings_of(lines: list[Line], titles: Iterable[Line] = ()) -> dict[str, lis
     if not readings:
         codes = next((line.text for line in lines[:1] if looks_like_codes(line.text)), None)
         raise errors[
-            TYPED if codes is None else _KLONDIKE_SOLVER if re.search("[0-9W]", codes) else _MINIMAL_KLONDIKE
+            TYPED
+            if codes is None
+            else _KLONDIKE_SOLVER
+            if "@" not in codes and re.search("[0-9W]", codes)
+            else _MINIMAL_KLONDIKE
         ]
     if chosen := {name: readings[name] for name in named if name in readings}:
         return chosen
