@@ -1,5 +1,7 @@
+import datetime
 import os
 import random
+import re
 import signal
 import subprocess
 import sys
@@ -13,7 +15,7 @@ from klondike.game.advisers import Plan
 from klondike.game.assistant import Assistant, Playback
 from klondike.game.game import Mark
 from klondike.game.scoring import Scoring
-from klondike.game.session import DealRefusedError, Stage
+from klondike.game.session import DealRefusedError, Setup, Stage
 from klondike.moves import DRAW, RECYCLE
 
 
@@ -91,12 +93,18 @@ def test_status_and_the_way_back_to_the_last_winnable_position(assist):
     assert 0 < good < 27
     session.oracle.forget()
     assistant.go_back()
-    assert "losing move" in settle(assistant)
+    said = settle(assistant)
+    assert re.search(rf"losing move: (move {session.game.move_count + 1},|the recycle after)", said)
     assert len(session.game.board.history) == good - 1
 
 
 def test_a_lost_deal_has_no_hint_and_no_way_back(assist):
     assistant = assist(21)
+    assistant.session.play(DRAW)
+    assistant.status_on = True
+    settle(assistant)
+    assert assistant.status == "not winnable"
+    assistant.session.undo()
     assistant.show()
     assert "no way to win" in settle(assistant)
     assert assistant.playback is Playback.OFF
@@ -114,18 +122,20 @@ def test_a_move_calls_off_a_hint_that_has_not_come(assist):
     assert (settle(assistant), assistant.hinted, assistant.session.game.marks) == ("", None, set())
 
 
-def test_winnable_passes_over_lost_deals(assist, monkeypatch):
-    numbers = iter([21, 29, 4, 19, 5])
-    monkeypatch.setattr(random, "randint", lambda *_: next(numbers))
-    assistant = assist(winnable=True)
-    assert assistant.session.stage is Stage.DEALING
+def test_winnable_deals_are_found_in_the_background(assist):
+    assistant = assist(date=datetime.date(2030, 1, 1), winnable=True)
+    session = assistant.session
+    assert session.stage is Stage.DEALING
+    assert "daily deal for 2030-01-01" in settle(assistant)
+    daily = session.game.title
+    session.new_deal()
+    assert session.stage is Stage.DEALING
     settle(assistant)
-    assert (assistant.session.game.title, assistant.session.game.marks) == ("4", set())
-    assistant.session.new_deal()
-    settle(assistant)
-    assert assistant.session.game.title == "5"
+    assert (session.game.title != daily, session.game.marks) == (True, set())
+    assert klondike.solve(session.game.board, verdict_only=True).verdict is Verdict.WINNABLE
+    session.new_game(Setup(rules=Rules(), board=klondike.deal(21), winnable=True))
     with pytest.raises(DealRefusedError, match="deal 21 cannot be won"):
-        settle(assist(21, winnable=True))
+        settle(assistant)
 
 
 def test_the_fair_hint_does_not_depend_on_the_face_down_cards(assist):

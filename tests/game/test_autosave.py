@@ -7,14 +7,15 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 import klondike
-from game.boards import nearly_won
+from game.boards import nearly_won, position
 from klondike import KlondikeError, Rules
+from klondike.game.archive import past_games
 from klondike.game.autosave import Autosave
 from klondike.game.game import Clock, Game, Mark
 from klondike.game.scoring import Scoring
 from klondike.game.screen.looks import Looks, Settings
 from klondike.game.statistics import GameRecord, Outcome, StatisticsFile
-from klondike.game.wording import statistics_lines
+from klondike.game.statistics_text import statistics_lines
 from klondike.moves import DRAW
 from klondike.typed_moves import parse_move
 
@@ -101,6 +102,59 @@ def test_streaks_marks_and_high_scores_by_rules(sit, home):
     assert [(r.score, r.marks) for r in table] == [(55, ()), (55, ()), (55, (Mark.RESTART,)), (10, ())]
     assert statistics.by_rules()[Rules(draw=1)].played == 1
     assert "All games: 5 played, 4 won (80%), 1 lost" in statistics_lines(statistics)
+
+
+def test_a_game_quit_at_game_over_is_a_loss_until_it_is_won(sit, home):
+    board = position(["KH"], stock="JH QH", home="KS TH KD KC", rules=Rules(draw=1, passes=1, spaces="none"))
+    session = sit(board)
+    session.play(DRAW)
+    session.play(DRAW)
+    session.close()
+    assert counts(home) == (1, 0, 1)
+    session = sit(resume=True)
+    session.undo()
+    session.close()
+    assert counts(home) == (1, 0, 1)
+    session = sit(resume=True)
+    for text in ("JH f", "draw", "QH f", "KH f"):
+        session.play(parse_move(text, session.game.board))
+    assert counts(home) == (1, 1, 0)
+
+
+def test_own_results_come_first_and_json_keeps_its_meaning(sit, home):
+    session = sit(nearly_won(), scoring=Scoring.VEGAS)
+    for story in ("own", "solver", "lost"):
+        if story != "own":
+            session.game.marks.add(Mark.SOLVER)
+        win(session) if story != "lost" else session.play(parse_move("KS f", session.game.board))
+        session.new_deal(nearly_won())
+    statistics = Autosave(home).statistics()
+    [group] = statistics.to_json()["by_rules"]
+    own = group["own"]
+    assert (group["best_streak"], group["vegas_total"], len(group["high_scores"]["vegas"])) == (2, 604, 3)
+    assert (own["best_streak"], own["streak"], own["vegas_total"]) == (1, 0, 396)
+    assert [game["marks"] for game in own["high_scores"]["vegas"]] == [()]
+    text = "\n".join(statistics_lines(statistics))
+    assert text.index("$396") < text.index("Counting 1 win with the solver") < text.index("$604")
+    assert session.vegas_total == 396 + session.game.score
+
+
+def test_each_games_moves_are_kept_and_listed(sit, home, cli):
+    session = sit(nearly_won())
+    win(session)
+    session.new_deal(klondike.deal(4))
+    session.play(DRAW)
+    session.play(DRAW)
+    session.new_deal()
+    lost, won = past_games(home)
+    assert (lost.load().board.history, won.load().board.is_won()) == ([DRAW, DRAW], True)
+    assert klondike.deal(str(lost.path)) == lost.load().board
+    listed = cli("stats --games --json").json["games"]
+    assert [(game["outcome"], game["file"]) for game in listed] == [
+        ("lost", str(lost.path)),
+        ("won", str(won.path)),
+    ]
+    assert "lost; draw 3" in cli("stats --games").out
 
 
 def test_the_vegas_total_runs_from_game_to_game(sit):

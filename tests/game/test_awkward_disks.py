@@ -41,7 +41,7 @@ def cause(request, cli, home, monkeypatch):
         )
     yield os.strerror(errno.EROFS) if request.param == "read-only" else "has no locks"
     assert contents(home) == before
-    assert len(list(home.iterdir())) <= 4
+    assert len(list(home.glob("*.lock"))) <= 2
 
 
 def test_the_statistics_are_shown(cli, cause):

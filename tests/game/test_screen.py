@@ -2,6 +2,7 @@
 
 import asyncio
 import functools
+import re
 import time
 
 import pytest
@@ -11,7 +12,8 @@ from textual.geometry import Size
 import klondike
 from game.boards import cards, dead, longest_column, nearly_won, position
 from klondike.game.assistant import Assistant, Playback
-from klondike.game.screen.app import GameApp
+from klondike.game.game import Clock
+from klondike.game.screen.app import PACE_SECONDS, GameApp
 from klondike.game.screen.hand import Hand
 from klondike.game.screen.layout import FOUNDATIONS, STOCK, Layout, Spot
 from klondike.game.screen.looks import BACKS, TABLES, Looks
@@ -19,7 +21,6 @@ from klondike.game.screen.painter import Painter
 from klondike.game.screen.palette import Depth, Light, Palette, Terminal
 from klondike.game.session import Stage
 from klondike.moves import COLUMNS, DRAW, FOUNDATION, WASTE
-from klondike.players import TIPS
 
 PILE_KEYS = {WASTE: "w", FOUNDATION: "f"} | {name: name[1] for name in COLUMNS}
 
@@ -199,7 +200,11 @@ async def test_help_game_over_and_a_resize(sit):
     app = GameApp(sit(dead()), ascii_only=True)
     async with app.run_test() as pilot:
         await shows(pilot, "Game over")
-        for keys, text in [("?", "Arrows"), ("space", "from ace to king"), ("space", TIPS[1][:20])]:
+        for keys, text in [
+            ("?", "Arrows"),
+            ("space", "from ace to king"),
+            ("space", "Be slow to send cards up"),
+        ]:
             await pilot.press(keys)
             await shows(pilot, text)
             assert text_of(app).isascii()
@@ -219,9 +224,53 @@ async def test_keys_and_clicks_while_a_winnable_deal_is_looked_for(sit):
     async with app.run_test() as pilot:
         await shows(pilot, "Looking for a winnable deal")
         await pilot.click(offset=where(app, "t1"))
-        await type_ahead(pilot, "space", "left", "enter", "f", "p", "u", "h", "r", "n", "1")
+        await type_ahead(pilot, "space", "left", "enter", "f", "p", "u", "h", "r", "x", "1")
         await shows(pilot, "Still looking")
         assert (session.game.started, app.table.hand.held) == (False, None)
+
+
+@piloted
+async def test_the_new_game_dialog_chooses_rules_and_a_deal_and_remembers_them(sit):
+    app = GameApp(sit(4))
+    async with app.run_test() as pilot:
+        await pilot.press("n", "down", "tab", "down", *["tab"] * 6, "x", "enter")
+        await shows(pilot, "'x'")
+        await pilot.press("backspace", "7", "enter")
+        await shows(pilot, "Deal 7  Draw 1  Pass 1/1")
+    app = GameApp(sit(4))
+    async with app.run_test(size=(43, 16)) as pilot:
+        await pilot.press("n")
+        await shows(pilot, "vegas")
+        await pilot.press("enter")
+    game = app.session.game
+    assert (game.start.rules, game.scoring) == (klondike.Rules(draw=1, passes=1), "vegas")
+
+
+@piloted
+async def test_a_pause_stops_the_clock_and_hides_the_cards(sit):
+    app, now = GameApp(sit(4)), [0.0]
+    app.session.game.clock = Clock(now=lambda: now[0])
+    async with app.run_test() as pilot:
+        await pilot.press("space", "x")
+        await shows(pilot, "Paused")
+        now[0] += 100
+        assert not re.search("[0-9JQKA][♠♥♦♣]", text_of(app))
+        await pilot.press("enter")
+        await shows(pilot, "4♥")
+        now[0] += 5
+    assert app.session.game.seconds == 5
+
+
+@piloted
+async def test_faces_and_speed_are_chosen_and_remembered(sit):
+    app = GameApp(sit(4))
+    async with app.run_test() as pilot:
+        await pilot.press("c", "tab", "tab", "up", "tab", "down", "enter")
+    app = GameApp(sit(4))
+    async with app.run_test() as pilot:
+        await shows(pilot, "┗━┫")
+    assert len({app.table.palette.face(card, Light.NONE).color for card in cards("2C 2D 2H 2S")}) == 4
+    assert app.assistant.pace == PACE_SECONDS / 2
 
 
 @piloted

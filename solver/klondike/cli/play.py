@@ -1,6 +1,7 @@
 """``klondike play``."""
 
 import dataclasses
+import datetime
 import logging
 import os
 import sys
@@ -13,7 +14,9 @@ from klondike.cli.deal_argument import DEAL_HELP, load_board, optional_deal_argu
 from klondike.cli.options import RuleFlags, rule_options
 from klondike.errors import KlondikeError
 from klondike.game.autosave import Autosave
+from klondike.game.choices import Choices, choices_file
 from klondike.game.line_mode import LineMode
+from klondike.game.preferences import Preferences
 from klondike.game.scoring import Scoring
 from klondike.game.session import Session, Setup
 from klondike.game.storage import home_folder
@@ -29,6 +32,10 @@ _DESIGN = "a name, or your own 'COLOUR [COLOUR [PATTERN]]'. It is remembered."
 @rule_options
 @click.option("--plain", is_flag=True, help="Type moves line by line. Chosen when there is no terminal.")
 @click.option("--winnable", is_flag=True, help="Deal only games that can be won.")
+@click.option("--daily", is_flag=True, help="Play today's deal: winnable, and the same for everyone.")
+@click.option(
+    "--date", type=click.DateTime(["%Y-%m-%d"]), metavar="YYYY-MM-DD", help="Play that date's daily deal."
+)
 @click.option(
     "--scoring",
     type=click.Choice([scoring.value for scoring in Scoring], case_sensitive=False),
@@ -38,16 +45,24 @@ _DESIGN = "a name, or your own 'COLOUR [COLOUR [PATTERN]]'. It is remembered."
 @click.option("--ascii", "ascii_only", is_flag=True, help="Draw the screen with ASCII characters only.")
 @click.option("--back", metavar="DESIGN", help=f"The card back: {_DESIGN}")
 @click.option("--table", metavar="DESIGN", help=f"The table: {_DESIGN}")
+@click.option("--faces", metavar="NAME", help="classic, four-colour, large or large-four. It is remembered.")
+@click.option(
+    "--speed", metavar="NAME", help="Of the solution: slow, normal, fast or fastest. It is remembered."
+)
 def command(
     deal_text: str | None,
     rule_flags: RuleFlags,
     plain: bool,
     winnable: bool,
+    daily: bool,
+    date: datetime.datetime | None,
     scoring: str | None,
     resume: bool,
     ascii_only: bool,
     back: str | None,
     table: str | None,
+    faces: str | None,
+    speed: str | None,
 ) -> int:
     """Play a game, with the solver at your side.
 
@@ -55,28 +70,38 @@ def command(
     """
     if resume and deal_text is not None:
         raise KlondikeError("--resume carries on with the saved game, so it takes no DEAL")
-    setup = _setup(deal_text, rule_flags, Scoring(scoring or Scoring.STANDARD), winnable, resume)
+    day = date.date() if date else datetime.date.today() if daily else None
+    ways = {"DEAL": deal_text is not None, "--resume": resume, "--daily" if daily else "--date": day}
+    if len(chosen := [way for way, given in ways.items() if given]) > 1:
+        raise KlondikeError(f"{' and '.join(chosen)} each choose the deal; give only one")
+    setup = _setup(deal_text, rule_flags, Scoring(scoring or Scoring.STANDARD))
+    setup = dataclasses.replace(setup, winnable=winnable, date=day, resume=resume)
     autosave = Autosave(home_folder())
-    looks = _choose_looks(autosave, back=back, table=table)
+    looks = _choose_looks(autosave, back=back, table=table, faces=faces, speed=speed)
+    on_screen = not plain and _has_terminal()
+    typed_choices = bool(rule_flags.given or scoring or winnable)
+    if on_screen and not (typed_choices or chosen):
+        remembered = Preferences(choices_file(autosave.folder), autosave.notify).stored()
+        setup = remembered.setup() if remembered else setup
     session = Session(setup, autosave)
     try:
         if resume:
             _check_resumed(session, rule_flags, scoring)
-        if plain or not _has_terminal():
+        if not on_screen:
             return _play_plain(session)
-        return _play_on_screen(session, ascii_only, looks)
+        return _play_on_screen(
+            session, ascii_only, looks, Choices.of(session.setup) if typed_choices else None
+        )
     finally:
         session.close()
         for notice in autosave.take_notices():
             logging.getLogger("klondike").warning("klondike: %s", notice)
 
 
-def _setup(deal_text: str | None, flags: RuleFlags, scoring: Scoring, winnable: bool, resume: bool) -> Setup:
+def _setup(deal_text: str | None, flags: RuleFlags, scoring: Scoring) -> Setup:
     board = None if deal_text is None else load_board(deal_text, flags)
     rules = scoring.adjust(board.rules if board else flags.over())
-    return Setup(
-        rules=rules, board=board and board.copy(rules), scoring=scoring, winnable=winnable, resume=resume
-    )
+    return Setup(rules=rules, board=board and board.copy(rules), scoring=scoring)
 
 
 def _check_resumed(session: Session, flags: RuleFlags, scoring: str | None) -> None:
@@ -110,12 +135,19 @@ def _play_plain(session: Session) -> int:
     return status.ANSWERED
 
 
-def _play_on_screen(session: Session, ascii_only: bool, looks: "Looks | None") -> int:
+def _play_on_screen(
+    session: Session, ascii_only: bool, looks: "Looks | None", choices: Choices | None
+) -> int:
     from klondike.game.screen.app import GameApp  # Textual is slow to import
 
     if os.environ.get("NO_COLOR") == "":  # which means unset, but not to Textual
         del os.environ["NO_COLOR"]
-    app = GameApp(session, ascii_only=ascii_only or "utf" not in sys.stderr.encoding.lower(), looks=looks)
+    app = GameApp(
+        session,
+        ascii_only=ascii_only or "utf" not in sys.stderr.encoding.lower(),
+        looks=looks,
+        choices=choices,
+    )
     if refusal := app.run():
         raise refusal
     if session.autosave.saved and session.game.started:

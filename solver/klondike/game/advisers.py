@@ -7,6 +7,7 @@ from klondike.analysis.reasons import Reason
 from klondike.board import Board
 from klondike.game import worker
 from klondike.game.background import BackgroundProcess, Waiting
+from klondike.game.dealing import WantedDeal, find_deal
 from klondike.moves import Move
 from klondike.players import Advice
 from klondike.rules import Rules
@@ -49,7 +50,7 @@ class Oracle:
         self._not_won: dict[Hashable, Verdict] = {}
 
     def warm_up(self, board: Board) -> None:
-        self._background.ask(worker.decide, board)
+        self._background.ask(worker.decide, board.without_history())
 
     def known(self, board: Board) -> Verdict | None:
         """``None`` if the solver has not answered; ``UNKNOWN`` if it gave up."""
@@ -60,7 +61,7 @@ class Oracle:
     def verdict(self, board: Board) -> Waiting[Verdict]:
         if known := self.known(board):
             return known
-        board = board.copy()
+        board = board.without_history()
         verdict, line = yield from self._background.answer(worker.decide, board)
         if verdict is Verdict.WINNABLE:
             self.plan.add(board, line)
@@ -70,7 +71,10 @@ class Oracle:
 
     def reason(self, board: Board) -> Waiting[Reason]:
         """Why ``board``, which must be proven lost, cannot be won."""
-        return self._background.answer(worker.explain, board.copy())
+        return self._background.answer(worker.explain, board.without_history())
+
+    def find_deal(self, wanted: WantedDeal) -> Waiting[Board]:
+        return self._background.answer(find_deal, wanted)
 
     def note_move(self, before: Hashable, board: Board) -> None:
         """Every move from a lost position leads to a lost one."""

@@ -13,7 +13,7 @@ from klondike.game.fair_hints import fair_hint_text
 from klondike.game.game import Mark
 from klondike.game.scoring import Scoring
 from klondike.game.session import Session, Stage, Tone
-from klondike.game.wording import PEEKS, counted
+from klondike.game.wording import PEEKS, counted, numbered_move
 from klondike.moves import Move
 from klondike.verdict import Verdict
 
@@ -72,10 +72,12 @@ class Assistant:
 
     @property
     def status(self) -> str:
-        if self.verdict is Verdict.UNWINNABLE:
-            never = self.session.oracle.known(self.session.game.start) is Verdict.UNWINNABLE
-            return "not winnable" if never else "no longer winnable"
-        return "winnable" if self.verdict is Verdict.WINNABLE else "not known yet"
+        if self._is_verdict_missing() or self.verdict is Verdict.UNKNOWN:
+            return "not known yet"
+        if self.verdict is Verdict.WINNABLE:
+            return "winnable"
+        was_winnable = self.session.oracle.known(self.session.game.start) is Verdict.WINNABLE
+        return "no longer winnable" if was_winnable else "not winnable"
 
     def warm_up(self) -> None:
         """Have the solver loaded before it is wanted. If that fails, the first request will say so."""
@@ -141,7 +143,7 @@ class Assistant:
         self._seen_changes = session.changes
         if session.stage is Stage.WON:
             self.playback = Playback.OFF
-        if self.status_on and session.stage is not Stage.DEALING:
+        if self.status_on and not session.stage.hides_cards:
             self._keep_status()
 
     def close(self) -> None:
@@ -167,7 +169,13 @@ class Assistant:
             yield
 
     def _status_pending(self) -> bool:
-        return self.status_on and self.session.oracle.known(self.session.game.board) is None
+        return self.status_on and self._is_verdict_missing()
+
+    def _is_verdict_missing(self) -> bool:
+        """The status of a lost game also says whether it could have been won, so it needs two verdicts."""
+        oracle, game = self.session.oracle, self.session.game
+        now = oracle.known(game.board)
+        return now is None or (now is Verdict.UNWINNABLE and oracle.known(game.start) is None)
 
     def _keep_status(self) -> None:
         if self._status_pending() and not self.session.request:
@@ -183,7 +191,9 @@ class Assistant:
             self._mark_solver_help()
 
     def _wait_for_verdict(self) -> Waiting[None]:
-        yield from self.session.oracle.verdict(self.session.game.board)
+        oracle, game = self.session.oracle, self.session.game
+        if (yield from oracle.verdict(game.board)) is Verdict.UNWINNABLE:
+            yield from oracle.verdict(game.start)
 
     def _decided_verdict(self) -> Waiting[Verdict]:
         verdict = yield from self.session.oracle.verdict(self.session.game.board)
@@ -222,13 +232,16 @@ class Assistant:
         if count == 0:
             self.session.say(_STILL_WINNABLE, Tone.GOOD)
             return
-        losing_move = self._move_text(self.session.undo(count))
+        game = self.session.game
+        history, moves_before = game.board.history, game.move_count
+        losing_move = self.session.undo(count)
+        named = numbered_move(history[: len(history) - count + 1], self._move_text(losing_move))
         where = (
-            f"to before the losing move, {losing_move}"
-            if proven
-            else "to the last position known to be winnable"
+            f"to before the losing move: {named}" if proven else "to the last position known to be winnable"
         )
-        self.session.say(f"back {counted(count, 'move')}, {where} ({PEEKS})", Tone.GOOD)
+        self.session.say(
+            f"back {counted(moves_before - game.move_count, 'move')}, {where} ({PEEKS})", Tone.GOOD
+        )
 
     def _explain(self) -> Waiting[None]:
         session = self.session

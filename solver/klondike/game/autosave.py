@@ -5,6 +5,8 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from klondike.errors import KlondikeError
+from klondike.game.archive import keep_moves
+from klondike.game.dead_end import is_dead_end
 from klondike.game.game import Game
 from klondike.game.locks import NoLocksError
 from klondike.game.saved_games import SaveFile, free_save_file, latest_game, latest_game_without_lock
@@ -13,6 +15,7 @@ from klondike.game.storage import DamagedFileError, explain
 
 _NOT_SAVED = "this game is not being saved"
 _NOT_COUNTED = "statistics are not being kept"
+_NOT_KEPT = "the moves of this game are not kept for review"
 
 
 class Autosave:
@@ -28,7 +31,7 @@ class Autosave:
         self._save_file: SaveFile | None = None
         self._statistics_file = StatisticsFile(folder, self.notify)
         self._entered: str | None = None  # the id of the last game entered in the statistics
-        self._unwritten: dict[str, GameRecord] = {}  # by id: records that the disk has yet to take
+        self._unwritten: dict[str, tuple[GameRecord, Game]] = {}  # by id: what the disk has yet to take
         self._notices: list[str] = []
         self._notices_taken = 0
 
@@ -88,9 +91,12 @@ class Autosave:
             self._enter(game, Outcome.LOST)
 
     def close(self, game: Game | None) -> None:
+        """Save ``game`` for the last time. If it is over, it counts as lost."""
         if game:
             self._entered = None  # so that the record gets the score and clock as they stand
             self.save(game)
+            if is_dead_end(game.board):  # it stays saved, since an undo may still rescue it
+                self.give_up(game)
         self._write_records()
         if self._save_file:
             self._save_file.release()
@@ -112,14 +118,16 @@ class Autosave:
 
     def _enter(self, game: Game, outcome: Outcome) -> None:
         self._entered = game.id
-        self._unwritten[game.id] = GameRecord.of(game, outcome)
+        self._unwritten[game.id] = GameRecord.of(game, outcome), game
         self._write_records()
 
     def _write_records(self) -> None:
         with self._notifying_failure(_NOT_COUNTED):
-            for record in list(self._unwritten.values()):
+            for record, game in list(self._unwritten.values()):
                 self._statistics_file.enter(record)
                 del self._unwritten[record.id]
+                with self._notifying_failure(_NOT_KEPT):
+                    keep_moves(self.folder, game)
 
     @contextmanager
     def _notifying_failure(self, consequence: str) -> Iterator[None]:

@@ -5,43 +5,39 @@ import queue
 import subprocess
 import sys
 import threading
-from collections.abc import Callable, Generator, Hashable
+from collections.abc import Callable, Generator
 from contextlib import suppress
 from typing import IO, Any, TypeVar
 
-from klondike.board import Board
 from klondike.errors import KlondikeError
 from klondike.game.worker import Stop
 
 T = TypeVar("T")
+Subject = TypeVar("Subject")
 Waiting = Generator[None, None, T]  # work that yields whenever it would have to wait, and returns a T
 
 _SERVE = "import sys; sys.path[:] = sys.argv[1:]; from klondike.game.worker import serve; serve()"
 
 
 class BackgroundProcess:
-    """Runs one job of ``worker`` on one board at a time, in a process that starts with the first question."""
+    """Runs one job at a time, in a process that starts with the first question."""
 
     def __init__(self) -> None:
         self._process: subprocess.Popen[bytes] | None = None
         self._outbox: queue.SimpleQueue[bytes | None] = queue.SimpleQueue()
         self._inbox: queue.SimpleQueue[tuple[int | None, Any]] = queue.SimpleQueue()
-        self._asked: Hashable = None
+        self._asked: bytes | None = None
         self._number = 0
 
-    def ask(self, job: Callable[[Board, Stop], object], board: Board) -> None:
-        """Start on ``board``, and drop any other question."""
-        if self._process is None:
-            self._start()
-        if self._asked != (asked := (job, board.rules, board.key())):
-            self._asked = asked
-            self._number += 1
-            self._outbox.put(pickle.dumps((self._number, job, board.without_history())))
+    def ask(self, job: Callable[[Subject, Stop], object], subject: Subject) -> None:
+        """Start on ``job(subject)``, and drop any other question."""
+        self._send(pickle.dumps((job, subject)))
 
-    def answer(self, job: Callable[[Board, Stop], T], board: Board) -> Waiting[T]:
+    def answer(self, job: Callable[[Subject, Stop], T], subject: Subject) -> Waiting[T]:
         """Raises ``KlondikeError`` if the job refuses, or its process ends."""
+        question = pickle.dumps((job, subject))
         while True:
-            self.ask(job, board)
+            self._send(question)
             while not self._inbox.empty():
                 number, answer = self._inbox.get()
                 if number is None:
@@ -61,6 +57,14 @@ class BackgroundProcess:
             self._process.wait()
         self._process = self._asked = None
 
+    def _send(self, question: bytes) -> None:
+        if self._process is None:
+            self._start()
+        if self._asked != question:
+            self._asked = question
+            self._number += 1
+            self._outbox.put(pickle.dumps((self._number, question)))
+
     def _start(self) -> None:
         try:
             self._process = subprocess.Popen(
@@ -74,18 +78,20 @@ class BackgroundProcess:
         except OSError as error:
             raise KlondikeError(f"the solver's process could not start: {error}") from None
         self._outbox, self._inbox = queue.SimpleQueue(), queue.SimpleQueue()
-        threading.Thread(target=_send, args=[self._outbox, self._process.stdin], daemon=True).start()
-        threading.Thread(target=_receive, args=[self._inbox, self._process.stdout], daemon=True).start()
+        threading.Thread(
+            target=_write_questions, args=[self._outbox, self._process.stdin], daemon=True
+        ).start()
+        threading.Thread(target=_read_answers, args=[self._inbox, self._process.stdout], daemon=True).start()
 
 
-def _send(outbox: "queue.SimpleQueue[bytes | None]", pipe: IO[bytes]) -> None:
+def _write_questions(outbox: "queue.SimpleQueue[bytes | None]", pipe: IO[bytes]) -> None:
     with suppress(OSError), pipe:
         while question := outbox.get():
             pipe.write(question)
             pipe.flush()
 
 
-def _receive(inbox: "queue.SimpleQueue[tuple[int | None, Any]]", pipe: IO[bytes]) -> None:
+def _read_answers(inbox: "queue.SimpleQueue[tuple[int | None, Any]]", pipe: IO[bytes]) -> None:
     with suppress(EOFError, OSError, pickle.UnpicklingError), pipe:
         while True:
             inbox.put(pickle.load(pipe))

@@ -136,5 +136,11 @@ class DeadEndSearch:
         return card.rank + 1, self._parent_group[card.suit]
 
 
+def is_dead_end(board: Board) -> bool:
+    search = DeadEndSearch(board)
+    search.advance(MAX_POSITIONS + 1)
+    return bool(search.over)
+
+
 def _is_next(card: Card, home: frozenset[Card]) -> bool:
     return card.rank == 1 or (card.rank - 1, card.suit) in home

@@ -17,10 +17,11 @@ from klondike.game.assistant import Assistant, Playback
 from klondike.game.scoring import Scoring
 from klondike.game.session import Session, Stage, Tone
 from klondike.game.shortcuts import proper_move, stock_move
+from klondike.game.statistics_text import statistics_lines
 from klondike.game.storage import explain
+from klondike.game.tips import ranked_tips, tips_heading
 from klondike.moves import COLUMNS
 from klondike.notation.text_files import lines_of
-from klondike.players import TIPS
 from klondike.quoting import plain
 from klondike.typed_moves import parse_instruction
 
@@ -40,6 +41,7 @@ Game
   finish          send the rest home, once nothing is left to decide
   restart         the same deal from the top
   new, new 22     give this game up for a random deal, or a chosen one
+  pause           stop the clock until the next line
   stats           statistics and high scores
   quit            the game is saved: klondike play --resume
 Help from the solver, which {wording.PEEKS}
@@ -80,7 +82,7 @@ class LineMode:
             "why": assistant.explain,
             "show": assistant.show,
             "step": assistant.step,
-            "pause": assistant.pause,
+            "pause": self._pause,
             "status": lambda: self._switch_status(not assistant.status_on),
             "status on": lambda: self._switch_status(True),
             "status off": lambda: self._switch_status(False),
@@ -126,6 +128,7 @@ class LineMode:
 
     def _run_line(self, line: str) -> None:
         text = " ".join(part.text for part in lines_of(plain(line)))
+        self._session.unpause()
         if self._assistant.playback is Playback.SHOWING:
             self._assistant.pause()
             self._session.say("Paused: show carries on, step plays one move")
@@ -161,6 +164,10 @@ class LineMode:
         if source == "-":
             raise UnreadableError("a new deal is a number or a file")
         self._session.new_deal(deal(source, self._session.game.start.rules))
+
+    def _pause(self) -> None:
+        self._assistant.stop()
+        self._session.pause()
 
     def _switch_status(self, on: bool) -> None:
         self._assistant.status_on, self._shown_status = on, None
@@ -205,17 +212,21 @@ class LineMode:
             self._shown_stage = stage
             if announcement := self._announcement(stage):
                 print(announcement)
-        if stage in (Stage.DEALING, Stage.WON) or not assistant.status_on:
+        if stage.hides_cards or stage is Stage.WON or not assistant.status_on:
             return
         if assistant.status != self._shown_status and (self._interactive or not assistant.busy):
             self._shown_status = assistant.status
             print(f"Status ({wording.PEEKS}): {assistant.status}.")
 
     def _announcement(self, stage: Stage) -> str | None:
+        is_blocked = self._session.is_blocked_deal
+        can_go_back = self._session.game.board.history and not is_blocked
+        remedies = "undo, back, why, restart or new" if can_go_back else "why or new"
         return {
+            Stage.PAUSED: "Paused, with the clock stopped. Enter carries on.",
             Stage.DEALING: wording.LOOKING,
             Stage.DECIDED: "Nothing is left to decide: type finish to send the rest home.",
-            Stage.OVER: f"{wording.GAME_OVER} Try undo, back, why, restart or new.",
+            Stage.OVER: f"{wording.game_over(is_blocked)} Try {remedies}.",
             Stage.WON: f"{wording.victory(self._session.game)} Type new or quit.",
         }.get(stage)
 
@@ -233,13 +244,13 @@ class LineMode:
 
     def _print_statistics(self) -> None:
         session = self._session
-        print(*wording.statistics_lines(session.autosave.statistics(), session.game.start.rules), sep="\n")
+        print(*statistics_lines(session.autosave.statistics(), session.game.start.rules), sep="\n")
 
     def _print_help(self) -> None:
         game = self._session.game
         print(_HELP)
         print("Rules", *wording.rules_paragraphs(game.start.rules, game.scoring), sep="\n  ")
-        print("Tips", *(f"{number}. {tip}." for number, tip in TIPS.items()), sep="\n  ")
+        print(tips_heading(game.start.rules), *ranked_tips(game.start.rules), sep="\n  ")
 
 
 def table_lines(board: Board) -> list[str]:

@@ -28,7 +28,7 @@ class SaveFile:
         return self._document.read()
 
     def save(self, game: Game) -> None:
-        self._document.write(_game_to_json(game), format_for([game.start.rules]))
+        write_game(self._document.path, game)
 
     def clear(self) -> None:
         self._document.delete()
@@ -66,8 +66,17 @@ def latest_game(folder: Path) -> tuple[SaveFile, Game]:
 
 def latest_game_without_lock(folder: Path) -> Game | None:
     """The game saved last, from a folder in which nothing can be locked or written."""
-    games = (_document_at(path).read_without_lock() for path in _latest_first(folder))
+    games = (read_game(path) for path in _latest_first(folder))
     return next(filter(None, games), None)
+
+
+def read_game(path: Path) -> Game | None:
+    return _document_at(path).read_without_lock()
+
+
+def write_game(path: Path, game: Game) -> None:
+    """Nothing else may be writing to ``path``."""
+    _document_at(path).write(_game_to_json(game), format_for([game.start.rules]))
 
 
 def _latest_first(folder: Path) -> list[Path]:

@@ -4,21 +4,22 @@ Nothing here waits. Work that needs a search is kept in ``request``: ``poll`` ad
 cancels it. A request that cannot be met raises ``KlondikeError`` with the reason.
 """
 
+import datetime
 import random
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import Enum, auto
 from typing import NamedTuple
 
-from klondike.board import Board
-from klondike.deals.numberings import DEFAULT_NUMBERING, numbering_named
+from klondike.board import STOCK_SIZE, Board
 from klondike.errors import KlondikeError
 from klondike.game import wording
 from klondike.game.advisers import Oracle
 from klondike.game.autosave import Autosave
 from klondike.game.background import Waiting
-from klondike.game.dead_end import DeadEndSearch
-from klondike.game.game import Game
+from klondike.game.dead_end import DeadEndSearch, is_dead_end
+from klondike.game.dealing import WantedDeal, random_deal
+from klondike.game.game import Game, Mark
 from klondike.game.scoring import Scoring
 from klondike.game.shortcuts import finishing_moves
 from klondike.moves import Move
@@ -37,7 +38,6 @@ SUPPORTED_RULES = SupportedRules(
         "spaces": ("kings", "any", "none"),
     },
 )
-LAST_RANDOM_DEAL = 9_999_999
 _DEAD_END_POSITIONS_PER_POLL = 100  # a few milliseconds
 
 
@@ -54,20 +54,26 @@ class Message(NamedTuple):
 
 class Stage(Enum):
     DEALING = auto()  # looking for a winnable deal; the cards must not be shown
+    PAUSED = auto()  # nor must they now
     PLAYING = auto()
     DECIDED = auto()  # nothing is left to decide
     OVER = auto()
     WON = auto()
 
+    @property
+    def hides_cards(self) -> bool:
+        return self in (Stage.DEALING, Stage.PAUSED)
+
 
 @dataclass(frozen=True, kw_only=True)
 class Setup:
-    """What the command line asked for."""
+    """What the player asked for: a ``board``, the deal of a ``date``, the saved game, or a random deal."""
 
     rules: Rules
     board: Board | None = None
     scoring: Scoring = Scoring.STANDARD
     winnable: bool = False
+    date: datetime.date | None = None
     resume: bool = False
 
 
@@ -86,22 +92,26 @@ class Session:
         self.oracle = Oracle()
         self.changes = 0
         self.request: Iterator[None] | None = None
-        self._winnable = setup.winnable
+        self.setup = setup
+        self._paused = False
         self._dealing: Iterator[None] | None = None
         self._messages: list[Message] = []
         if setup.resume:
             self._start_game(autosave.resume())
+            self.setup = replace(setup, rules=self.game.start.rules, scoring=self.game.scoring)
             if self.game.started:
                 self.game.clock.start()
         else:
             autosave.claim_save_file()
-            self._deal(setup.board, setup.rules, setup.scoring, setup.winnable)
+            self._deal(setup)
         _require_playable(self.game.start)
 
     @property
     def stage(self) -> Stage:
         if self._dealing:
             return Stage.DEALING
+        if self._paused:
+            return Stage.PAUSED
         if self.game.board.is_won():
             return Stage.WON
         if self._dead_end.over:
@@ -115,7 +125,7 @@ class Session:
 
     @property
     def vegas_total(self) -> int:
-        """The running total under these rules, with this game as it stands."""
+        """The player's own running total under these rules, with this game as it stands."""
         return self._earlier_vegas_total + (0 if self.game.was_won else self.game.score or 0)
 
     def say(self, text: str, tone: Tone = Tone.PLAIN) -> None:
@@ -131,7 +141,7 @@ class Session:
         self.game.play(move)
         self.oracle.note_move(before, self.game.board)
         self._changed()
-        if self.game.was_won and not won_before:
+        if self.game.was_won and not won_before and Mark.SOLVER not in self.game.marks:
             self._earlier_vegas_total += self.game.score or 0
 
     def undo(self, count: int = 1) -> Move:
@@ -153,11 +163,18 @@ class Session:
         self.autosave.save(self.game)
 
     def new_deal(self, board: Board | None = None) -> None:
-        """Give this game up, for ``board``, winnable or not, or for a random deal."""
-        if board:
-            _require_playable(board)
+        """Give this game up, for ``board``, winnable or not, or for another random deal like the last."""
+        another = replace(self.setup, board=None, date=None, resume=False)
+        self.new_game(Setup(rules=board.rules, board=board, scoring=another.scoring) if board else another)
+        self.setup = another
+
+    def new_game(self, setup: Setup) -> None:
+        """Give this game up for one with other choices."""
+        if setup.board:
+            _require_playable(setup.board)
         self.autosave.give_up(self.game)
-        self._deal(board, self.game.start.rules, self.game.scoring, self._winnable and board is None)
+        self.setup = setup
+        self._deal(setup)
         if self._dealing:
             self.autosave.discard()
         else:
@@ -166,6 +183,19 @@ class Session:
     def require_cards(self) -> None:
         if self._dealing:
             raise KlondikeError("still looking for a winnable deal")
+        if self._paused:
+            raise KlondikeError("the game is paused")
+
+    def pause(self) -> None:
+        """Stop the clock, and hide the cards."""
+        self.require_cards()
+        self._paused, self.request = True, None
+        self.game.clock.stop()
+
+    def unpause(self) -> None:
+        if self._paused and self.game.started and not self.game.board.is_won():
+            self.game.clock.start()
+        self._paused = False
 
     def poll(self) -> None:
         """Carry on whatever is waiting for a search. Call it often."""
@@ -186,33 +216,38 @@ class Session:
         self.game.clock.stop()
         self.autosave.close(None if self._dealing else self.game)
 
-    def _deal(self, board: Board | None, rules: Rules, scoring: Scoring, winnable: bool) -> None:
+    def _deal(self, setup: Setup) -> None:
         self.oracle.forget()
-        self._start_game(Game(board or _random_deal(rules), scoring))
-        self._dealing = self._find_winnable(chosen=board is not None) if winnable else None
+        self._start_game(Game(setup.board or random_deal(setup.rules), setup.scoring))
+        self._dealing = self._find_winnable(setup) if setup.winnable or setup.date else None
 
-    def _find_winnable(self, chosen: bool) -> Waiting[None]:
+    def _find_winnable(self, setup: Setup) -> Waiting[None]:
         try:
-            while (verdict := (yield from self.oracle.verdict(self.game.board))) is not Verdict.WINNABLE:
-                if chosen:
-                    finding = "cannot be won" if verdict is Verdict.UNWINNABLE else "is too hard to decide"
-                    raise KlondikeError(
-                        f"deal {self.game.title} {finding} ({self.game.start.rules}); "
-                        "leave out --winnable to play it anyway"
-                    )
-                self._start_game(Game(_random_deal(self.game.start.rules), self.game.scoring))
+            if setup.board is None:
+                wanted = WantedDeal(setup.rules, random.getrandbits(64), setup.date)
+                self._start_game(Game((yield from self.oracle.find_deal(wanted)), setup.scoring))
+            elif (verdict := (yield from self.oracle.verdict(setup.board))) is not Verdict.WINNABLE:
+                finding = "cannot be won" if verdict is Verdict.UNWINNABLE else "is too hard to decide"
+                raise KlondikeError(
+                    f"deal {self.game.title} {finding} ({setup.rules}); "
+                    "leave out --winnable to play it anyway"
+                )
         except KlondikeError as error:
             raise DealRefusedError(str(error)) from None
         self._dealing = None
         self.changes += 1
+        if setup.date:
+            self.say(f"this is the daily deal for {setup.date}")
 
     def _start_game(self, game: Game) -> None:
         self.game = game
+        is_fresh = len(game.start.stock) == STOCK_SIZE and not game.start.home_cards()
+        self.is_blocked_deal = is_fresh and is_dead_end(game.start)
         self._earlier_vegas_total = 0
         if game.scoring is Scoring.VEGAS:
             self._earlier_vegas_total = sum(
                 record.score or 0
-                for record in self.autosave.statistics().records
+                for record in self.autosave.statistics().own().records
                 if (record.rules, record.scoring) == (game.start.rules, game.scoring)
                 and (record.id != game.id or game.was_won)
             )
@@ -233,7 +268,3 @@ class Session:
 def _require_playable(board: Board) -> None:
     SUPPORTED_RULES.require(board.rules)
     board.require_known("play")
-
-
-def _random_deal(rules: Rules) -> Board:
-    return numbering_named(DEFAULT_NUMBERING).board(random.randint(1, LAST_RANDOM_DEAL), rules)

@@ -1,8 +1,9 @@
 """A record of each game played, and the statistics and high scores that follow from the records."""
 
 import datetime
+import logging
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import StrEnum
 from itertools import groupby
 from pathlib import Path
@@ -71,6 +72,10 @@ class GameRecord:
     def to_json(self) -> dict[str, Any]:
         return vars(self) | {"date": self.date.isoformat(), "rules": self.rules.to_json()}
 
+    @property
+    def is_solvers_win(self) -> bool:
+        return self.outcome is Outcome.WON and Mark.SOLVER in self.marks
+
     def to_stored_json(self) -> dict[str, Any]:
         return self.to_json() | {"rules": self.rules.to_stored_json()}
 
@@ -95,6 +100,10 @@ class Statistics:
         self.shortest = min(self.wins, key=lambda win: (win.moves, len(win.marks)), default=None)
         self.vegas_scores = [record.score or 0 for record in self.records if record.scoring is Scoring.VEGAS]
 
+    def own(self) -> "Statistics":
+        """Without the wins that had the solver's help. A loss is the player's own, whoever helped."""
+        return Statistics(record for record in self.records if not record.is_solvers_win)
+
     def by_rules(self) -> dict[Rules, "Statistics"]:
         """The most played rules first."""
         groups: dict[Rules, list[GameRecord]] = {}
@@ -111,10 +120,18 @@ class Statistics:
 
     def to_json(self) -> dict[str, Any]:
         by_rules = [
-            {"rules": rules.to_json()} | statistics._counts() | statistics._bests()
+            {"rules": rules.to_json()} | statistics._counts() | statistics._bests() | statistics._own_json()
             for rules, statistics in self.by_rules().items()
         ]
-        return self._counts() | {"by_rules": by_rules}
+        return self._counts() | {"by_rules": by_rules, "own": self.own()._counts()}
+
+    def _own_json(self) -> dict[str, Any]:
+        own = self.own()
+        return {
+            "own": own._counts()
+            | own._bests()
+            | {"high_scores": Statistics(own.wins)._bests()["high_scores"]}
+        }
 
     def _counts(self) -> dict[str, Any]:
         names = ("played", "won", "lost", "unfinished", "won_unaided", "streak", "best_streak")
@@ -132,10 +149,14 @@ class Statistics:
         }
 
 
+def _log(notice: str) -> None:
+    logging.getLogger("klondike").warning("klondike: %s", notice)
+
+
 class StatisticsFile:
     """The records on disk. Each change is read, made and written under a lock, so none is lost."""
 
-    def __init__(self, folder: Path, notify: Callable[[str], None]) -> None:
+    def __init__(self, folder: Path, notify: Callable[[str], None] = _log) -> None:
         self._document = Document(folder / "statistics.json", "statistics", VERSION, _records_from_json)
         self._notify = notify
 
@@ -143,10 +164,13 @@ class StatisticsFile:
         return self._read(self._document.read_without_lock)
 
     def enter(self, record: GameRecord) -> None:
-        """Add ``record``, in place of any earlier one of the same game. A win stands."""
+        """Add ``record``, in place of any earlier one of the same game. Only a win undoes a loss."""
         with self._document.locked():
             records = self._read(self._document.read)
-            if not any(old.id == record.id and old.outcome is Outcome.WON for old in records):
+            earlier = {old.outcome for old in records if old.id == record.id}
+            if Outcome.LOST in earlier and record.outcome is Outcome.UNFINISHED:
+                record = replace(record, outcome=Outcome.LOST)
+            if Outcome.WON not in earlier:  # a win stands
                 records = [*(old for old in records if old.id != record.id), record]
                 games = [each.to_stored_json() for each in records]
                 self._document.write({"games": games}, format_for({each.rules for each in records}))

@@ -1,15 +1,13 @@
 """Text that both the line mode and the full screen show."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
-from klondike.game.game import Game, Mark, deal_title
+from klondike.game.game import Game, Mark
 from klondike.game.scoring import Scoring
-from klondike.game.statistics import GameRecord, Outcome, Statistics
-from klondike.moves import COLUMNS, DRAW, FOUNDATION, RECYCLE, Move
+from klondike.moves import COLUMNS, DRAW, FOUNDATION, RECYCLE, Move, solution_length
 from klondike.rules import Rules
 
 PEEKS = "sees face-down cards"
-GAME_OVER = "Game over: no move can turn up a card or add to the foundations."
 LOOKING = "Looking for a winnable deal..."
 
 _BUILDS = {"alternate": "in alternating colours", "any-suit": "in any suit", "same-suit": "in one suit"}
@@ -86,47 +84,17 @@ def help_taken(marks: Iterable[Mark]) -> str:
     return ", ".join(sorted(marks))
 
 
-def statistics_lines(statistics: Statistics, first: Rules | None = None) -> list[str]:
-    """The statistics and high scores for each of the rules played, starting with ``first``."""
-    if not statistics.played:
-        return ["No games played yet."]
-    groups = statistics.by_rules()
-    lines = [f"All games: {_counts(statistics)}"] if len(groups) > 1 else []
-    for rules in sorted(groups, key=lambda rules: rules != first):
-        lines += [""] * bool(lines) + [str(rules).capitalize(), *_section(groups[rules])]
-    return lines
+def game_over(is_from_the_start: bool) -> str:
+    if is_from_the_start:
+        return "This deal is blocked from the start: no move can turn up a card or add to the foundations."
+    return "Game over: no move can turn up a card or add to the foundations."
 
 
-def _counts(statistics: Statistics) -> str:
-    played, won = statistics.played, statistics.won
-    counts = f"{played} played, {won} won ({won / played:.0%}), {statistics.lost} lost"
-    return counts + (f", {statistics.unfinished} unfinished" if statistics.unfinished else "")
+def numbered_move(history: Sequence[Move], text: str) -> str:
+    """The last move of ``history``, worded as ``text``, by the number that the game's counter gives it.
 
-
-def _section(statistics: Statistics) -> list[str]:
-    rows = {"Games": _counts(statistics), "Streak": f"{statistics.streak} (best {statistics.best_streak})"}
-    if statistics.fastest and statistics.shortest:
-        rows["Won unaided"] = str(statistics.won_unaided)
-        rows["Best time"] = clock_time(statistics.fastest.seconds) + _aside(statistics.fastest)
-        rows["Fewest moves"] = str(statistics.shortest.moves) + _aside(statistics.shortest)
-    if statistics.vegas_scores:
-        rows["Vegas total"] = Scoring.VEGAS.show(sum(statistics.vegas_scores))
-    lines = [f"  {name:<14}{value}" for name, value in rows.items()]
-    for scoring, table in statistics.high_scores().items():
-        lines += ["", f"  High scores, {scoring.title()}"]
-        lines.append(_score_row("", "Score", "Time", "Moves", "Deal", "Date", "Marks"))
-        for place, record in enumerate(table, 1):
-            marks = ["lost"] * (record.outcome is Outcome.LOST) + list(record.marks)
-            score, time = scoring.show(record.score or 0), clock_time(record.seconds)
-            deal = deal_title(record.deal)
-            deal = deal if len(deal) <= 14 else f"...{deal[-11:]}"
-            lines.append(_score_row(place, score, time, record.moves, deal, record.date, ", ".join(marks)))
-    return lines
-
-
-def _aside(record: GameRecord) -> str:
-    return f" (with {help_taken(record.marks)})" if record.marks else ""
-
-
-def _score_row(*cells: object) -> str:
-    return "  {:>2} {:>6} {:>7} {:>5}  {:<14} {:<10}  {}".format(*map(str, cells)).rstrip()
+    >>> numbered_move([DRAW, RECYCLE], "recycle"), numbered_move([DRAW, RECYCLE, DRAW], "draw")
+    ('the recycle after move 1', 'move 2, draw')
+    """
+    number = solution_length(history)
+    return f"the recycle after move {number}" if history[-1] == RECYCLE else f"move {number}, {text}"

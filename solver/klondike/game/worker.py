@@ -68,11 +68,12 @@ def serve() -> None:
     questions: queue.SimpleQueue[Any] = queue.SimpleQueue()
     threading.Thread(target=_listen, args=[pipe, questions], daemon=True).start()
     while True:
-        number, job, board = questions.get()
+        number, question = questions.get()
         if not questions.empty():
             continue
         try:
-            answer = job(board, lambda: not questions.empty())
+            job, subject = pickle.loads(question)
+            answer = job(subject, lambda: not questions.empty())
         except KlondikeError as refusal:
             answer = KlondikeError(str(refusal))
         except Exception as error:

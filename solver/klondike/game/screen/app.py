@@ -12,13 +12,16 @@ from textual.binding import Binding, BindingType
 from klondike.errors import KlondikeError
 from klondike.game import wording
 from klondike.game.assistant import Assistant, Playback
-from klondike.game.screen import dialogs
+from klondike.game.choices import Choices, choices_file
+from klondike.game.preferences import Preferences
+from klondike.game.screen import dialogs, forms
 from klondike.game.screen.card_table import CardTable
 from klondike.game.screen.commands import COMMANDS
 from klondike.game.screen.layout import STOCK, Spot
-from klondike.game.screen.looks import Looks, Settings
+from klondike.game.screen.looks import SPEEDS, Looks, Settings
 from klondike.game.screen.palette import Depth, Palette, Terminal
-from klondike.game.session import DealRefusedError, Message, Session, Stage
+from klondike.game.session import DealRefusedError, Message, Session, Setup, Stage
+from klondike.game.statistics_text import statistics_lines
 from klondike.moves import COLUMNS, WASTE
 
 PACE_SECONDS = 0.6
@@ -60,6 +63,7 @@ class GameApp(App[KlondikeError]):
         *,
         ascii_only: bool = False,
         looks: Looks | None = None,
+        choices: Choices | None = None,
         depth: Depth | None = None,
     ) -> None:
         super().__init__(ansi_color=True)
@@ -70,6 +74,9 @@ class GameApp(App[KlondikeError]):
         self._terminal = Terminal(depth or self._colour_depth(), ascii_only)
         self._settings = Settings(session.autosave.folder, session.autosave.notify)
         self._looks = looks or self._settings.load()
+        self.assistant.pace = PACE_SECONDS / SPEEDS[self._looks.speed]
+        self._choices_file = Preferences(choices_file(session.autosave.folder), session.autosave.notify)
+        self._choices = choices or self._choices_file.stored() or Choices.of(session.setup)
         self.table = CardTable(self.assistant, Palette(self._terminal, self._looks), self.action_command)
         self.set_class(ascii_only, "ascii")
 
@@ -146,8 +153,9 @@ class GameApp(App[KlondikeError]):
             "show": self._show_or_pause,
             "step": assistant.step,
             "finish": assistant.finish,
+            "pause": self._pause,
             "restart": self._restart,
-            "new_deal": self._new_deal,
+            "new_deal": self._new_game,
             "statistics": self._statistics,
             "looks": self._choose_looks,
             "help": lambda: self.push_screen(dialogs.Pages("Help", dialogs.help_pages(self.session.game))),
@@ -195,30 +203,44 @@ class GameApp(App[KlondikeError]):
         else:
             self.assistant.show()
 
+    def _pause(self) -> None:
+        def carry_on(_: object) -> None:
+            with self.table.attempt():
+                self.session.unpause()
+
+        self.assistant.stop()
+        self.session.pause()
+        self.push_screen(
+            dialogs.Question("Paused", "The clock is stopped.", "Carry on", refusal=None), carry_on
+        )
+
     def _restart(self) -> None:
-        text = "Start this deal again? The moves, the clock and the score go back to zero."
-        self._start_afresh(dialogs.Question("Restart", text, "Restart"), self.session.restart)
-
-    def _new_deal(self) -> None:
-        text = "Give this game up for a new deal? It counts as a loss."
-        self._start_afresh(dialogs.Question("New deal", text, "New deal"), self.session.new_deal)
-
-    def _start_afresh(self, question: dialogs.Question, start: Callable[[], None]) -> None:
-        """Ask first if there is a game to lose."""
-
         def answered(agreed: bool | None) -> None:
             if agreed:
                 with self.table.handling():
-                    start()
+                    self.session.restart()
 
-        game = self.session.game
-        if game.started and not game.was_won and self.session.stage is not Stage.OVER:
-            self.push_screen(question, answered)
+        if self._has_game_to_lose() and self.session.stage is not Stage.OVER:
+            text = "Start this deal again? The moves, the clock and the score go back to zero."
+            self.push_screen(dialogs.Question("Restart", text, "Restart"), answered)
         else:
             answered(True)
 
+    def _new_game(self) -> None:
+        def answered(answer: tuple[Choices, Setup] | None) -> None:
+            if answer:
+                with self.table.handling():
+                    self.session.new_game(answer[1])
+                    self._choices = answer[0]
+                    self._choices_file.save(self._choices)
+
+        self.push_screen(forms.NewGameDialog(self._choices, self._has_game_to_lose()), answered)
+
+    def _has_game_to_lose(self) -> bool:
+        return self.session.game.started and not self.session.game.was_won
+
     def _statistics(self) -> None:
-        lines = wording.statistics_lines(self.session.autosave.statistics(), self.session.game.start.rules)
+        lines = statistics_lines(self.session.autosave.statistics(), self.session.game.start.rules)
         pages = {"Statistics": dialogs.statistics_page(lines)}
         self.push_screen(dialogs.Pages("Statistics", pages, rows=len(lines)))
 
@@ -229,10 +251,11 @@ class GameApp(App[KlondikeError]):
                 self._settings.save(looks)
             self._apply_looks(self._looks)
 
-        self.push_screen(dialogs.LooksDialog(self._looks, self._apply_looks), chosen)
+        self.push_screen(forms.LooksDialog(self._looks, self._apply_looks), chosen)
 
     def _apply_looks(self, looks: Looks) -> None:
         self.table.palette = Palette(self._terminal, looks)
+        self.assistant.pace = PACE_SECONDS / SPEEDS[looks.speed]
         self.table.catch_up(force=True)
 
     def _from_menu(self, name: str | None) -> None:

@@ -24,6 +24,14 @@ _PIPS = {
 }
 _LARGE = 7  # rows
 
+# The large indices, in three rows, for the ranks from ace to king.
+_INDICES = (
+    ["┏━┓", "╺━┓", "╺━┓", "╻_╻", "┏━╸", "┏━╸", "╺━┓", "┏━┓", "┏━┓", "╻┏━┓", "__╻", "┏━┓", "╻┏╸"],
+    ["┣━┫", "┏━┛", "╺━┫", "┗━┫", "┗━┓", "┣━┓", "__┃", "┣━┫", "┗━┫", "┃┃_┃", "__┃", "┃_┃", "┣┻┓"],
+    ["╹_╹", "┗━╸", "╺━┛", "__╹", "╺━┛", "┗━┛", "__╹", "┗━┛", "╺━┛", "╹┗━┛", "┗━┛", "┗━╋", "╹_╹"],
+)
+_ASCII_STROKES = str.maketrans("━╺╸┃╻╹┏┓┗┛┣┫┻╋", "---|||++++++++")
+
 
 def draw_face(
     canvas: Canvas, palette: Palette, area: Region, card: Card, light: Light, *, covered: bool, outlined: bool
@@ -43,7 +51,11 @@ def draw_face(
 
 def _draw_middle(canvas: Canvas, palette: Palette, area: Region, card: Card, style: Style) -> None:
     suit, x, y = palette.suit(card.suit), area.x + area.width // 2, area.y + area.height // 2
-    if area.height < _LARGE or palette.terminal.ascii:
+    if palette.large_indices and area.height > len(_INDICES) + palette.outlined:
+        for row, indices in enumerate(_INDICES, max(y - 1, area.y + 1)):
+            strokes = indices[card.rank - 1].replace("_", " ")
+            canvas.write(x - 1, row, palette.glyph(strokes, strokes.translate(_ASCII_STROKES)), style)
+    elif area.height < _LARGE or palette.terminal.ascii:
         if area.height > 2:
             canvas.write(x, y, suit, style)
     elif card.rank in _PIPS:

@@ -89,7 +89,7 @@ class CardTable(Widget):
         if self._cascade and (stamp := next(self._cascade, None)):
             self._trail.append(stamp)
         state = (session.changes, session.stage, session.game.seconds, assistant.playback, self.message)
-        state_now = (*state, assistant.status_on and assistant.verdict, len(self._trail))
+        state_now = (*state, assistant.status_on and assistant.status, len(self._trail))
         if force or state_now != self._painted:
             self._painted = state_now
             self._paint()
@@ -149,7 +149,7 @@ class CardTable(Widget):
 
     def _spot_at(self, point: Offset) -> Spot | None:
         layout = self.card_layout
-        return None if layout.too_small or self.session.stage is Stage.DEALING else layout.spot_at(point)
+        return None if layout.too_small or self.session.stage.hides_cards else layout.spot_at(point)
 
     def _dragged_to(self, point: Offset) -> Drag | None:
         if self._grip is None:

@@ -1,7 +1,6 @@
 """The windows that open over the table."""
 
 from collections.abc import Callable
-from functools import partial
 from typing import ClassVar, TypeVar
 
 from rich.console import Group, RenderableType
@@ -12,15 +11,13 @@ from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 from textual.containers import Horizontal, Vertical, VerticalScroll
 from textual.screen import ModalScreen
-from textual.widgets import Input, OptionList, Static
+from textual.widgets import OptionList, Static
 from textual.widgets.option_list import Option
 
-from klondike.errors import KlondikeError
 from klondike.game import wording
 from klondike.game.game import Game
 from klondike.game.screen.commands import COMMANDS, MOVING_CARDS
-from klondike.game.screen.looks import BACKS, TABLES, Looks
-from klondike.players import TIPS
+from klondike.game.tips import ranked_tips, tips_heading
 
 T = TypeVar("T")
 _KEY = "bold bright_yellow"
@@ -158,88 +155,18 @@ class Menu(Dialog[str]):
         self.action_answer(event.option.id)
 
 
-class LooksDialog(Dialog[Looks]):
-    """Calls ``preview`` with each valid choice, and answers with the one to keep."""
-
-    DEFAULT_CSS = """
-    LooksDialog { align: center bottom; }
-    LooksDialog .name { width: 11; }
-    LooksDialog Input, LooksDialog Input:focus {
-        width: 1fr; height: 1; border: none; padding: 0 1; margin-right: 2;
-        background: ansi_white; color: ansi_black;
-    }
-    LooksDialog Input:focus { background: ansi_bright_yellow; }
-    LooksDialog Input > .input--cursor {
-        background: ansi_bright_yellow; color: ansi_black; text-style: reverse;
-    }
-    LooksDialog Input > .input--selection { background: ansi_bright_white; color: ansi_black; }
-    LooksDialog .presets { width: 42; }
-    """
-    BINDINGS: ClassVar[list[BindingType]] = [Binding("down", "cycle(1)"), Binding("up", "cycle(-1)")]
-    _PRESETS: ClassVar[dict[str, list[str]]] = {"back": list(BACKS), "table": list(TABLES)}
-    _ADVICE = "Or type your own colour, pattern colour and pattern: navy gold *_"
-
-    def __init__(self, looks: Looks, preview: Callable[[Looks], None]) -> None:
-        super().__init__("Looks")
-        self._looks = looks
-        self._preview = preview
-
-    def content(self) -> ComposeResult:
-        for part, name in (("back", "Card back"), ("table", "Table")):
-            with Horizontal():
-                yield Static(name, classes="name")
-                yield Input(getattr(self._looks, part), id=part, max_length=80)
-                with Horizontal(classes="presets"):
-                    for preset in self._PRESETS[part]:
-                        yield Choice("", preset, partial(self._choose, part, preset))
-        yield Static(Text(self._ADVICE), id="advice")
-        with Horizontal(classes="choices"):
-            yield Choice("Up Down", "Try each", lambda: self.action_cycle(1))
-            yield Choice("Tab", "Back or table", self.focus_next)
-            yield Choice("Enter", "Keep", self.on_input_submitted)
-            yield Choice("Esc", "Cancel", self.action_answer)
-
-    def action_cycle(self, step: int) -> None:
-        if isinstance(field := self.focused, Input) and field.id:
-            presets = self._PRESETS[field.id]
-            index = presets.index(field.value) + step if field.value in presets else 0
-            self._choose(field.id, presets[index % len(presets)])
-
-    def on_input_changed(self) -> None:
-        if looks := self._typed():
-            self._preview(looks)
-
-    def on_input_submitted(self) -> None:
-        if looks := self._typed():
-            self.action_answer(looks)
-
-    def _choose(self, part: str, preset: str) -> None:
-        field = self.query_one(f"#{part}", Input)
-        field.value = preset
-        field.focus()
-        field.select_all()
-
-    def _typed(self) -> Looks | None:
-        advice = self.query_one("#advice", Static)
-        try:
-            looks = Looks(*(field.value for field in self.query(Input)))
-        except KlondikeError as error:
-            advice.update(Text(wording.sentence(str(error)), "bright_red"))
-            return None
-        advice.update(Text(self._ADVICE))
-        return looks
-
-
 def help_pages(game: Game) -> dict[str, RenderableType]:
-    paired = {"undo": ("U Y", "undo, redo"), "restart": ("R N", "restart this deal, new deal")}
-    paired["statistics"] = ("T C M", "statistics, card back and table, menu")
-    left_out = ("redo", "new_deal", "looks", "menu", "help")
+    paired = {"undo": ("U Y", "undo, redo"), "restart": ("R N X", "restart this deal, new game, pause")}
+    paired["statistics"] = ("T C M", "statistics, looks and speed, menu")
+    left_out = ("redo", "new_deal", "pause", "looks", "menu", "help")
     keys = [paired.get(name, (c.cap, c.meaning)) for name, c in COMMANDS.items() if name not in left_out]
     rules = wording.rules_paragraphs(game.start.rules, game.scoring)
     return {
         "Keys": _headed("Keys", [*MOVING_CARDS, *keys]),
         "Rules": _headed("Rules", [("-", paragraph) for paragraph in rules], spacing=1),
-        "Tips": _headed("Tips", [(str(number), f"{tip}.") for number, tip in TIPS.items()], spacing=1),
+        "Tips": _headed(
+            tips_heading(game.start.rules), [("-", tip) for tip in ranked_tips(game.start.rules)]
+        ),
     }
 
 

@@ -1,7 +1,7 @@
-"""Card backs and table backgrounds, and the settings file that remembers the choice."""
+"""Card backs and faces, tables, the speed of a playback, and the settings file that remembers them."""
 
 from collections.abc import Callable
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -9,7 +9,8 @@ from rich.cells import cell_len
 from textual.color import Color, ColorParseError
 
 from klondike.errors import KlondikeError
-from klondike.game.storage import Document, explain, field
+from klondike.game.preferences import Preferences
+from klondike.game.storage import Document, field
 
 VERSION = 1
 _MAX_PATTERN = 16
@@ -31,6 +32,8 @@ TABLES = {
     "slate": "#303030",
     "stars": "#121212 #585858 ·______*______",
 }
+FACES = ("classic", "four-colour", "large", "large-four")
+SPEEDS = {"slow": 0.5, "normal": 1.0, "fast": 2.0, "fastest": 5.0}
 
 
 class Design(NamedTuple):
@@ -56,42 +59,35 @@ class Design(NamedTuple):
 
 @dataclass(frozen=True)
 class Looks:
-    """The two designs, as they were typed."""
+    """The two designs as they were typed, and a name from each of ``FACES`` and ``SPEEDS``."""
 
     back: str = "blue"
     table: str = "green"
+    faces: str = "classic"
+    speed: str = "normal"
 
     def __post_init__(self) -> None:
         self.designs()
+        for part, names in (("faces", FACES), ("speed", SPEEDS)):
+            if (name := getattr(self, part).strip().lower().replace("color", "colour")) not in names:
+                raise KlondikeError(f"the choices of {part} are {', '.join(names)}")
+            object.__setattr__(self, part, name)
 
     def designs(self) -> tuple[Design, Design]:
         return Design.parse(self.back, BACKS), Design.parse(self.table, TABLES)
 
 
-class Settings:
+class Settings(Preferences[Looks]):
     def __init__(self, folder: Path, notify: Callable[[str], None]) -> None:
-        self._document = Document(folder / "settings.json", "settings", VERSION, _looks_from_json)
-        self._notify = notify
+        super().__init__(Document(folder / "settings.json", "settings", VERSION, _looks_from_json), notify)
 
     def load(self) -> Looks:
-        try:
-            return self._document.read_without_lock() or Looks()
-        except (KlondikeError, OSError) as error:
-            self._notify(explain(error))
-        return Looks()
-
-    def save(self, looks: Looks) -> None:
-        self.load()  # sets a damaged file aside
-        try:
-            with self._document.locked():
-                self._document.read()  # refuses a later version
-                self._document.write(asdict(looks))
-        except (KlondikeError, OSError) as error:
-            self._notify(f"your choice of looks is not remembered: {explain(error)}")
+        return self.stored() or Looks()
 
 
 def _looks_from_json(content: dict[str, Any]) -> Looks:
-    return Looks(field(content, "back", str), field(content, "table", str))
+    later = {name: field(content, name, str) for name in ("faces", "speed") if name in content}
+    return Looks(field(content, "back", str), field(content, "table", str), **later)
 
 
 def _colour(name: str) -> Color:

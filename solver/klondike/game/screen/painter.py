@@ -23,6 +23,7 @@ from klondike.verdict import Verdict
 # What the key bar offers, the most needed first: a narrow window drops the last.
 _KEY_BARS = {
     Stage.DEALING: ("help", "quit"),
+    Stage.PAUSED: (),
     Stage.PLAYING: (
         "help",
         "menu",
@@ -39,10 +40,10 @@ _KEY_BARS = {
     Stage.OVER: ("new_deal", "menu", "undo", "go_back", "explain", "restart", "help", "quit"),
     Stage.WON: ("new_deal", "menu", "statistics", "quit", "help"),
 }
+_BLOCKED_KEY_BAR = ("new_deal", "menu", "explain", "help", "quit")
 _STANDING_MESSAGES = {
     Stage.DEALING: Message(wording.LOOKING),
     Stage.DECIDED: Message("Nothing is left to decide. Press A to finish.", Tone.GOOD),
-    Stage.OVER: Message(wording.GAME_OVER, Tone.REFUSAL),
 }
 _VERDICT_TONES = {Verdict.WINNABLE: Tone.GOOD, Verdict.UNWINNABLE: Tone.REFUSAL, Verdict.UNKNOWN: Tone.PLAIN}
 
@@ -75,7 +76,7 @@ class Painter:
             return
         carried = self._hand.cards_at(drag.spot) if drag else []
         self._places()
-        if stage is not Stage.DEALING:
+        if not stage.hides_cards:
             self._cards([placed for placed in self._layout.cards if placed.card not in carried])
             self._cursor()
         for corner, card in trail:
@@ -95,7 +96,9 @@ class Painter:
         """What is said when there is no news: the stage, and a draw that the fan has no room for."""
         stage = self._session.stage
         text, tone = _STANDING_MESSAGES.get(stage) or Message("")
-        if stage is not Stage.DEALING and not self._layout.shows_whole_draw:
+        if stage is Stage.OVER:
+            text, tone = wording.game_over(self._session.is_blocked_deal), Tone.REFUSAL
+        if not stage.hides_cards and not self._layout.shows_whole_draw:
             cards = self._board.waste[-self._board.rules.draw :]
             text += f" Waste, top card last: {' '.join(map(str, cards))}"
         return Message(text.strip(), tone)
@@ -205,7 +208,7 @@ class Painter:
         canvas, palette, assistant = self.canvas, self._palette, self._assistant
         y, edge, stage = canvas.height - 1, canvas.width, self._session.stage
         canvas.fill(Region(0, self._layout.floor, canvas.width, 2), " ", palette.bar)
-        if assistant.status_on and stage not in (Stage.DEALING, Stage.WON):
+        if assistant.status_on and not stage.hides_cards and stage is not Stage.WON:
             status, aside = assistant.status.capitalize(), f" ({wording.PEEKS})"
             edge -= len(status) + len(aside) + 1
             x = canvas.write(edge, y, status, palette.tones[_VERDICT_TONES[assistant.verdict]])
@@ -213,9 +216,10 @@ class Painter:
             self.buttons["status"] = Region(edge, y, canvas.width - edge, 1)
         is_lost = stage is Stage.PLAYING and assistant.verdict is Verdict.UNWINNABLE
         names = ["go_back", "explain"] if is_lost else []
-        labels = {
-            name: COMMANDS[name].label for name in [*names, *_KEY_BARS[stage]] if name not in self.buttons
-        }
+        offered = (
+            _BLOCKED_KEY_BAR if stage is Stage.OVER and self._session.is_blocked_deal else _KEY_BARS[stage]
+        )
+        labels = {name: COMMANDS[name].label for name in [*names, *offered] if name not in self.buttons}
         if assistant.playback in (Playback.SHOWING, Playback.PAUSED):
             going = "Pause" if assistant.playback is Playback.SHOWING else "Play"
             labels = {"show": going} | {name: COMMANDS[name].label for name in ("step", "undo", "cancel")}

@@ -70,10 +70,12 @@ class Palette:
         }
         # No bold on cards: in 16 colours many terminals turn bold black into grey.
         weight = Style(bold=terminal.depth is Depth.RICH)
-        self._inks = {
-            True: self._style(("#d70000", "red")) + weight,
-            False: self._style(("#121212", "black")) + weight,
-        }
+        red, black = ("#d70000", "red"), ("#121212", "black")
+        inks = {"H": red, "D": red, "S": black, "C": black}
+        if "four" in looks.faces:
+            inks |= {"D": ("#005fd7", "blue"), "C": ("#008700", "green")}
+        self._inks = {suit: self._style(ink) + weight for suit, ink in inks.items()}
+        self.large_indices = "large" in looks.faces
 
         self.card_edge = self._style(("#808080", "black")) + Style(bold=False)
 
@@ -87,10 +89,10 @@ class Palette:
         }
 
     def face(self, card: Card, light: Light) -> Style:
-        return self._papers[light] + self._inks[card.is_red]
+        return self._papers[light] + self._inks[card.suit]
 
     def lit(self, light: Light, otherwise: Style) -> Style:
-        return otherwise if light is Light.NONE else self._papers[light] + self._inks[False]
+        return otherwise if light is Light.NONE else self._papers[light] + self._inks["S"]
 
     def name_style(self, card: Card, light: Light) -> Style:
         """With no colour, a red card's name is in reverse video."""

@@ -1,0 +1,96 @@
+"""The choices of the new-game dialog, and the file that remembers them."""
+
+import datetime
+from dataclasses import dataclass, fields
+from pathlib import Path
+from typing import Any
+
+from klondike.deals import deal
+from klondike.errors import KlondikeError
+from klondike.game.scoring import Scoring
+from klondike.game.session import Setup
+from klondike.game.storage import Document, field
+from klondike.notation.text_files import STANDARD_INPUT
+from klondike.quoting import plain, quoted
+from klondike.rules import BUILDS, SPACES, Rules
+
+VERSION = 1
+
+# What the dialog offers. The draw and the passes may be other numbers too.
+OFFERED = {
+    "draw": ("1", "3"),
+    "scoring": tuple(scoring.value for scoring in Scoring),
+    "passes": ("usual", "1", "2", "3"),
+    "worry_back": ("yes", "no"),
+    "build": BUILDS,
+    "spaces": SPACES,
+    "deals": ("any", "winnable", "daily"),
+}
+
+
+@dataclass(frozen=True)
+class Choices:
+    """Each as it was typed. The usual ``passes`` are unlimited, but in Vegas."""
+
+    draw: str = "3"
+    scoring: str = "standard"
+    passes: str = "usual"
+    worry_back: str = "yes"
+    build: str = "alternate"
+    spaces: str = "kings"
+    deals: str = "any"
+
+    @classmethod
+    def of(cls, setup: Setup) -> "Choices":
+        rules = setup.rules
+        is_usual = rules.passes == setup.scoring.adjust(Rules(draw=rules.draw)).passes
+        return cls(
+            draw=str(rules.draw),
+            scoring=setup.scoring.value,
+            passes="usual" if is_usual else str(rules.passes),
+            worry_back="yes" if rules.worry_back else "no",
+            build=rules.build,
+            spaces=rules.spaces,
+            deals="winnable" if setup.winnable else "any",
+        )
+
+    def setup(self, deal_text: str = "") -> Setup:
+        """Raises ``KlondikeError`` for a choice that makes no sense. A named deal overrides ``deals``."""
+        scoring = Scoring(self._word("scoring"))
+        rules = Rules(
+            draw=self._number("draw"),
+            passes=None if self._typed("passes") in ("usual", "unlimited", "") else self._number("passes"),
+            worry_back=self._word("worry_back") == "yes",
+            build=self._word("build"),
+            spaces=self._word("spaces"),
+        )
+        rules, deals = scoring.adjust(rules), self._word("deals")
+        if (deal_text := deal_text.strip()) == STANDARD_INPUT:
+            raise KlondikeError("a new deal is a number or a file")
+        if deal_text:
+            return Setup(rules=rules, scoring=scoring, board=deal(deal_text, rules))
+        date = datetime.date.today() if deals == "daily" else None
+        return Setup(rules=rules, scoring=scoring, winnable=deals == "winnable", date=date)
+
+    def _typed(self, name: str) -> str:
+        return plain(getattr(self, name)).strip().lower()
+
+    def _word(self, name: str) -> str:
+        if (word := self._typed(name)) not in OFFERED[name]:
+            raise KlondikeError(f"{name.replace('_', ' ')} is one of {', '.join(OFFERED[name])}")
+        return word
+
+    def _number(self, name: str) -> int:
+        if not (digits := self._typed(name)).isdecimal() or len(digits) > 9:
+            raise KlondikeError(f"{name} must be a number, not {quoted(digits)}")
+        return int(digits)
+
+
+def choices_file(folder: Path) -> Document[Choices]:
+    return Document(folder / "new-game.json", "new game", VERSION, _choices_from_json)
+
+
+def _choices_from_json(content: dict[str, Any]) -> Choices:
+    choices = Choices(**{each.name: field(content, each.name, str) for each in fields(Choices)})
+    choices.setup()
+    return choices

@@ -1,0 +1,138 @@
+"""The dialogs in which the player types or picks values: the looks, and a new game."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import asdict
+from functools import partial
+from typing import ClassVar, NamedTuple, TypeVar
+
+from rich.text import Text
+from textual.app import ComposeResult
+from textual.binding import Binding, BindingType
+from textual.containers import Horizontal
+from textual.widgets import Input, Static
+
+from klondike.errors import KlondikeError
+from klondike.game import wording
+from klondike.game.choices import OFFERED, Choices
+from klondike.game.screen.dialogs import Choice, Dialog
+from klondike.game.screen.looks import BACKS, FACES, SPEEDS, TABLES, Looks
+from klondike.game.session import Setup
+
+T = TypeVar("T")
+
+
+class Field(NamedTuple):
+    label: str
+    value: str
+    presets: Sequence[str] = ()
+
+
+class Form(Dialog[T]):
+    """A line for each field, with presets beside it. Enter answers with what ``read`` makes of them."""
+
+    DEFAULT_CSS = """
+    Form .name { width: 11; }
+    Form Input, Form Input:focus {
+        width: 1fr; height: 1; border: none; padding: 0 1; margin-right: 2;
+        background: ansi_white; color: ansi_black;
+    }
+    Form Input:focus { background: ansi_bright_yellow; }
+    Form Input > .input--cursor { background: ansi_bright_yellow; color: ansi_black; text-style: reverse; }
+    Form Input > .input--selection { background: ansi_bright_white; color: ansi_black; }
+    Form .presets { width: 2fr; }
+    """
+    BINDINGS: ClassVar[list[BindingType]] = [Binding("down", "cycle(1)"), Binding("up", "cycle(-1)")]
+
+    def __init__(self, heading: str, fields: dict[str, Field], advice: str, consent: str) -> None:
+        super().__init__(heading)
+        self._form_fields, self._advice, self._consent = fields, advice, consent
+
+    def read(self, values: dict[str, str]) -> T:
+        """Raises ``KlondikeError`` if the values make no sense."""
+        raise NotImplementedError
+
+    def content(self) -> ComposeResult:
+        for name, field in self._form_fields.items():
+            with Horizontal():
+                yield Static(field.label, classes="name")
+                yield Input(field.value, id=name, max_length=200)
+                with Horizontal(classes="presets"):
+                    for preset in field.presets:
+                        yield Choice("", preset, partial(self._choose, name, preset))
+        yield Static(Text(self._advice), id="advice")
+        with Horizontal(classes="choices"):
+            yield Choice("Enter", self._consent, self.on_input_submitted)
+            yield Choice("Esc", "Cancel", self.action_answer)
+            yield Choice("Up Down", "Try each", lambda: self.action_cycle(1))
+            yield Choice("Tab", "Next line", self.focus_next)
+
+    def action_cycle(self, step: int) -> None:
+        if (
+            isinstance(box := self.focused, Input)
+            and box.id
+            and (presets := self._form_fields[box.id].presets)
+        ):
+            index = presets.index(box.value) + step if box.value in presets else 0
+            self._choose(box.id, presets[index % len(presets)])
+
+    def on_input_submitted(self) -> None:
+        if answer := self.typed():
+            self.action_answer(answer)
+
+    def typed(self) -> T | None:
+        """The answer as it stands, or ``None`` after saying what is wrong."""
+        advice = self.query_one("#advice", Static)
+        try:
+            answer = self.read({str(box.id): box.value for box in self.query(Input)})
+        except KlondikeError as error:
+            advice.update(Text(wording.sentence(str(error)), "bright_red"))
+            return None
+        advice.update(Text(self._advice))
+        return answer
+
+    def _choose(self, name: str, preset: str) -> None:
+        box = self.query_one(f"#{name}", Input)
+        box.value = preset
+        box.focus()
+        box.select_all()
+
+
+class LooksDialog(Form[Looks]):
+    """Calls ``preview`` with each valid choice, and answers with the one to keep."""
+
+    DEFAULT_CSS = "LooksDialog { align: center bottom; }"
+
+    def __init__(self, looks: Looks, preview: Callable[[Looks], None]) -> None:
+        fields = {
+            "back": Field("Card back", looks.back, list(BACKS)),
+            "table": Field("Table", looks.table, list(TABLES)),
+            "faces": Field("Faces", looks.faces, FACES),
+            "speed": Field("Show me", looks.speed, list(SPEEDS)),
+        }
+        super().__init__(
+            "Looks", fields, "Or type your own colour, pattern colour and pattern: navy gold *_", "Keep"
+        )
+        self._preview = preview
+
+    def read(self, values: dict[str, str]) -> Looks:
+        return Looks(**values)
+
+    def on_input_changed(self) -> None:
+        if looks := self.typed():
+            self._preview(looks)
+
+
+class NewGameDialog(Form[tuple[Choices, Setup]]):
+    def __init__(self, choices: Choices, gives_up_a_game: bool) -> None:
+        fields = {
+            name: Field(name.replace("_", " ").capitalize(), value, OFFERED[name])
+            for name, value in asdict(choices).items()
+        }
+        advice = "Leave the number empty for a random deal."
+        if gives_up_a_game:
+            advice += " This game counts as a loss."
+        super().__init__("New game", fields | {"number": Field("Number", "")}, advice, "Deal")
+
+    def read(self, values: dict[str, str]) -> tuple[Choices, Setup]:
+        choices = Choices(**{name: values[name] for name in OFFERED})
+        return choices, choices.setup(values["number"])

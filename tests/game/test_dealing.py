@@ -1,0 +1,71 @@
+"""Random, winnable and daily deals, and the tips."""
+
+import datetime
+import json
+import random
+from pathlib import Path
+
+import pytest
+
+from klondike import KlondikeError, Rules
+from klondike.game import dealing, tips
+from klondike.game.dealing import WantedDeal, find_deal, random_deal
+from klondike.limits import Limits
+
+DAYS = [datetime.date(2030, 1, day) for day in range(1, 5)]
+
+
+def never():
+    return False
+
+
+@pytest.mark.parametrize(
+    ("rules", "numbers"),
+    [
+        (Rules(), [8386515, 7388625, 6202043, 1196420]),
+        (Rules(draw=1, passes=1), [2348004, 7388625, 6202043, 9217101]),
+    ],
+)
+def test_the_daily_deals_never_change(rules, numbers):
+    found = [find_deal(WantedDeal(rules, random.getrandbits(9), day), never).name for day in DAYS]
+    assert found == [f"solvitaire:{number}" for number in numbers]
+
+
+def test_a_daily_deal_is_never_passed_over_undecided(monkeypatch):
+    monkeypatch.setattr(dealing, "_DAILY_LIMITS", Limits(max_nodes=1))
+    with pytest.raises(KlondikeError, match="too hard to decide"):
+        find_deal(WantedDeal(Rules(), date=DAYS[0]), never)
+
+
+def test_the_search_for_a_winnable_deal_passes_over_lost_ones_and_ends(monkeypatch):
+    monkeypatch.setattr(dealing, "_random_numbers", lambda _: iter([21, 29, 4]))
+    assert find_deal(WantedDeal(Rules()), never).name == "solvitaire:4"
+    monkeypatch.setattr(dealing, "MAX_TRIES", 2)
+    with pytest.raises(KlondikeError, match="none of 2 deals"):
+        find_deal(WantedDeal(Rules()), never)
+
+
+def test_a_random_game_has_a_move_and_a_chosen_one_says_that_it_has_none(cli, monkeypatch):
+    out = cli("play 422", typed="draw\n").out
+    assert out.count("blocked from the start") == 2 and "undo" not in out
+    numbers = iter([422, 4])
+    monkeypatch.setattr(random, "randint", lambda *_: next(numbers))
+    assert random_deal(Rules()).name == "solvitaire:4"
+
+
+@pytest.mark.parametrize(
+    "line", ["play 4 --daily", "play --resume --date 2030-01-01", "play --date 2030-02-30"]
+)
+def test_a_clash_or_a_bad_date_is_refused(cli, line):
+    status, out, err = cli(line)
+    assert (status, out, err.count("\n")) == (2, "", 1)
+
+
+def test_the_tips_are_worth_what_the_study_found():
+    study = Path(__file__).parents[2] / "experiments/players/results/tips.json"
+    rows = json.loads(study.read_text(encoding="utf-8"))["rows"]
+    rates = {(row["draw"], row["player"]): 100 * row["rate"] for row in rows}
+    for draw, worths in tips.WORTH.items():
+        for tip, worth in worths.items():
+            assert worth == pytest.approx(rates[draw, "tips"] - rates[draw, f"tips-{tip}"], abs=0.1)
+    assert "costs 0.4 wins" in tips.ranked_tips(Rules(draw=1))[-1]
