@@ -12,18 +12,28 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from klondike.board import STOCK_SIZE, Board
-from klondike.cards import ACE, DECK
+from klondike.cards import ACE, DECK, KING
 from klondike.proof.certificate import Line
 from klondike.proof.claims import ALL_CARDS, HIGHER, LOWER, Claim, Start, Step, Tableau, each, set_of
 
 _ACES = set_of(card for card in DECK if card.rank == ACE)
+_NODES_BEFORE_RESTART = 2_000
 
 
 class Rung(NamedTuple):
-    """An easier game. Only the first ``ordered`` stock cards keep their order; the rest are at hand."""
+    """An easier game, by two sets of cards."""
 
-    ordered: int
-    counts_passes: bool
+    ordered: int  # the start of the stock that keeps its order; the rest is in reserve
+    counts_passes: bool = False
+    floats: int = 0  # the cards that float as soon as they could go home, safe or not
+
+
+# They cost more than they save on most deals, but spare a hard one the many ways to worry low cards back.
+_FLOATING_RUNGS = [Rung(0, floats=set_of(card for card in DECK if card.rank <= rank)) for rank in (KING, 8)]
+
+
+class _Restart(Exception):
+    """The search has proved hard, and starts again with more rungs."""
 
 
 @dataclass(eq=False, slots=True)
@@ -71,16 +81,20 @@ class ClaimSearch:
     def __init__(self, board: Board, on_node: Callable[[], None]) -> None:
         self._start = _BlamingStart(board)
         self._on_node = on_node
-        self._ladder = [(sum(self._start.order[: r.ordered]), r.counts_passes) for r in _ladder_for(board)]
+        self._nodes = 0
+        self._ladder = _ladder_for(self._start)
         self._pile_of = {card: sum(pile) for pile in self._start.piles for card in pile}
         self._lost: dict[tuple[int, int], list[Proven]] = defaultdict(list)  # by piles and stock
-        self._won: dict[tuple[int, int], list[Claim]] = defaultdict(list)
+        self._won: dict[tuple[tuple[int, int], int], list[Claim]] = defaultdict(list)
         self._safe_cards = functools.cache(self._find_safe_cards)
 
     def run(self) -> list[Line] | None:
         """The lines of a certificate, or ``None`` if a win turned up."""
-        top = len(self._ladder) - 1
-        root = self._prove(self._settled(self._relaxed(self._start.claim, top)), top)
+        try:
+            root = self._prove_start()
+        except _Restart:
+            self._ladder = _FLOATING_RUNGS + self._ladder
+            root = self._prove_start()
         if root is None:
             return None
         used, numbers = [root], {root: 1}
@@ -91,27 +105,31 @@ class ClaimSearch:
                     numbers[hint] = len(used)
         return [Line(numbers[p], p.claim, [numbers[hint] for hint in dict.fromkeys(p.hints)]) for p in used]
 
+    def _prove_start(self) -> Proven | None:
+        top = len(self._ladder) - 1
+        return self._prove(self._settled(self._relaxed(self._start.claim, top), top), top)
+
     def _prove(self, position: Claim, level: int) -> Proven | None:
         """A claim that covers a settled ``position`` of the rung at ``level``, or ``None`` if it is won."""
-        key = position.piles, position.stock
+        key, rung = (position.piles, position.stock), self._ladder[level]
         if key == (0, 0):
             return None
         covers = self._start.covers
         for known in self._lost.get(key, ()):
             if covers(known.claim, position):
                 return known
-        if any(covers(position, won) for won in self._won.get(key, ())):
+        if any(covers(position, won) for won in self._won.get((key, rung.floats), ())):
             return None
         proven = None
         easier = self._relaxed(position, level - 1) if level else None
         if easier:
-            proven = self._prove(self._settled(easier), level - 1)
-        if not proven and easier != position:
+            proven = self._prove(self._settled(easier, level - 1), level - 1)
+        if not proven and (easier != position or self._ladder[level - 1].floats):
             proven = self._expand(position, level)
         if proven:
             self._lost[key].append(proven)
         else:
-            self._won[key].append(position)
+            self._won[key, rung.floats].append(position)
         return proven
 
     def _expand(self, position: Claim, level: int) -> Proven | None:
@@ -130,7 +148,7 @@ class ClaimSearch:
                 blamed = next(each(start.movers(position) & dealt))
             else:
                 step = min(taking, key=functools.partial(self._rank, position))
-                child = self._prove(self._settled(start.after(position, step)), level)
+                child = self._prove(self._settled(start.after(position, step), level), level)
                 if not child or start.covers(child.claim, position):
                     return child
                 blamed = _blamed_by(child.claim, position)
@@ -140,7 +158,7 @@ class ClaimSearch:
             steps = [step for card in each(blamed & ~node.examined) for step in node.steps.get(card, ())]
             node.examined = blamed
             for step in sorted(steps, key=functools.partial(self._rank, node.position)):
-                after = self._settled(start.after(node.position, step))
+                after = self._settled(start.after(node.position, step), level)
                 if (after.piles, after.stock) == (position.piles, position.stock):
                     member = next((other for other in group if start.covers(other.position, after)), None)
                     if not member:
@@ -160,6 +178,9 @@ class ClaimSearch:
 
     def _node(self, position: Claim) -> _Node:
         self._on_node()
+        self._nodes += 1
+        if self._nodes == _NODES_BEFORE_RESTART:
+            raise _Restart
         start, node = self._start, _Node(position, Proven(position))
         tableau = start.tableau(position)
         start.tops_in_play = start.tops(position.piles)
@@ -235,7 +256,7 @@ class ClaimSearch:
         return 1, supply.bit_count(), not homeward
 
     def _relaxed(self, position: Claim, level: int) -> Claim:
-        ordered, counts_passes = self._ladder[level]
+        ordered, counts_passes, _ = self._ladder[level]
         return position._replace(
             stock=position.stock & ordered,
             reserve=position.reserve | (position.stock & ~ordered),
@@ -243,13 +264,14 @@ class ClaimSearch:
             recycles=position.recycles if counts_passes else math.inf,
         )
 
-    def _settled(self, position: Claim) -> Claim:
-        """A position that covers this one and is no easier: safe cards float, and free ones go home."""
+    def _settled(self, position: Claim, level: int) -> Claim:
+        """Let safe cards float, and send free ones home. In its rung, that makes a position no easier."""
         start = self._start
         piles, stock, built, home, reserve, floating, reach, recycles = position
         while True:
             gone = home | floating
             safe, row = self._safe_cards(gone), start.row(stock)
+            safe |= self._ladder[level].floats & (gone | (gone << 1) | _ACES)
             at_hand = home | built | reserve | start.tops(piles)
             if recycles == math.inf and not reach & ~(row.fresh_reach | row.last):
                 at_hand |= row.last  # taking it shifts no other card, and costs no place in the pass
@@ -304,10 +326,10 @@ def _claim_of(position: Claim, blamed: int, kept: int) -> Claim:
     return Claim(piles, stock, built, home, reserve, floating, position.reach & stock, position.recycles)
 
 
-def _ladder_for(board: Board) -> list[Rung]:
-    """The last rung is as hard as the real game."""
-    if board.rules.passes is None:
-        ordered = (0,) if board.rules.draw == 1 else (0, 3, 6, 12, STOCK_SIZE)  # at draw 1, order is nothing
-        return [Rung(count, counts_passes=False) for count in ordered]
-    unlimited, limited = ((0,), (12, STOCK_SIZE)) if board.rules.draw == 1 else ((0, 3), (6, 12, STOCK_SIZE))
-    return [Rung(count, counts_passes=count in limited) for count in unlimited + limited]
+def _ladder_for(start: Start) -> list[Rung]:
+    """The last rung is as hard as the real game. At draw 1, the stock's order matters only under a limit."""
+    is_draw_1 = start.rules.draw == 1
+    easy, hard = ((0,), (12, STOCK_SIZE)) if is_draw_1 else ((0, 3), (6, 12, STOCK_SIZE))
+    has_limit = start.rules.passes is not None
+    counts = easy if is_draw_1 and not has_limit else easy + hard
+    return [Rung(sum(start.order[:count]), has_limit and count in hard) for count in counts]
