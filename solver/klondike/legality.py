@@ -13,6 +13,7 @@ from klondike.rules import Rules
 if TYPE_CHECKING:
     from klondike.board import Board
 
+_CARDS = frozenset(DECK)
 _CARD_OF = {(card.suit, card.rank): card for card in DECK}
 
 
@@ -48,7 +49,7 @@ def legal_moves(board: Board) -> list[Move]:
 def count_cards_moved(board: Board, move: Move) -> int:
     """How many cards a card move takes along, or ``IllegalMoveError`` with the reason why it cannot."""
     _, card, source, target = move
-    is_card = isinstance(card, Card) and card in DECK
+    is_card = isinstance(card, Card) and card in _CARDS
     if move.kind != "card" or not (is_card and card and isinstance(source, str) and isinstance(target, str)):
         raise IllegalMoveError("a move is a draw, a recycle, or a card with its source and target")
     count = _count_lifted(board, card, source)
@@ -71,6 +72,8 @@ def pile_of(board: Board, card: Card) -> str:
 
 def _count_lifted(board: Board, card: Card, source: str) -> int:
     """How many cards come along when ``card`` is picked up, if it may be."""
+    if (index := COLUMN_INDEX.get(source)) is not None and card in (run := board.face_up(index)):
+        return len(run) - run.index(card)
     pile = pile_of(board, card)
     if pile != source:
         raise IllegalMoveError(f"{card} is in {pile}, not in {source}")
@@ -78,14 +81,11 @@ def _count_lifted(board: Board, card: Card, source: str) -> int:
         if card != board.waste[-1]:
             raise IllegalMoveError(f"{card} is not the top card of the waste; {board.waste[-1]} is")
         return 1
-    if source == FOUNDATION:
-        if not board.rules.worry_back:
-            raise IllegalMoveError(f"{card} may not leave its foundation: worry back is off")
-        if card.rank != board.foundations[card.suit]:
-            raise IllegalMoveError(f"{card} is not the top card of its foundation")
-        return 1
-    column = board.columns[COLUMN_INDEX[source]]
-    return len(column) - column.index(card)
+    if not board.rules.worry_back:
+        raise IllegalMoveError(f"{card} may not leave its foundation: worry back is off")
+    if card.rank != board.foundations[card.suit]:
+        raise IllegalMoveError(f"{card} is not the top card of its foundation")
+    return 1
 
 
 def _check_target(board: Board, card: Card, count: int, source: str, target: str) -> None:

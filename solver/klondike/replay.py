@@ -38,7 +38,8 @@ def try_tableau(board: Board, card: Card, choose: ColumnChoice | None = None) ->
     if not columns or not draw_to(board, card):
         return False
     column = choose(board, card, columns) if choose and len(columns) > 1 else columns[0]
-    board.push(board.move_of(card, COLUMNS[column]))
+    is_drawn = board.waste and board.waste[-1] == card
+    board.push(_move(card, WASTE, COLUMNS[column]) if is_drawn else board.move_of(card, COLUMNS[column]))
     return True
 
 
@@ -50,7 +51,7 @@ def try_home(board: Board, card: Card) -> bool:
         if card not in column:
             continue
         if card == column[-1]:
-            board.push(Move("card", card, COLUMNS[index], FOUNDATION))
+            board.push(_move(card, COLUMNS[index], FOUNDATION))
             return True
         depth = column.index(card)
         if depth < board.face_down[index] or not try_tableau(board, column[depth + 1]):
@@ -58,7 +59,7 @@ def try_home(board: Board, card: Card) -> bool:
         return try_home(board, card)
     if not draw_to(board, card):
         return False
-    board.push(Move("card", card, WASTE, FOUNDATION))
+    board.push(_move(card, WASTE, FOUNDATION))
     return True
 
 
@@ -105,6 +106,12 @@ def _make_space(board: Board, card: Card) -> list[int]:
             board.push(board.move_of(column[0], COLUMNS[targets[0]]))
             return [index]
     return []
+
+
+@functools.cache
+def _move(card: Card, source: str, target: str) -> Move:
+    """Looking a move up is quicker than making it, and replaying is most of what a bare verdict costs."""
+    return Move("card", card, source, target)
 
 
 @functools.cache

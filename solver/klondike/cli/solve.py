@@ -17,7 +17,7 @@ from klondike.cli.deal_argument import DEAL_HELP, after_option, deal_argument, l
 from klondike.cli.options import RuleFlags, json_option, rule_options, search_options
 from klondike.errors import KlondikeError
 from klondike.limits import Limits
-from klondike.moves import Move
+from klondike.moves import Move, solution_length
 from klondike.notation.formats import write_deal
 from klondike.notation.move_text import numbered_moves
 from klondike.paths import STANDARD_STREAM, check_outputs
@@ -118,7 +118,7 @@ def _lines(board: Board, result: Result) -> Iterator[str]:
         yield f"The search was stopped {cause}. {remedy}"
     if result.most_home is not None:
         yield from _about_score(result)
-    for paragraph in [*_about_history(result), *(result.reason or "").splitlines()]:
+    for paragraph in [*_about_history(board, result), *(result.reason or "").splitlines()]:
         yield ""
         yield _wrapped(paragraph)
     if result.moves:
@@ -150,12 +150,13 @@ def _about_score(result: Result) -> Iterator[str]:
         yield f"The upper bound is {result.most_home_bound} cards."
 
 
-def _about_history(result: Result) -> Iterator[str]:
+def _about_history(board: Board, result: Result) -> Iterator[str]:
     if result.blunder:
-        number, move, better = result.blunder
+        _, move, better = result.blunder
+        number = solution_length(board.history[: result.blunder.number - 1]) + 1  # as the game counts
         yield (
-            f"The deal was winnable. Move {number} ({_in_words(move)}) lost it, counting each draw and "
-            f"recycle as a move. Playing {_in_words(better)} instead would have kept the win."
+            f"The deal was winnable. Move {number} ({_in_words(move)}) lost it, counting each draw "
+            f"as a move. Playing {_in_words(better)} instead would have kept the win."
         )
     elif result.verdict_at_start == Verdict.WINNABLE:
         yield "The deal was winnable, but a limit stopped the search for the move that lost it."

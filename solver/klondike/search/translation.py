@@ -47,10 +47,14 @@ def replay(board: Board, line: Iterable[tuple[int, int]], home_at_end: int) -> l
             home &= ~supplied
             card = CARD_AT_BIT[card_of(move)]
             if move & GOES_HOME:
-                send_home(game, [Card(rank, card.suit) for rank in range(1, card.rank + 1)])
+                send_home(
+                    game,
+                    [Card(rank, card.suit) for rank in range(game.foundations[card.suit] + 1, card.rank + 1)],
+                )
             elif not (supplied >> card_of(move)) & 1:  # a supply can be a move of its own
                 put_on_tableau(game, card)
-        _make_forced_moves(game, cards_in(home_after & ~home))
+        if forced := home_after & ~home:
+            _make_forced_moves(game, cards_in(forced))
         home = home_after
     send_home(game, cards_in(home_at_end))
     return game.history[len(board.history) :]
