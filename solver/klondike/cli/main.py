@@ -15,7 +15,19 @@ from klondike.errors import KlondikeError
 from klondike.version import __version__
 
 # Each is a module of this package with a ``command``, imported only when it is needed.
-COMMANDS = ("solve", "deal", "verify", "advise", "coach", "batch", "report", "bench", "play", "stats")
+COMMANDS = (
+    "solve",
+    "deal",
+    "verify",
+    "advise",
+    "coach",
+    "batch",
+    "report",
+    "bench",
+    "play",
+    "review",
+    "stats",
+)
 
 
 class _Commands(click.Group):

@@ -20,9 +20,9 @@ from klondike.coach.last_game import last_coached_game
 from klondike.errors import KlondikeError
 from klondike.game.archive import PastGame, past_games
 from klondike.game.game import Game
-from klondike.game.statistics import Outcome
 from klondike.game.saved_games import latest_game_without_lock
 from klondike.game.scoring import Scoring
+from klondike.game.statistics import Outcome
 from klondike.game.storage import home_folder
 from klondike.notation.text_files import naming_errors
 from klondike.paths import check_outputs
@@ -41,7 +41,9 @@ class _Subject(NamedTuple):
 @click.command("review", epilog=DEAL_HELP)
 @optional_deal_argument
 @click.argument("moves_file", metavar="[MOVES]", required=False)
-@click.option("--game", type=click.IntRange(min=1), metavar="N", help="The Nth game of --list; 1 is the last.")
+@click.option(
+    "--game", type=click.IntRange(min=1), metavar="N", help="The Nth game of --list; 1 is the last."
+)
 @click.option("--list", "as_list", is_flag=True, help="List the games whose moves are kept.")
 @click.option("--coach", is_flag=True, help="The last game played with klondike coach.")
 @click.option(
@@ -91,7 +93,9 @@ def command(
         raise KlondikeError(f"the game has its own rules ({subject.board.rules}); review it without others")
     board = subject.board
     with _progress_bar() as progress:
-        found = review(board, best_score=subject.best_score if best_score is None else best_score, progress=progress)
+        found = review(
+            board, best_score=subject.best_score if best_score is None else best_score, progress=progress
+        )
     if as_json:
         click.echo(json.dumps(found.to_json(), indent=2))
     else:
@@ -109,7 +113,9 @@ def _given_game(deal_text: str, moves_file: str | None, rule_flags: RuleFlags) -
         with naming_errors(moves_file):
             moves.play(board)
     elif not board.history:
-        raise KlondikeError("this deal comes with no moves; give a file of MOVES, or --game N for a past game")
+        raise KlondikeError(
+            "this deal comes with no moves; give a file of MOVES, or --game N for a past game"
+        )
     return _Subject(board)
 
 
