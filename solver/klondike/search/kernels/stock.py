@@ -54,6 +54,20 @@ def cursor_after_taking(deal: Deal, level: Level, position: Position, bit: int) 
 
 
 @inlined
+def reaches_all_of(deal: Deal, level: Level, ordered: int, cursor: int, other: int) -> bool:
+    """Whether ``cursor`` reaches every card that the ``other`` cursor does, with no more recycles used."""
+    if not deal.compares_cursors:
+        return cursor == other
+    spare_recycles = (other & RECYCLES) - (cursor & RECYCLES)
+    places = turned_up_from(deal.stride, cursor & WASTE_SIZE)
+    if spare_recycles > 0 or not level.counts_passes:
+        places |= turned_up_from(deal.stride, 0)
+    all_but_last = bits_below(count_bits(ordered)) >> 1  # every cursor reaches the last
+    missed = turned_up_from(deal.stride, other & WASTE_SIZE) & all_but_last & ~places
+    return spare_recycles >= 0 and not missed
+
+
+@inlined
 def keeps_order(deal: Deal, level: Level, position: Position, bit: int) -> bool:
     """Whether taking this reachable card spoils no later draw: it is the last card, or no pass is shifted."""
     if position.ordered < 2 * bit or deal.stride & 2:  # at draw 1

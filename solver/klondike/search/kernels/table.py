@@ -7,22 +7,25 @@ Entries are appended and never move, so their numbers serve as links. A deal sta
 ``buckets``, which is quick to clear and stays in the processor's cache.
 """
 
-from klondike.compiled.bits import bits_below, count_bits, scatter, widen
+from klondike.compiled.bits import scatter, widen
 from klondike.compiled.decorators import inlined
-from klondike.compiled.stock import STOCK_SIZE, turned_up_from
+from klondike.compiled.stock import STOCK_SIZE
 from klondike.search.kernels.building import (
     kinds_of,
     variant_of,
 )
-from klondike.search.kernels.position import RECYCLES, WASTE_SIZE, Position, cards_at_hand
+from klondike.search.kernels.position import Position, cards_at_hand
 from klondike.search.kernels.records import (
     ALTERNATE,
     ANY_CARD,
     NO_ENTRY,
+    Deal,
+    Entry,
     Level,
     Progress,
     Workspace,
 )
+from klondike.search.kernels.stock import reaches_all_of
 from klondike.verdict import LOST, WON
 
 # An entry's status is LOST, WON, or one of these.
@@ -64,63 +67,44 @@ def _bucket_of(progress: Progress, pinned: int, ordered: int) -> int:
 @inlined
 def probe(work: Workspace, level: Level, position: Position) -> tuple[int, int]:
     """What is known of a settled position: a status, with the blame if LOST, or the entry if OPEN."""
-    deal = work.deal[0]
+    deal, progress = work.deal[0], work.progress[0]
     face_up, pinned, cursor = position.face_up, position.pinned, position.cursor
     ordered = position.ordered | (level.index << STOCK_SIZE)
-    number = widen(work.buckets[_bucket_of(work.progress[0], pinned, ordered)])
-    if number == NO_ENTRY:
-        return NEW, 0
-
-    # The cursor matters only for the first card taken, so each place in reach may be answered for by
-    # another entry. Every cursor reaches the last place, and without a pass limit those of a fresh pass.
-    places = bits_below(count_bits(position.ordered)) >> 1
-    fresh = turned_up_from(deal.stride, 0)
-    places &= -1 if level.counts_passes else ~fresh
-    reach = unanswered = turned_up_from(deal.stride, cursor & WASTE_SIZE) & places
     at_hand = cards_at_hand(deal, level, position)
-    build, spaces = variant_of(deal)
-    status, blame = NEW, 0
+    status = NEW
+    number = widen(work.buckets[_bucket_of(progress, pinned, ordered)])
     while number != NO_ENTRY:
         entry = work.entries[number]
-        is_stale = entry.status == WON and entry.blame < work.progress[0].goal_home
+        is_stale = entry.status == WON and entry.blame < progress.goal_home
         if entry.pinned == pinned and entry.ordered == ordered and not is_stale:
-            if entry.face_up == face_up and entry.at_hand == at_hand and entry.cursor == cursor:
+            its_cursor = widen(entry.cursor)
+            if entry.face_up == face_up and entry.at_hand == at_hand and its_cursor == cursor:
                 if entry.status != ABANDONED:
                     return widen(entry.status), number if entry.status == OPEN else entry.blame
                 status = ABANDONED
-            elif deal.uses_covering:
-                its_reach = turned_up_from(deal.stride, entry.cursor & WASTE_SIZE) & places
-                extra_recycles = (cursor & RECYCLES) - (entry.cursor & RECYCLES)
-                if entry.status == LOST:
-                    # The cards that are better off here than there. If none is blamed, this is no better.
-                    either_twin = kinds_of(deal, face_up) & entry.at_hand if build == ALTERNATE else 0
-                    better = entry.face_up & ~(face_up | either_twin)
-                    better |= at_hand & ~entry.at_hand
-                    better |= (
-                        0
-                        if deal.worry_back and spaces != ANY_CARD
-                        else face_up & ~(entry.face_up | entry.at_hand)
-                    )
-                    if (
-                        not better & entry.blame
-                        and extra_recycles >= 0
-                        and (deal.compares_cursors or cursor == entry.cursor)
-                    ):
-                        answered = unanswered & (its_reach | (fresh if extra_recycles else 0))
-                        if answered == unanswered:
-                            return LOST, blame | entry.blame
-                        unanswered ^= answered
-                        blame |= entry.blame if answered else 0
-                elif entry.status == WON:  # only a rung has these, and it may err toward a win
-                    worse = (face_up & ~entry.face_up) | (entry.at_hand & ~at_hand)
-                    if (
-                        not worse
-                        and extra_recycles <= 0
-                        and not its_reach & ~(reach | (fresh if extra_recycles else 0))
-                    ):
-                        return WON, 0
+            elif entry.status == LOST and deal.uses_covering:
+                # Covering: this position is better only in cards that the loss does not depend on.
+                is_covered = not _better_off(deal, entry, face_up, at_hand) & entry.blame
+                if is_covered and reaches_all_of(deal, level, position.ordered, its_cursor, cursor):
+                    return LOST, entry.blame
+            elif entry.status == WON and deal.uses_covering:
+                # Only a rung has won entries, and it may err toward a win.
+                is_as_good = not (face_up & ~entry.face_up) | (entry.at_hand & ~at_hand)
+                if is_as_good and reaches_all_of(deal, level, position.ordered, cursor, its_cursor):
+                    return WON, 0
         number = widen(entry.next_in_bucket)
     return status, 0
+
+
+@inlined
+def _better_off(deal: Deal, entry: Entry, face_up: int, at_hand: int) -> int:
+    """The cards that a position has in a place to which the entry's position cannot simply bring them."""
+    build, spaces = variant_of(deal)
+    either_twin = kinds_of(deal, face_up) & entry.at_hand if build == ALTERNATE else 0
+    cards = (entry.face_up & ~(face_up | either_twin)) | (at_hand & ~entry.at_hand)
+    if not deal.worry_back or spaces == ANY_CARD:  # a card at home might not get back to the tableau
+        cards |= face_up & ~(entry.face_up | entry.at_hand)
+    return cards
 
 
 @inlined
