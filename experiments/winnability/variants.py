@@ -1,22 +1,29 @@
 """The win rate at draw 3 under the nine combinations of building and empty-column rules."""
 
+import argparse
+
 import published
 import study
 
 import klondike
 
-OPEN_CELL = ("any-suit", "none")  # by far the dearest
+# A few of its deals end with a queen and king jammed in the stock, and outlast any limit tried.
+OPEN_CELL = ("any-suit", "none")
 
 
 def main() -> None:
     parser = study.option_parser(__doc__, deals=published.BLAKE_AND_GENT_DEALS)
-    parser.add_argument("--open-deals", type=int, default=100_000, help="for any suit with no spaces")
+    parser.add_argument("--open-deals", type=int, default=20_000, help="for any suit with no spaces")
+    parser.add_argument("--open-max-nodes", type=int, default=200_000, help="positions for each of those")
     options = parser.parse_args()
+    open_options = argparse.Namespace(
+        **vars(options) | {"deals": options.open_deals, "max_nodes": options.open_max_nodes}
+    )
     cells = []
     for (build, spaces), theirs in published.BLAKE_AND_GENT_VARIANTS.items():
-        deals = options.open_deals if (build, spaces) == OPEN_CELL else options.deals
-        *_, [run] = study.sweeps(options, deals, [klondike.Rules(build=build, spaces=spaces)])
-        cells.append(study.beside_published(run, "Blake and Gent", *theirs))
+        sized = open_options if (build, spaces) == OPEN_CELL else options
+        *_, [run] = study.sweeps(sized, sized.deals, [klondike.Rules(build=build, spaces=spaces)])
+        cells.append(study.beside_published(run, "Blake and Gent", *theirs) | {"max_nodes": sized.max_nodes})
         study.write(options, "variants", {"runs": cells})
     study.require_agreement([check for cell in cells for check in cell["same_deals"]])
 

@@ -2,14 +2,22 @@
 
 Each was found by dropping the condition and comparing best scores, which show a fault far more often than
 verdicts do. The scores here need no trust: their moves are replayed. A witness depends on the move order,
-so look for new ones after refitting it.
+so look for new ones after refitting it. Conditions that matter too seldom for that get a position made for them.
 """
 
 import pytest
 
 import klondike
-from klondike import Rules
-from klondike.search import Solver
+from klondike import Card, Rules
+from klondike.compiled.card_sets import ALL_CARDS, bit_index, cards_in, set_of
+from klondike.limits import Limits
+from klondike.search import Solver, workspace
+from klondike.search.kernels.blame import own_blame
+from klondike.search.kernels.make_move import CARD_SHIFT
+from klondike.search.kernels.move_generator import list_moves
+from klondike.search.kernels.position import Position
+from klondike.search.tuning import tuning_for
+from sample_positions import cards
 
 DRAW_1, DRAW_5, TWO_PASSES = Rules(draw=1), Rules(draw=5), Rules(draw=5, passes=2)
 NO_WORRY_BACK, ANY_CARD = Rules(draw=1, worry_back=False), Rules(draw=7, passes=1, spaces="any")
@@ -28,6 +36,7 @@ WITNESSES = {
     "blame: a supplier's own slot": (DRAW_1, {405: 52, 982: 15}),
     "blame: the cards that come down": (DRAW_1, {3578: 52}),
     "blame: foundation cards without worry back": (NO_WORRY_BACK, {457: 52, 1411: 52}),
+    "blame: twins that are not released": (DRAW_1, {29027: 52}),
     "blame: kings": (DRAW_1, {373: 11, 1046: 14}),
     "blame: twins together": (DRAW_1, {2644: 52}),
     "backjumping: the card": (DRAW_1, {1612: 52, 152: 52}),
@@ -52,3 +61,36 @@ def test_a_deal_that_needs_the_condition_gets_its_best_score(condition):
         for move in Solver(rules).most_home(board).moves:
             board.push(move)
         assert len(board.home_cards()) == most
+
+
+def made_position(rules, home, pinned, unpinned, reserve="", reserve_in_tableau=""):
+    """The arguments of the kernels' helpers, which run as plain Python. The other cards are face down."""
+    work = workspace.new_workspace(rules, Limits(), tuning_for(rules, "ladder"))
+    at_home = set_of(Card(rank, top.suit) for top in cards(home) for rank in range(1, top.rank + 1))
+    pinned, unpinned, reserve = (set_of(cards(text)) for text in (pinned, unpinned, reserve))
+    rung = work.levels[0]
+    rung.reserve = rung.swappable = reserve | set_of(cards(reserve_in_tableau))
+    return work, rung, Position(at_home, pinned | unpinned, pinned, reserve, 0, 0)
+
+
+def supplies_listed(card, work, level, position):
+    moves = work.moves["move"][: list_moves(work.deal[0], level, position, 0, work.moves, 0)].tolist()
+    return [cards_in(move & ALL_CARDS) for move in moves if move >> CARD_SHIFT == bit_index(Card.parse(card))]
+
+
+def test_kings_are_blamed_when_one_move_would_supply_two_and_one_column_is_empty():
+    """JD needs QS back, which brings KS down and needs KH."""
+    work, rung, position = made_position(Rules(), "KS KH 5C 5D", "JD 7C 9C 9D JC", "KC")
+    assert supplies_listed("JD", work, rung, position) == []
+    assert Card.parse("KC") in cards_in(int(own_blame(work.deal[0], rung, position, 0)))
+
+
+def test_a_foundation_card_may_take_the_column_that_its_child_could_have():
+    made = made_position(Rules(spaces="any"), "TS 5H 5C 5D", "QC 7C 9C 9D JC", "KC")
+    assert supplies_listed("9D", *made) == [[], cards("TS")]
+
+
+def test_a_foundation_card_may_take_over_from_an_undecided_twin():
+    rules = Rules(build="any-suit")
+    made = made_position(rules, "5C 5D 3H 6S", "7S 7H", "6C 5H", reserve="6D", reserve_in_tableau="6C")
+    assert supplies_listed("6S", *made) == [cards("6S")]

@@ -31,6 +31,7 @@ class Tuning:
     rungs: tuple[Rung, ...] = ()
     # Most positions are closed sooner than a rung could find its win, so each gets this many before it asks.
     patience: int = 6
+    rungs_play_out: bool = False  # whether a rung must get through its ordered cards to win
     restart_interval: int = NEVER
     closure: bool = False
     covering: bool = False
@@ -52,6 +53,7 @@ def tuning_for(rules: Rules, search: str) -> Tuning:
     return dataclasses.replace(
         plain,
         rungs=_ladder(rules),
+        rungs_play_out=rules.spaces == "none",  # kings stay in the stock to the end, and can jam it
         restart_interval=100,
         closure=True,
         covering=True,

@@ -167,6 +167,7 @@ def _set_up_levels(work: Workspace, rules: Rules, tuning: Tuning) -> None:
         level = work.levels[index]
         level.index, level.is_rung = index, index < len(tuning.rungs)
         level.looks_ahead = tuning.looks_ahead
+        level.stops_early = level.is_rung and not tuning.rungs_play_out
         level.ordered = (1 << rung.ordered) - 1
         level.start_after, level.counts_passes = rung.start_after, rung.counts_passes
         for feature, weight in (tuning.rung_weights if level.is_rung else tuning.weights).items():

@@ -29,7 +29,7 @@ def is_reached(deal: Deal, progress: Progress, level: Level, position: Position)
     hidden = face_down(position)
     if progress.goal_card:
         return not progress.goal_card & (hidden | position.pinned)
-    if level.is_rung and not hidden:
+    if level.stops_early and not hidden:
         return True
     if position.pinned and progress.goal_home == WHOLE_DECK:
         return False

@@ -65,6 +65,7 @@ class Level(Record):
     index: int
     is_rung: bool
     counts_passes: bool
+    stops_early: bool  # whether it counts a position with no card face down as won
     looks_ahead: bool  # whether a move's score counts the position that it leads to
     ordered: int  # the bits of the stock cards that keep their order
     start_after: int  # a rung is switched on after so many positions
