@@ -2,7 +2,7 @@
 
 Each was found by dropping the condition and comparing best scores, which show a fault far more often than
 verdicts do. The scores here need no trust: their moves are replayed. A witness depends on the move order,
-so look for new ones after refitting it. Conditions that matter too seldom for that get a position made for them.
+so look for new ones after refitting it. Conditions that matter too seldom get a position made for them.
 """
 
 import pytest
@@ -47,6 +47,8 @@ WITNESSES = {
     "backjumping: only in the last pass": (TWO_PASSES, {102: 5, 139: 6}),
     "components": (DRAW_1, {2745: 13, 3393: 15}),
     "the last card: only at cursor 0": (DRAW_5, {687: 52}),
+    "the last card: only if safe": (Rules(draw=5, worry_back=False), {338: 52, 11: 9}),
+    "the last card: only without a pass limit": (Rules(draw=7, passes=3), {468: 10, 78: 5}),
     "undecided twins are released": (DRAW_1, {2644: 52, 2559: 24}),
     "any card: a supply that frees a column": (ANY_CARD, {138: 52}),
     "any card: covering from the foundations": (ANY_CARD, {955: 10}),
