@@ -2,9 +2,10 @@
 
 The solvers take turns on blocks of deals, so that a noisy machine slows them alike. Times are CPU time.
 
-Another solver is a command, in which {draw} and {timeout} are filled in. It reads a line a deal, "NUMBER
-156-DIGITS", and prints a line a deal, "NUMBER VERDICT [POSITIONS [SECONDS]]", where VERDICT is winnable,
-unwinnable or unknown. If it gives no seconds, its process's CPU time is shared evenly over the block.
+Another solver is a command, in which {draw}, {passes} (0 for no limit) and {timeout} are filled in. It
+reads a line a deal, "NUMBER 156-DIGITS", and prints a line a deal, "NUMBER VERDICT [POSITIONS [SECONDS]]",
+where VERDICT is winnable, unwinnable or unknown. If it gives no seconds, its process's CPU time is shared
+evenly over the block.
 """
 
 import csv
@@ -29,8 +30,6 @@ from klondike.limits import Limits
 from klondike.notation.formats import write_deal
 from klondike.search.solver import Solver
 from klondike.verdict import VERDICTS
-
-DEALS_PER_BLOCK = 100
 
 
 class Row(NamedTuple):
@@ -113,9 +112,9 @@ def plot(by_solver: dict[str, list[Row]], title: str, path: Path) -> None:
 
 @click.command(help=__doc__)
 @rule_options
-@click.option(
-    "--deals", type=click.IntRange(1), default=1000, show_default=True, help="How many, from deal 1."
-)
+@click.option("--deals", type=click.IntRange(1), default=1000, show_default=True, help="How many.")
+@click.option("--first", type=click.IntRange(1), default=1, show_default=True, help="The first deal.")
+@click.option("--block", type=click.IntRange(1), default=100, show_default=True, help="Deals in a turn.")
 @click.option("--timeout", default=10.0, show_default=True, help="Seconds a deal, for every solver.")
 @click.option("--plain/--no-plain", default=True, help="Whether to run --search plain.")
 @click.option("--other", "others", type=(str, str), multiple=True, metavar="NAME COMMAND")
@@ -124,6 +123,8 @@ def plot(by_solver: dict[str, list[Row]], title: str, path: Path) -> None:
 def main(
     rule_flags: RuleFlags,
     deals: int,
+    first: int,
+    block: int,
     timeout: float,
     plain: bool,
     others: list[tuple[str, str]],
@@ -138,24 +139,26 @@ def main(
         runners["klondike, plain"] = functools.partial(run_ours, Solver(rules, limits, "plain"))
     for name, command in others:
         filled = command.replace("{draw}", str(rules.draw)).replace("{timeout}", str(timeout))
+        filled = filled.replace("{passes}", str(rules.passes or 0))
         runners[name] = functools.partial(run_other, shlex.split(filled))
 
     rows = read_rows(rows_file)
-    for first in tqdm(
-        range(max((row.deal for row in rows), default=0) + 1, deals + 1, DEALS_PER_BLOCK), disable=None
+    asked = range(first, first + deals)
+    for start in tqdm(
+        range(max((row.deal + 1 for row in rows), default=first), asked.stop, block), disable=None
     ):
-        numbers = range(first, min(first + DEALS_PER_BLOCK, deals + 1))
-        block = [row for name, run in runners.items() for row in run(name, numbers)]
-        rows += block
+        numbers = range(start, min(start + block, asked.stop))
+        new_rows = [row for name, run in runners.items() for row in run(name, numbers)]
+        rows += new_rows
         if rows_file:
             with rows_file.open("a", newline="") as file:
-                csv.writer(file).writerows(block)
+                csv.writer(file).writerows(new_rows)
 
     by_solver, verdicts = defaultdict(list), defaultdict(set)
-    for row in (row for row in rows if row.deal <= deals):
+    for row in (row for row in rows if row.deal in asked):
         by_solver[row.solver].append(row)
         verdicts[row.deal].add(row.verdict)
-    title = f"Deals 1 to {deals:,}: {rules}"
+    title = f"Deals {first:,} to {asked[-1]:,}: {rules}"
     click.echo(f"{title}\n")
     print_table(by_solver)
     if plot_file:

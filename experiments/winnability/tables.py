@@ -38,11 +38,11 @@ def headline(summaries: Summaries) -> Rows:
 
 
 def effort(summaries: Summaries) -> Rows:
-    yield ["Draw", "Mean positions", "Search time, s", "Hardest deal", "Its verdict", "Its positions"]
+    yield ["Draw", "Mean positions", "Hardest deal", "Its verdict", "Its positions"]
     for draw, run in by_draw(summaries):
         hardest = run["hardest"]
-        totals = round(run["nodes"] / run["deals"]), round(run["seconds"])
-        yield [draw, *totals, str(hardest["deal"]), hardest["verdict"], hardest["nodes"]]
+        mean = round(run["nodes"] / run["deals"])
+        yield [draw, mean, str(hardest["deal"]), hardest["verdict"], hardest["nodes"]]
 
 
 def same_deals(summaries: Summaries) -> Rows:
@@ -91,6 +91,49 @@ def passes(summaries: Summaries) -> Rows:
             yield [draw, f"{limit} (Vegas)" if limit == draw else limit, rate(run, 2), counts(run)]
 
 
+def consistent(run: Summary) -> str:
+    if not run["same_deals"]:
+        return "on fewer deals"
+    return "yes" if run["same_deals"][0]["agrees"] else "**no**"
+
+
+def variants(summaries: Summaries) -> Rows:
+    ours = ["Winnable, %", "Won / lost / unknown", "Mean positions"]
+    yield ["Build", "Spaces", *ours, "Blake and Gent's won / unknown", "Consistent"]
+    for run in summaries.get("variants", {}).get("runs", []):
+        cell = run["rules"]["build"], run["rules"]["spaces"]
+        theirs = "{:,} / {:,}".format(*published.BLAKE_AND_GENT_VARIANTS[cell])
+        yield [*cell, rate(run), counts(run), round(run["nodes"] / run["deals"]), theirs, consistent(run)]
+
+
+def exact_counts(summaries: Summaries) -> Rows:
+    yield ["Draw", "Worry back", "Won / lost / unknown", "Published won", "Consistent"]
+    for run in summaries.get("exact-counts", {}).get("runs", []):
+        draw, allowed = run["rules"]["draw"], run["rules"]["worry_back"]
+        theirs = published.EXACT_COUNTS[draw, allowed]
+        yield [draw, "yes" if allowed else "no", counts(run), theirs, consistent(run)]
+
+
+def vegas(summaries: Summaries) -> Rows:
+    yield [
+        "Draw",
+        "Passes",
+        "Deals",
+        "Winnable, %",
+        "Deals scored",
+        "Unproven",
+        "Mean cards home",
+        "Mean score, $",
+    ]
+    for run in summaries.get("vegas", {}).get("runs", []):
+        score = run["best_score"]
+        low, high = score["interval"]
+        middle, margin = (low + high) / 2, (high - low) / 2
+        means = f"{middle:.2f} ± {margin:.2f}", f"{5 * middle - 52:+.2f} ± {5 * margin:.2f}"
+        rules = run["rules"]["draw"], run["rules"]["passes"]
+        yield [*rules, run["deals"], rate(run, 2), score["deals"], score["unproven"], *means]
+
+
 def no_move(summaries: Summaries) -> Rows:
     yield [
         "Deals",
@@ -119,12 +162,25 @@ def audits(summaries: Summaries) -> Rows:
 
 TABLES = {
     table.__name__: table
-    for table in (headline, effort, same_deals, draws, worry_back, passes, no_move, audits)
+    for table in (
+        headline,
+        effort,
+        same_deals,
+        draws,
+        worry_back,
+        passes,
+        variants,
+        exact_counts,
+        vegas,
+        no_move,
+        audits,
+    )
 }
 FIGURES = {
     "effort": {"draw-3": "Convergence and effort at draw 3", "draw-1": "Convergence and effort at draw 1"},
     "worry_back": {"draws": "Win rate by draw, and the gain from worry back"},
     "passes": {"passes": "Win rate by number of passes"},
+    "vegas": {"vegas": "The most cards that can go home in lost Vegas deals"},
     "no_move": {"no-move": "The share of deals with no move, converging on the exact value"},
 }
 
