@@ -92,6 +92,16 @@ def test_a_limit_gives_the_best_found_and_a_bound():
     assert cut_short > 5
 
 
+def test_a_stop_at_any_pause_gives_the_score_of_the_moves_given(monkeypatch):
+    monkeypatch.setattr(driver, "_POSITIONS_PER_SLICE", 40)  # so that some pauses fall while the table grows
+    solver, board = Solver(Rules()), klondike.deal(22)
+    for pauses in range(1, 75):
+        found = solver.most_home(board, iter([False] * pauses + [True]).__next__)
+        assert home_after(board, found.moves) == found.home <= found.home_bound
+        assert found.verdict == Verdict.UNKNOWN or found.home_bound < 52
+        assert found.nodes == solver._driver.work.progress[0].nodes
+
+
 def test_scores_do_not_depend_on_pauses(monkeypatch):
     decks = klondike.decks(range(1, 61))
     whole = Solver(Rules()).decide_decks(decks, best_score=True)

@@ -12,7 +12,7 @@ from klondike.limits import Limits, Stop
 from klondike.moves import Move
 from klondike.rules import Rules
 from klondike.search import translation, workspace
-from klondike.search.kernels import entry
+from klondike.search.kernels import deal_loop
 from klondike.search.kernels.records import PAUSED, STACK_FULL, Answer
 from klondike.search.tuning import Tuning
 from klondike.verdict import LIMITS, Outcomes
@@ -66,10 +66,10 @@ class Driver:
         while True:
             if not progress.under_way and progress.deal_index < len(decks):
                 self.work = workspace.at_rest(self.work)
-            outcome = entry.decide_decks(self.work, decks, self._answers, _POSITIONS_PER_SLICE)
-            if outcome == entry.FINISHED or (stop and stop()):
+            outcome = deal_loop.decide_decks(self.work, decks, self._answers, _POSITIONS_PER_SLICE)
+            if outcome == deal_loop.FINISHED or (stop and stop()):
                 return
-            limit = self._make_way(outcome, stop) if progress.under_way else None
+            limit = self._grow_or_name_limit(outcome, stop) if progress.under_way else None
             if limit == "stop":
                 return
             if limit:
@@ -77,7 +77,7 @@ class Driver:
                 answer.seconds, answer.limit = self._elapsed(), LIMITS.index(limit)
                 progress.deal_index, progress.under_way = progress.deal_index + 1, False
 
-    def _make_way(self, outcome: int, stop: Stop | None) -> str | None:
+    def _grow_or_name_limit(self, outcome: int, stop: Stop | None) -> str | None:
         """Let the paused deal go on, or name the limit that ends it."""
         progress = self.work.progress[0]
         try:

@@ -76,6 +76,7 @@ class Solver:
 
         A card at the foot of a column, that could enter an empty one, counts as leaving once it is turned up.
         """
+        board = board.copy(self.rules)
         if not any(card in board.pile(index) for index in range(len(board.columns))):
             raise KlondikeError(f"{card} is in no pile")
         return self._search(board, stop, card=card)

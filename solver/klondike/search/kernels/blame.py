@@ -76,10 +76,10 @@ def backjumps(deal: Deal, level: Level, frame: Frame, moves: Records[ScoredMove]
         return False
     # Only the draws were a cost, so what is left to try is taking a card that needs fewer.
     frame.reachable &= reached_earlier(deal, level, position, taken)
-    answered = position.stock & ~level.reserve & ~frame.reachable
+    proven_lost = position.stock & ~level.reserve & ~frame.reachable
     kept = frame.first_move
     for place in range(frame.first_move, frame.end_move):
         moves[kept].move, moves[kept].score = moves[place].move, moves[place].score
-        kept += 1 - ((answered >> card_of(moves[place].move)) & 1)
+        kept += 1 - ((proven_lost >> card_of(moves[place].move)) & 1)
     frame.end_move = kept
     return not frame.reachable

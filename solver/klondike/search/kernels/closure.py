@@ -44,7 +44,7 @@ def _reached_by_taking(deal: Deal, real: Level, position: Position, takeable: in
     """
     stock = position.ordered
     reached = previous = 0
-    places = 1  # the set of places, from 1, at which the card in hand could lie
+    places = 1  # the set of places, from 1, at which the present card could lie
     draw_ends = deal.stride - 1 if can_recycle(deal, real, position.cursor) else 0
     while stock:
         card = cards_of_stock(deal, lowest_bit(stock))

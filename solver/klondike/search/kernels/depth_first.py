@@ -27,7 +27,7 @@ from klondike.search.kernels.stock import reachable_cards
 from klondike.search.kernels.table import ABANDONED, NEW, OPEN
 from klondike.verdict import LOST, WON
 
-_UNANSWERED = -1
+_UNANSWERED, _EXPANDED = -1, -2
 _ASKING, _ASKED = -1, 1 << 62  # values of ``Frame.ask_at``
 
 
@@ -69,7 +69,7 @@ def search(work: Workspace, top: int, start: Position) -> int:
         # 2. Expand a new frame, or take in the answer that the frame was waiting for.
         if answer == NEW:
             outcome = _expand(work, level, frame)
-            if outcome != OPEN:
+            if outcome != _EXPANDED:
                 return outcome
         elif answer == LOST and (frame.ask_at == _ASKING or backjumps(deal, level, frame, moves, blame)):
             table.close(work, level, frame.entry, LOST, blame)
@@ -171,7 +171,7 @@ def _open_frame(work: Workspace, level: Level, position: Position) -> None:
 
 @inlined
 def _expand(work: Workspace, level: Level, frame: Frame) -> int:
-    """List and score a frame's moves. Return OPEN, or why that must wait, having changed nothing."""
+    """List and score a frame's moves. Return ``_EXPANDED``, or why that must wait, having changed nothing."""
     deal, progress, moves = work.deal[0], work.progress[0], work.moves
     if progress.nodes >= progress.pause_at:
         return PAUSED
@@ -194,7 +194,7 @@ def _expand(work: Workspace, level: Level, frame: Frame) -> int:
     level.nodes += 1
     frame.entry = frame.oldest_reached = table.add(work, level, position)
     frame.end_move, frame.blame, frame.reachable = end, 0, reachable
-    return OPEN
+    return _EXPANDED
 
 
 @inlined

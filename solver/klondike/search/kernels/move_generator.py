@@ -72,25 +72,27 @@ def list_moves(
     end = _list_plain(to_home & ~undecided & (-1 if has_any_column else uncovered), GOES_HOME, moves, end)
 
     # 2. The supplies that cannot be put off until a move needs them.
-    alone = 0
+    standalone = 0
     if spaces == ANY_CARD:  # a parent for a card that holds a column
-        alone = supply & parents_of(deal, without_parent(deal, face_up, pinned))
+        standalone = supply & parents_of(deal, without_parent(deal, face_up, pinned))
     elif build == ANY_SUIT:  # a foundation card to take over from an undecided twin that would go home
-        alone = supply & position.home & kinds_of(deal, undecided & homeward_cards(deal, level, position))
+        standalone = (
+            supply & position.home & kinds_of(deal, undecided & homeward_cards(deal, level, position))
+        )
 
     # 3. The moves for which a slot can be supplied: by a parent, or by a twin that takes over a card's child.
     has_slot = open_kinds(deal, face_up, pinned)
     placeable_later = extend_down_chains(deal, placeable, supply)
     supply &= placeable_later
     to_tableau &= children_of(deal, supply) & ~to_children(deal, has_slot)
-    to_tableau |= alone & supply
+    to_tableau |= standalone & supply
     to_home &= ~(uncovered | undecided) & kinds_of(deal, supply)
     while to_tableau | to_home:
         card = lowest_index(to_tableau | to_home)
         move, needed, chosen = card << CARD_SHIFT, 0, 0
         if (to_tableau >> card) & 1:
             to_tableau ^= 1 << card
-            if (alone >> card) & 1:
+            if (standalone >> card) & 1:
                 chosen = (1 << card) | (position.home & higher_in_suit(card))
             else:
                 needed = parents_of(deal, 1 << card)

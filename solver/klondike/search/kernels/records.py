@@ -135,7 +135,7 @@ class Frame(Record):
     move: int  # the one being tried
     score: int  # of that move
     blame: int  # of the moves tried so far
-    reachable: int  # the stock cards in reach whose taking is not yet answered for
+    reachable: int  # the stock cards in reach whose taking is not yet proven lost
 
 
 class Step(Record):

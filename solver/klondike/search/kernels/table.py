@@ -28,10 +28,10 @@ from klondike.search.kernels.records import (
 from klondike.search.kernels.stock import reaches_all_of
 from klondike.verdict import LOST, WON
 
-# An entry's status is LOST, WON, or one of these.
-OPEN = 2  # on the path, or waiting on a position that is
-ABANDONED = 3  # left unfinished at a restart
-NEW = 4  # in no entry
+# An entry's status is LOST, WON, or one of these. They differ from the codes in records.py.
+OPEN = 6  # on the path, or waiting on a position that is
+ABANDONED = 7  # left unfinished at a restart
+NEW = 8  # in no entry
 
 FIRST_BUCKET_BITS = 10
 _GROWS_FOURFOLD_UP_TO_BITS = 18

@@ -32,7 +32,7 @@ def decide_decks(work: Workspace, decks: Bytes, answers: Records[Answer], budget
         if not progress.under_way:
             progress.started_at, progress.nodes, answer.verdict = nanoseconds(), 0, UNDECIDED
         if not progress.under_way or progress.searches_again:
-            outcome = _set_out(work, decks[progress.deal_index], answer)
+            outcome = _start_search(work, decks[progress.deal_index], answer)
             budget -= _SET_UP_COST
 
         while outcome == UNDECIDED:
@@ -44,17 +44,18 @@ def decide_decks(work: Workspace, decks: Bytes, answers: Records[Answer], budget
             progress.pause_at = min(before + budget, progress.max_nodes)
             outcome = search(work, progress.real_level, load(work.start[0]))
             budget -= progress.nodes - before
+            answer.nodes, answer.home = progress.nodes, count_bits(progress.line_home)
             if outcome == TABLE_FULL and table.can_grow(work):
                 table.start_growing(progress)
                 outcome = UNDECIDED
 
-        answer.nodes, answer.home = progress.nodes, count_bits(progress.line_home)
         if outcome != WON and outcome != LOST:
             return outcome
         if answer.verdict == UNDECIDED:
             answer.verdict = outcome
             progress.searches_again = progress.maximises and outcome == LOST
             if progress.searches_again:
+                answer.home_bound = min(answer.home_bound, WHOLE_DECK - 1)
                 continue
         answer.home_bound = answer.home
         answer.seconds = (nanoseconds() - progress.started_at) * 1e-9
@@ -64,7 +65,7 @@ def decide_decks(work: Workspace, decks: Bytes, answers: Records[Answer], budget
 
 
 @inlined
-def _set_out(work: Workspace, deck: Bytes, answer: Answer) -> int:
+def _start_search(work: Workspace, deck: Bytes, answer: Answer) -> int:
     """Start on a deal, or start again on a lost one for the most cards at home. LOST if that needs no search.
 
     The win is tried first, because rungs refuse far more positions for it than for a goal that creeps up.
@@ -72,16 +73,17 @@ def _set_out(work: Workspace, deck: Bytes, answer: Answer) -> int:
     deal, progress = work.deal[0], work.progress[0]
     progress.under_way, progress.searches_again = True, False
     begin(work, read_deck(work, deck))
-    start = load(work.start[0])
-    may_go_home, may_be_unpinned = closure(deal, work.levels[progress.real_level], start)
-    answer.home_bound = count_bits(may_go_home)
     if answer.verdict == LOST:
-        answer.home_bound = min(answer.home_bound, WHOLE_DECK - 1)
         progress.goal_home, progress.home_bound = answer.home + 1, answer.home_bound
         return UNDECIDED if answer.home < answer.home_bound else LOST
+
+    start = load(work.start[0])
     progress.line_length, progress.line_home = 0, start.home
     progress.goal_home = progress.home_bound = WHOLE_DECK
-    is_hopeless = (
-        not progress.goal_card & may_be_unpinned if progress.goal_card else answer.home_bound < WHOLE_DECK
-    )
+    may_go_home, may_be_unpinned = closure(deal, work.levels[progress.real_level], start)
+    answer.home, answer.home_bound = count_bits(start.home), count_bits(may_go_home)
+    if progress.goal_card:
+        is_hopeless = not progress.goal_card & may_be_unpinned
+    else:
+        is_hopeless = answer.home_bound < WHOLE_DECK
     return LOST if deal.uses_closure and is_hopeless else UNDECIDED
