@@ -52,6 +52,11 @@ def batch(
     return run
 
 
+def database_of(rules: klondike.Rules) -> str:
+    is_standard = (rules.build, rules.spaces) == ("alternate", "kings")
+    return f"draw-{rules.draw}" if is_standard else "variants"
+
+
 def sweeps(
     options: argparse.Namespace, deals: int, variants: Sequence[klondike.Rules], **settings: Any
 ) -> Iterator[list[klondike.Run]]:
@@ -61,7 +66,7 @@ def sweeps(
     """
     for max_nodes in [*(limit for limit in SWEEPS if limit < options.max_nodes), options.max_nodes]:
         runs = [
-            batch(options, range(1, deals + 1), rules, f"draw-{rules.draw}", max_nodes=max_nodes, **settings)
+            batch(options, range(1, deals + 1), rules, database_of(rules), max_nodes=max_nodes, **settings)
             for rules in variants
         ]
         yield runs
