@@ -21,6 +21,7 @@ COMMANDS = (
     "verify",
     "advise",
     "coach",
+    "generate",
     "batch",
     "report",
     "bench",

@@ -1,0 +1,58 @@
+"""How hard a deal is for a model of a player. Importing this does not import numba."""
+
+import dataclasses
+import math
+from typing import NamedTuple
+
+from klondike import players
+from klondike.board import Board
+from klondike.rules import Rules
+
+LEVELS = ("easy", "medium", "hard")
+GAMES_PER_RATING = 50
+SUPPORTED_RULES = dataclasses.replace(players.SUPPORTED_RULES["tips"], engine="the difficulty rating")
+
+
+class Scale(NamedTuple):
+    """The lowest rating of an easy deal, and of a medium one."""
+
+    easy: float
+    medium: float
+
+
+# One scale for all rules would leave next to no easy deals under harsh ones. See docs/difficulty.md.
+_LENIENT, _USUAL, _HARSH = Scale(0.7, 0.1), Scale(0.5, 0.02), Scale(0.1, 0.02)
+_MIN_LENIENT_PASSES = {1: 3}  # by draw
+_MIN_USUAL_PASSES = {1: 2, 2: 4, 3: math.inf}
+
+
+def rating_of(board: Board) -> float:
+    """The share of its games from ``board`` that the casual player wins. It is the same on every call."""
+    SUPPORTED_RULES.require(board.rules)
+    board.require_known("a rating")
+    from klondike.players.casual import count_wins  # imports numba
+
+    return count_wins(board, GAMES_PER_RATING) / GAMES_PER_RATING
+
+
+def level_of(board: Board) -> str:
+    """The level of ``board``, if it is winnable. That is not checked: a lost deal comes out as hard."""
+    return level_at(rating_of(board), board.rules)
+
+
+def level_at(rating: float, rules: Rules) -> str:
+    """The level of a winnable deal that has this rating.
+
+    >>> level_at(0.6, Rules(draw=1)), level_at(0.6, Rules(draw=3)), level_at(0.0, Rules(draw=3))
+    ('medium', 'easy', 'hard')
+    """
+    scale = _scale_for(rules)
+    return "easy" if rating >= scale.easy else "medium" if rating >= scale.medium else "hard"
+
+
+def _scale_for(rules: Rules) -> Scale:
+    passes = rules.passes or math.inf
+    for scale, min_passes in ((_LENIENT, _MIN_LENIENT_PASSES), (_USUAL, _MIN_USUAL_PASSES)):
+        if rules.draw in min_passes and passes >= min_passes[rules.draw]:
+            return scale
+    return _HARSH

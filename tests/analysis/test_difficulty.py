@@ -1,0 +1,122 @@
+import itertools
+import json
+import random
+
+import pytest
+
+import klondike
+from klondike import Board, KlondikeError, Rules
+from klondike.analysis.difficulty import LEVELS, level_at, level_of, rating_of
+from klondike.analysis.generating import rated_deals, seeded_numbers
+
+
+def generated(cli, flags):
+    outcome = cli(f"generate {flags}")
+    assert outcome.status == 0
+    return [json.loads(line) for line in outcome.out.splitlines()]
+
+
+@pytest.mark.parametrize("rules", [Rules(), Rules(draw=1, passes=3)], ids=str)
+def test_a_rating_depends_only_on_the_cards_and_rules(rules):
+    boards = [klondike.deal(number, rules) for number in range(12)]
+    ratings = [rating_of(board) for board in boards]
+    nameless = [Board.from_deck(deck, rules) for deck in klondike.decks(range(12))]
+    assert [rating_of(board) for board in nameless[::-1]] == ratings[::-1]
+    assert len(set(ratings)) > 4  # the games of a deal differ, or there would be only 0 and 1
+
+
+def test_ratings_stay_the_same():
+    """A change here changes the deals of every seed, and the figures in docs/difficulty.md."""
+    assert [rating_of(klondike.deal(number)) for number in range(1, 9)] == [
+        0.0,
+        0.0,
+        0.0,
+        0.0,
+        0.06,
+        0.02,
+        0.02,
+        0.08,
+    ]
+    assert list(itertools.islice(seeded_numbers(1), 2)) == [577090034, 3639700185]
+
+
+def test_only_winnable_deals_are_won_or_offered():
+    offered = {deal.board.name for deal in rated_deals(range(40), Rules())}
+    lost = [board for board in map(klondike.deal, range(40)) if board.name not in offered]
+    assert {klondike.solve(board, verdict_only=True).verdict for board in lost} == {"unwinnable"}
+    assert {(rating_of(board), level_of(board)) for board in lost} == {(0, "hard")}
+
+
+@pytest.mark.parametrize(
+    ("rules", "easy", "medium"),
+    [
+        (Rules(draw=1), 35, 5),
+        (Rules(draw=1, passes=3), 35, 5),
+        (Rules(draw=1, passes=2), 25, 1),
+        (Rules(draw=3), 25, 1),
+        (Rules(draw=3, passes=7), 5, 1),
+        (Rules(draw=4), 5, 1),
+    ],
+    ids=str,
+)
+def test_the_wins_at_which_levels_start(rules, easy, medium):
+    levels = [level_at(wins / 50, rules) for wins in (easy, easy - 1, medium, medium - 1)]
+    assert levels == ["easy", "medium", "medium", "hard"]
+
+
+@pytest.mark.parametrize("level", LEVELS)
+def test_generated_deals_have_their_level_and_are_won_by_their_moves(cli, tmp_path, level):
+    deals = generated(cli, f"--count 2 --difficulty {level} --seed 5")
+    assert len({deal["deck"] for deal in deals}) == 2
+    for deal in deals:
+        board = klondike.deal(deal["deal"])
+        assert board.columns == klondike.deal(deal["deck"]).columns
+        assert (deal["difficulty"], deal["rating"]) == (level, rating_of(board))
+        assert level_of(board) == level
+        (tmp_path / "deal.json").write_text(json.dumps(deal), encoding="utf-8")
+        assert cli("verify deal.json deal.json").status == 0
+
+
+def test_a_seed_repeats_its_deals_and_a_larger_count_extends_them(cli):
+    three = generated(cli, "--count 3 --seed 0 --draw 1 --passes 3")
+    assert three[0]["rules"] == Rules(draw=1, passes=3).to_json()
+    assert generated(cli, "--count 2 --seed 0 --draw 1 --passes 3") == three[:2]
+    assert generated(cli, "--seed 1 --draw 1 --passes 3")[0] not in three
+
+
+def test_a_random_seed_is_told(cli, caplog):
+    with caplog.at_level("INFO", "klondike"):
+        deals = generated(cli, "")
+    told = next(message for message in caplog.messages if "--seed" in message)
+    assert generated(cli, told[told.index("--seed") : -1]) == deals
+
+
+def test_no_number_comes_twice(monkeypatch):
+    draws = iter([0.5, 0.5, 0.25])
+    monkeypatch.setattr(random.Random, "random", lambda _: next(draws))
+    assert list(itertools.islice(seeded_numbers(0), 2)) == [2**31, 2**30]
+
+
+@pytest.mark.parametrize(
+    ("flags", "cause"),
+    [
+        ("--count 0", "--count"),
+        ("--count 1000001", "--count"),
+        ("--seed -1", "--seed"),
+        ("--difficulty brutal", "brutal"),
+        ("--draw 8", "draw=8"),
+        ("--build any-suit", "build=any-suit"),
+        ("--spaces any", "spaces=any"),
+    ],
+)
+def test_bad_input_is_refused_by_name(cli, flags, cause):
+    status, out, err = cli(f"generate {flags}")
+    assert (status, out, err.count("\n")) == (2, "", 1)
+    assert cause in err
+
+
+def test_a_rating_refuses_other_rules_and_unknown_cards():
+    with pytest.raises(KlondikeError, match="spaces=none"):
+        rating_of(klondike.deal(1, Rules(spaces="none")))
+    with pytest.raises(KlondikeError, match="a rating"):
+        rating_of(Board.from_view(klondike.deal(1).view()))
