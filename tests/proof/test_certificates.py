@@ -144,6 +144,14 @@ def test_invented_claims_prove_no_winnable_position():
     assert refused >= 50
 
 
+@pytest.mark.parametrize(("letter", "suit"), [("n", 2), ("s", 2), ("p", 1)])  # AH is in a pile, AD is not
+def test_a_card_where_it_never_was_is_refused(letter, suit):
+    letters = "".join((letter if index == suit else ".") + "." * 12 + " " for index in range(4))
+    text = certify(klondike.deal(22)).replace("\n1 ", f"\n99 {letters}any : 99\n1 ")
+    with pytest.raises(NotProvedError, match="claim 99 has a card"):
+        check_certificate(klondike.deal(22), text)
+
+
 def test_a_missing_claim_is_named_by_the_move_that_escapes(cli):
     assert cli("solve 22 --certificate proof").status == 0
     lines = Path("proof").read_text(encoding="utf-8").splitlines()
@@ -203,6 +211,7 @@ def test_bad_arguments_get_one_line(cli, line):
         ("rules:", "", "second and third"),
         ("draw 3", "draw three", "not a rule"),
         ("\n1 ", "\n1 x", "line 4 is not a claim"),
+        ("\n1 ", f"\n1 {'............. ' * 4}any :\n1 ", "two different claims"),
         ("any :", "any :" + " 1" * 501, "more than 500 hints"),
     ],
 )

@@ -82,9 +82,12 @@ def check_certificate(board: Board, source: str | os.PathLike[str]) -> int:
 
 
 def _lines_in(source: Source) -> Iterator[str]:
+    too_large = UnreadableError(f"the file is over {MAX_CHARACTERS // 10**6} MB")
+    if os.path.isfile(source) and os.path.getsize(source) > MAX_CHARACTERS:
+        raise too_large
     size = 0
     for piece in read_pieces(source):
         size += len(piece)
-        if size > MAX_CHARACTERS:
-            raise UnreadableError(f"the file is over {MAX_CHARACTERS // 10**6} MB")
+        if size > MAX_CHARACTERS:  # a pipe has no size to ask for
+            raise too_large
         yield from plain(piece).removesuffix("\n").split("\n")

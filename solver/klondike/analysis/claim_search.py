@@ -23,7 +23,7 @@ _NODES_BEFORE_RESTART = 2_000
 class Rung(NamedTuple):
     """An easier game, by two sets of cards."""
 
-    ordered: int  # the start of the stock that keeps its order; the rest is in reserve
+    ordered: int  # the prefix of the stock that keeps its order; the rest is in reserve
     counts_passes: bool = False
     floats: int = 0  # the cards that float as soon as they could go home, safe or not
 
@@ -238,7 +238,7 @@ class ClaimSearch:
         return next(card for card in self._start.row(position.stock).cards if card & blockers)
 
     def _stock_up_to(self, card: int, position: Claim) -> int:
-        """The shortest start of the stock that holds ``card`` and ends in a card that is in reach now."""
+        """The shortest prefix of the stock that holds ``card`` and ends in a card that is in reach now."""
         row = self._start.row(position.stock)
         reach = position.reach | row.last
         cards = 0

@@ -69,6 +69,8 @@ def check(board: Board, certificate: Certificate) -> None:
     if not any(start.covers(claim, start.claim) for claim in claims.values()):
         raise NotProvedError("no claim covers the starting position")
     for number, claim, hints in certificate.lines:
+        if claim.stock & ~start.claim.stock or claim.piles & ~start.claim.piles:
+            raise NotProvedError(f"claim {number} has a card in the stock or a pile that did not start there")
         if start.covers(claim, _WON):
             raise NotProvedError(f"claim {number} covers the won position")
         candidates = [claims[hint] for hint in hints if hint in claims]
@@ -117,6 +119,10 @@ def read(text: Iterable[str]) -> Certificate:
     claims = [_read_claim(*line) for line in itertools.islice(lines, MAX_CLAIMS + 1)]
     if len(claims) > MAX_CLAIMS:
         raise UnreadableError(f"there are more than {MAX_CLAIMS:,} claims")
+    by_number: dict[int, Line] = {}
+    for line in claims:
+        if by_number.setdefault(line.number, line) != line:
+            raise UnreadableError(f"two different claims have the number {line.number}")
     return Certificate(Rules.parse(rules.partition(": ")[2]), position.partition(": ")[2], claims)
 
 

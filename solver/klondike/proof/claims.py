@@ -41,7 +41,7 @@ class Claim(NamedTuple):
     home: int
     reserve: int  # at hand whenever they are wanted, for the tableau or for home
     floating: int  # as good as a card can be: it offers a slot, needs none, and counts as home
-    reach: int  # the stock cards that this pass can still turn up, besides the last
+    reach: int  # stock cards that this pass can still turn up. The last is in reach, listed or not
     recycles: float  # left; infinite without a pass limit
 
 
