@@ -72,10 +72,10 @@ def test_the_figures_add_up(sloppy):
 def test_the_better_line_is_the_advice_and_numbers_count_recycles(sloppy):
     history = sloppy.board.history
     assert RECYCLE in history[: sloppy.mistakes[-1].number]
-    for number, played, better, _ in sloppy.mistakes:
+    for number, played, _, _ in sloppy.mistakes:
         assert history[number - 1 :][: len(played)] == played
         assert sloppy.counter_at(number) == number - history[: number - 1].count(RECYCLE)
-    assert better == klondike.advise(sloppy.board.after(number - 1))[0].moves
+    assert sloppy.mistakes[-1].better == klondike.advise(sloppy.board.after(number - 1))[0].moves
 
 
 def test_shuffling_the_unseen_cards_changes_no_judgement(sloppy):
@@ -158,3 +158,10 @@ def test_a_stop_keeps_the_lines_judged(sloppy):
     assert told == [(done, len(sloppy.lines)) for done in range(3)]
     assert found.lines[:1] == sloppy.lines[:1] and len(found.lines) == 2
     assert sloppy.is_complete and not found.is_complete
+
+
+def test_the_look_through_the_stock_of_a_joined_game_is_not_judged():
+    joined = after(klondike.deal(4), ["draw"] * 7 + ["3C t1", "draw", "recycle", "draw"]).without_history()
+    joined.unknown = frozenset(joined.columns[6][:1])
+    game = after(joined, [DRAW] * 7 + [RECYCLE])
+    assert [(line.number, line.played) for line in review(game).lines] == [(8, [RECYCLE])]

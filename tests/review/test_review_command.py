@@ -32,7 +32,7 @@ def play(home, number, moves, scoring=Scoring.STANDARD, closes=True):
 
 def coach(home, rules, answers):
     journal, saved = Journal(rules, False, NEW_DEAL), SavedJournal(home)
-    journal.add(*"8D 3D 9H JH AH 2H 4H".split(" "), *answers)
+    journal.add(*["8D", "3D", "9H", "JH", "AH", "2H", "4H"], *answers)
     saved.save(journal)
     saved.close()
 

@@ -1,6 +1,7 @@
 """``klondike review``: tell the mistakes of a game from its luck."""
 
 import json
+import shutil
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -156,7 +157,9 @@ def _progress_bar() -> Iterator[Callable[[int, int], None] | None]:
         return
     from tqdm import tqdm
 
-    with tqdm(total=1, bar_format="Reviewing {percentage:3.0f}%|{bar}| [{elapsed}]", leave=False) as bar:
+    layout = "Reviewing {percentage:3.0f}%|{bar}| [{elapsed}]"
+    columns, rows = shutil.get_terminal_size()  # tqdm would draw nothing on a terminal that states no size
+    with tqdm(total=1, bar_format=layout, leave=False, ncols=columns - 1, nrows=rows) as bar:
 
         def show(done: int, total: int) -> None:
             bar.total = total
