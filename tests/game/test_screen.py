@@ -2,6 +2,7 @@
 
 import asyncio
 import functools
+import random
 import re
 import time
 
@@ -244,6 +245,24 @@ async def test_the_new_game_dialog_chooses_rules_and_a_deal_and_remembers_them(s
         await pilot.press("enter")
     game = app.session.game
     assert (game.start.rules, game.scoring) == (klondike.Rules(draw=1, passes=1), "vegas")
+
+
+@piloted
+async def test_a_review_leads_back_to_a_mistake(sit):
+    app = GameApp(sit(4), ascii_only=True)
+    session, chance = app.session, random.Random(1)
+    for _ in range(60):
+        session.play(chance.choice(session.game.board.legal_moves()))
+    history = session.game.board.history
+    async with app.run_test() as pilot:
+        await pilot.press("l")
+        await shows(pilot, "Next mistake")
+        assert text_of(app).isascii()
+        first = app.screen.review.mistakes[0]
+        await pilot.press("space", "enter")
+        await until(lambda: session.game.board.history == history[: first.number - 1])
+    session.play(first.better[0])
+    assert "solver" in session.game.marks
 
 
 @piloted

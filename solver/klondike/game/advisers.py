@@ -4,6 +4,7 @@ from collections.abc import Hashable
 
 from klondike.analysis.bisection import Bisection
 from klondike.analysis.reasons import Reason
+from klondike.analysis.review import Review
 from klondike.board import Board
 from klondike.game import worker
 from klondike.game.background import BackgroundProcess, Waiting
@@ -117,6 +118,9 @@ class FairAdviser:
                 ahead.push(move)
         choice = self._advice[board.key()]
         return Advice(self._moves_to_next_card(board), choice.chance, choice.mean_home)
+
+    def review(self, board: Board, best_score: bool) -> Waiting[Review]:
+        return self._background.answer(worker.review_game, (board.copy(), best_score))
 
     def close(self) -> None:
         self._background.close()

@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterator
 from contextlib import suppress
 from enum import Enum, auto
 
+from klondike.analysis.review import Review
 from klondike.cards import Card
 from klondike.errors import KlondikeError
 from klondike.game.advisers import FairAdviser
@@ -49,6 +50,7 @@ class Assistant:
         self._hinted: Move | None = None
         self._stuck: frozenset[Card] = frozenset()
         self._stuck_at = -1  # the count of changes when those were found
+        self._review: Review | None = None
         self._next_move_at = 0.0
 
     @property
@@ -97,6 +99,17 @@ class Assistant:
     def explain(self) -> None:
         """Say why the game is lost, if it is."""
         self._start(self._explain())
+
+    def review(self) -> None:
+        """Have the moves so far reviewed. ``take_review`` gives the result."""
+        self.session.require_cards()
+        if not self.session.game.board.history:
+            raise KlondikeError("there is no move to review yet")
+        self._begin(self._wait_for_review())
+
+    def take_review(self) -> Review | None:
+        review, self._review = self._review, None
+        return review
 
     def show(self) -> None:
         """Start the solution playing, or carry on after a pause."""
@@ -156,6 +169,9 @@ class Assistant:
 
     def _start(self, request: Waiting[None]) -> None:
         self._require_game()
+        self._begin(request)
+
+    def _begin(self, request: Waiting[None]) -> None:
         self.stop()
         self._seen_changes, self._status_search = self.session.changes, None
         self.session.request = self._explaining_delay(request)
@@ -242,6 +258,11 @@ class Assistant:
         self.session.say(
             f"back {counted(moves_before - game.move_count, 'move')}, {where} ({PEEKS})", Tone.GOOD
         )
+
+    def _wait_for_review(self) -> Waiting[None]:
+        game = self.session.game
+        self._review = yield from self._fair.review(game.board, game.scoring is Scoring.VEGAS)
+        self._mark_solver_help()
 
     def _explain(self) -> Waiting[None]:
         session = self.session

@@ -8,6 +8,8 @@ import time
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 
+from klondike.analysis.review import review_lines
+from klondike.analysis.review.text import ASCII_BLOCKS
 from klondike.board import Board
 from klondike.cards import Card
 from klondike.deals import deal
@@ -49,6 +51,7 @@ Help from the solver, which {wording.PEEKS}
   status          switch on or off: is the game still winnable?
   back            go back to the last winnable position
   why             why a lost game cannot be won
+  review          the mistakes and the luck of the moves so far
   show, step      play the solution (Enter pauses), or one move of it
 Help that does not see them
   fair            a strong fair player's plan, as far as the next new card"""
@@ -80,6 +83,7 @@ class LineMode:
             "fair": assistant.fair_hint,
             "back": assistant.go_back,
             "why": assistant.explain,
+            "review": assistant.review,
             "show": assistant.show,
             "step": assistant.step,
             "pause": self._pause,
@@ -198,6 +202,8 @@ class LineMode:
             print(f"klondike: {notice}", file=sys.stderr)
         for message in session.take_messages():
             print(message.text)
+        if review := assistant.take_review():
+            print(*review_lines(review, ASCII_BLOCKS), sep="\n")
         if assistant.playback not in (Playback.SHOWING, Playback.FINISHING):
             self._report_position()
         sys.stdout.flush()
@@ -221,13 +227,13 @@ class LineMode:
     def _announcement(self, stage: Stage) -> str | None:
         is_blocked = self._session.is_blocked_deal
         can_go_back = self._session.game.board.history and not is_blocked
-        remedies = "undo, back, why, restart or new" if can_go_back else "why or new"
+        remedies = "undo, back, why, review, restart or new" if can_go_back else "why or new"
         return {
             Stage.PAUSED: "Paused, with the clock stopped. Enter carries on.",
             Stage.DEALING: wording.LOOKING,
             Stage.DECIDED: "Nothing is left to decide: type finish to send the rest home.",
             Stage.OVER: f"{wording.game_over(is_blocked)} Try {remedies}.",
-            Stage.WON: f"{wording.victory(self._session.game)} Type new or quit.",
+            Stage.WON: f"{wording.victory(self._session.game)} Type review, new or quit.",
         }.get(stage)
 
     def _print_board(self) -> None:

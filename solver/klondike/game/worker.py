@@ -12,6 +12,7 @@ from typing import IO, Any
 from klondike import players
 from klondike.analysis import reasons, tidy
 from klondike.analysis.budget import Budget
+from klondike.analysis.review import Review, review
 from klondike.board import Board
 from klondike.errors import KlondikeError
 from klondike.limits import Limits
@@ -51,6 +52,12 @@ def advise(board: Board, stop: Stop) -> players.Advice | None:
 
 def advise_for_score(board: Board, stop: Stop) -> players.Advice | None:
     return next(iter(players.advise(board, best_score=True, stop=stop)), None)
+
+
+def review_game(game: tuple[Board, bool], stop: Stop) -> Review:
+    """Review a board's history; the flag says whether it was played for a score."""
+    board, best_score = game
+    return review(board, best_score=best_score, stop=stop)
 
 
 @functools.lru_cache(maxsize=1)

@@ -9,6 +9,7 @@ from typing import ClassVar
 from textual.app import App, ComposeResult
 from textual.binding import Binding, BindingType
 
+from klondike.analysis.review import Mistake, Review, mistake_lines
 from klondike.errors import KlondikeError
 from klondike.game import wording
 from klondike.game.assistant import Assistant, Playback
@@ -20,6 +21,7 @@ from klondike.game.screen.commands import COMMANDS
 from klondike.game.screen.layout import STOCK, Spot
 from klondike.game.screen.looks import SPEEDS, Looks, Settings
 from klondike.game.screen.palette import Depth, Palette, Terminal
+from klondike.game.screen.review_dialog import ReviewDialog
 from klondike.game.session import DealRefusedError, Message, Session, Setup, Stage
 from klondike.game.statistics_text import statistics_lines
 from klondike.moves import COLUMNS, WASTE
@@ -150,6 +152,7 @@ class GameApp(App[KlondikeError]):
             "status": self._switch_status,
             "go_back": assistant.go_back,
             "explain": assistant.explain,
+            "review": assistant.review,
             "show": self._show_or_pause,
             "step": assistant.step,
             "finish": assistant.finish,
@@ -175,6 +178,8 @@ class GameApp(App[KlondikeError]):
         except DealRefusedError as error:
             self.exit(error)
             return
+        if review := self.assistant.take_review():
+            self._show_review(review)
         if self.table.message is _THINKING and not self.session.request:
             self.table.message = None
         self.table.catch_up()
@@ -202,6 +207,15 @@ class GameApp(App[KlondikeError]):
             self.session.say("Paused. S plays on, . steps forward, U steps back, Esc hands the game back")
         else:
             self.assistant.show()
+
+    def _show_review(self, review: Review) -> None:
+        def play_on_from(mistake: Mistake | None) -> None:
+            if mistake:
+                with self.table.handling():
+                    self.session.undo(len(self.session.game.board.history) - (mistake.number - 1))
+                    self.session.say(" ".join(" ".join(mistake_lines(review, mistake)).split()))
+
+        self.push_screen(ReviewDialog(review, self._terminal.ascii), play_on_from)
 
     def _pause(self) -> None:
         def carry_on(_: object) -> None:

@@ -84,7 +84,11 @@ class CardTable(Widget):
             if assistant.hinted:
                 self.hand.held = None
                 self.message = Message(f"{self.message.text} Enter plays it.")
-        if session.stage is Stage.WON and assistant.playback is Playback.OFF and not force:
+        if (
+            session.stage is Stage.WON
+            and assistant.playback is Playback.OFF
+            and not (force or session.request)
+        ):
             self.message = None
         if self._cascade and (stamp := next(self._cascade, None)):
             self._trail.append(stamp)

@@ -21,6 +21,7 @@ COMMANDS = {
     "status": Command("v", "V", "Winnable?", f"winnable? on or off ({PEEKS})"),
     "go_back": Command("b", "B", "Back", f"back to the last winnable position ({PEEKS})"),
     "explain": Command("e", "E", "Why?", f"explain why the game is lost ({PEEKS})"),
+    "review": Command("l", "L", "Review", "look back: the mistakes and the luck of this game"),
     "show": Command("s", "S", "Show me", f"show me the solution, or pause it ({PEEKS})"),
     "step": Command("full_stop", ".", "Step", f"step: one move of the solution ({PEEKS})"),
     "finish": Command("a", "A", "Finish", "finish, once nothing is left to decide"),

@@ -157,8 +157,8 @@ class Menu(Dialog[str]):
 
 def help_pages(game: Game) -> dict[str, RenderableType]:
     paired = {"undo": ("U Y", "undo, redo"), "restart": ("R N X", "restart this deal, new game, pause")}
-    paired["statistics"] = ("T C M", "statistics, looks and speed, menu")
-    left_out = ("redo", "new_deal", "pause", "looks", "menu", "help")
+    paired["statistics"] = ("L T C M", "review, statistics, looks and speed, menu")
+    left_out = ("redo", "new_deal", "pause", "review", "looks", "menu", "help")
     keys = [paired.get(name, (c.cap, c.meaning)) for name, c in COMMANDS.items() if name not in left_out]
     rules = wording.rules_paragraphs(game.start.rules, game.scoring)
     return {

@@ -37,8 +37,8 @@ _KEY_BARS = {
         "show",
     ),
     Stage.DECIDED: ("finish", "help", "menu", "undo", "new_deal", "quit"),
-    Stage.OVER: ("new_deal", "menu", "undo", "go_back", "explain", "restart", "help", "quit"),
-    Stage.WON: ("new_deal", "menu", "statistics", "quit", "help"),
+    Stage.OVER: ("new_deal", "menu", "review", "undo", "go_back", "explain", "restart", "help", "quit"),
+    Stage.WON: ("new_deal", "menu", "review", "statistics", "quit", "help"),
 }
 _BLOCKED_KEY_BAR = ("new_deal", "menu", "explain", "help", "quit")
 _STANDING_MESSAGES = {
