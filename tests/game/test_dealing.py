@@ -6,9 +6,11 @@ import random
 from pathlib import Path
 
 import pytest
+from klondike.analysis.difficulty import LEVELS, level_of
 
-from klondike import KlondikeError, Rules
+from klondike import KlondikeError, Rules, solve
 from klondike.game import dealing, tips
+from klondike.game.choices import Choices
 from klondike.game.dealing import WantedDeal, find_deal, random_deal
 from klondike.limits import Limits
 
@@ -45,6 +47,13 @@ def test_the_search_for_a_winnable_deal_passes_over_lost_ones_and_ends(monkeypat
         find_deal(WantedDeal(Rules()), never)
 
 
+@pytest.mark.parametrize("level", LEVELS)
+def test_a_deal_of_a_difficulty_is_winnable_and_of_that_level(level):
+    board = find_deal(WantedDeal(Rules(), seed=1, difficulty=level), never)
+    assert (level_of(board), solve(board, verdict_only=True).verdict) == (level, "winnable")
+    assert Choices(difficulty=f" {level.title()}").setup().difficulty == level
+
+
 def test_a_random_game_has_a_move_and_a_chosen_one_says_that_it_has_none(cli, monkeypatch):
     out = cli("play 422", typed="draw\n").out
     assert out.count("blocked from the start") == 2 and "undo" not in out
@@ -54,7 +63,14 @@ def test_a_random_game_has_a_move_and_a_chosen_one_says_that_it_has_none(cli, mo
 
 
 @pytest.mark.parametrize(
-    "line", ["play 4 --daily", "play --resume --date 2030-01-01", "play --date 2030-02-30"]
+    "line",
+    [
+        "play 4 --daily",
+        "play --daily --difficulty easy",
+        "play --difficulty easy --spaces any",
+        "play --resume --date 2030-01-01",
+        "play --date 2030-02-30",
+    ],
 )
 def test_a_clash_or_a_bad_date_is_refused(cli, line):
     status, out, err = cli(line)

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 
 import click
 
+from klondike.analysis.difficulty import LEVELS
 from klondike.cli import status
 from klondike.cli.deal_argument import DEAL_HELP, load_board, optional_deal_argument
 from klondike.cli.options import RuleFlags, rule_options
@@ -32,6 +33,9 @@ _DESIGN = "a name, or your own 'COLOUR [COLOUR [PATTERN]]'. It is remembered."
 @rule_options
 @click.option("--plain", is_flag=True, help="Type moves line by line. Chosen when there is no terminal.")
 @click.option("--winnable", is_flag=True, help="Deal only games that can be won.")
+@click.option(
+    "--difficulty", type=click.Choice(LEVELS, case_sensitive=False), help="Deal winnable games of this level."
+)
 @click.option("--daily", is_flag=True, help="Play today's deal: winnable, and the same for everyone.")
 @click.option(
     "--date", type=click.DateTime(["%Y-%m-%d"]), metavar="YYYY-MM-DD", help="Play that date's daily deal."
@@ -54,6 +58,7 @@ def command(
     rule_flags: RuleFlags,
     plain: bool,
     winnable: bool,
+    difficulty: str | None,
     daily: bool,
     date: datetime.datetime | None,
     scoring: str | None,
@@ -71,15 +76,20 @@ def command(
     if resume and deal_text is not None:
         raise KlondikeError("--resume carries on with the saved game, so it takes no DEAL")
     day = date.date() if date else datetime.date.today() if daily else None
-    ways = {"DEAL": deal_text is not None, "--resume": resume, "--daily" if daily else "--date": day}
+    ways = {
+        "DEAL": deal_text is not None,
+        "--resume": resume,
+        "--difficulty": difficulty,
+        "--daily" if daily else "--date": day,
+    }
     if len(chosen := [way for way, given in ways.items() if given]) > 1:
         raise KlondikeError(f"{' and '.join(chosen)} each choose the deal; give only one")
     setup = _setup(deal_text, rule_flags, Scoring(scoring or Scoring.STANDARD))
-    setup = dataclasses.replace(setup, winnable=winnable, date=day, resume=resume)
+    setup = dataclasses.replace(setup, winnable=winnable, date=day, difficulty=difficulty, resume=resume)
     autosave = Autosave(home_folder())
     looks = _choose_looks(autosave, back=back, table=table, faces=faces, speed=speed)
     on_screen = not plain and _has_terminal()
-    typed_choices = bool(rule_flags.given or scoring or winnable)
+    typed_choices = bool(rule_flags.given or scoring or winnable or difficulty)
     if on_screen and not (typed_choices or chosen):
         remembered = Preferences(choices_file(autosave.folder), autosave.notify).stored()
         setup = remembered.setup() if remembered else setup

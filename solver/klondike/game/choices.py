@@ -5,6 +5,7 @@ from dataclasses import dataclass, fields
 from pathlib import Path
 from typing import Any
 
+from klondike.analysis.difficulty import LEVELS
 from klondike.deals import deal
 from klondike.errors import KlondikeError
 from klondike.game.scoring import Scoring
@@ -24,7 +25,7 @@ OFFERED = {
     "worry_back": ("yes", "no"),
     "build": BUILDS,
     "spaces": SPACES,
-    "deals": ("any", "winnable", "daily"),
+    "difficulty": ("any", "winnable", *LEVELS, "daily"),
 }
 
 
@@ -38,7 +39,7 @@ class Choices:
     worry_back: str = "yes"
     build: str = "alternate"
     spaces: str = "kings"
-    deals: str = "any"
+    difficulty: str = "any"
 
     @classmethod
     def of(cls, setup: Setup) -> "Choices":
@@ -51,11 +52,11 @@ class Choices:
             worry_back="yes" if rules.worry_back else "no",
             build=rules.build,
             spaces=rules.spaces,
-            deals="winnable" if setup.winnable else "any",
+            difficulty=setup.difficulty or ("winnable" if setup.winnable else "any"),
         )
 
     def setup(self, deal_text: str = "") -> Setup:
-        """Raises ``KlondikeError`` for a choice that makes no sense. A named deal overrides ``deals``."""
+        """Raises ``KlondikeError`` for a senseless choice. A named deal overrides the difficulty."""
         scoring = Scoring(self._word("scoring"))
         rules = Rules(
             draw=self._number("draw"),
@@ -64,13 +65,19 @@ class Choices:
             build=self._word("build"),
             spaces=self._word("spaces"),
         )
-        rules, deals = scoring.adjust(rules), self._word("deals")
+        rules, kind = scoring.adjust(rules), self._word("difficulty")
         if (deal_text := deal_text.strip()) == STANDARD_INPUT:
             raise KlondikeError("a new deal is a number or a file")
         if deal_text:
             return Setup(rules=rules, scoring=scoring, board=deal(deal_text, rules))
-        date = datetime.date.today() if deals == "daily" else None
-        return Setup(rules=rules, scoring=scoring, winnable=deals == "winnable", date=date)
+        date = datetime.date.today() if kind == "daily" else None
+        return Setup(
+            rules=rules,
+            scoring=scoring,
+            winnable=kind == "winnable",
+            date=date,
+            difficulty=kind if kind in LEVELS else None,
+        )
 
     def _typed(self, name: str) -> str:
         return plain(getattr(self, name)).strip().lower()

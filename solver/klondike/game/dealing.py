@@ -7,6 +7,7 @@ import random
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 
+from klondike.analysis.difficulty import level_of
 from klondike.board import Board
 from klondike.deals.numberings import numbering_named
 from klondike.errors import KlondikeError
@@ -26,11 +27,12 @@ _DAILY_LIMITS = Limits()
 
 @dataclass(frozen=True)
 class WantedDeal:
-    """A winnable deal under ``rules``: that of the ``date``, or else a random one by ``seed``."""
+    """A winnable deal under ``rules``: that of the ``date``, or a random one of any or one ``difficulty``."""
 
     rules: Rules
     seed: int = 0
     date: datetime.date | None = None
+    difficulty: str | None = None
 
 
 def random_deal(rules: Rules) -> Board:
@@ -60,7 +62,7 @@ def find_deal(wanted: WantedDeal, stop: Callable[[], bool]) -> Board:
         verdict = solver.decide(board, stop).verdict
         if stop():
             raise KlondikeError("the search for a deal was called off")
-        if verdict is Verdict.WINNABLE:
+        if verdict is Verdict.WINNABLE and (not wanted.difficulty or level_of(board) == wanted.difficulty):
             return board
         if (
             verdict is Verdict.UNKNOWN and wanted.date

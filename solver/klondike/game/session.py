@@ -11,6 +11,7 @@ from dataclasses import dataclass, replace
 from enum import Enum, auto
 from typing import NamedTuple
 
+from klondike.analysis.difficulty import SUPPORTED_RULES as RATED_RULES
 from klondike.board import STOCK_SIZE, Board
 from klondike.errors import KlondikeError
 from klondike.game import wording
@@ -74,7 +75,12 @@ class Setup:
     scoring: Scoring = Scoring.STANDARD
     winnable: bool = False
     date: datetime.date | None = None
+    difficulty: str | None = None  # of the random deals, which are then winnable
     resume: bool = False
+
+    def __post_init__(self) -> None:
+        if self.difficulty:
+            RATED_RULES.require(self.rules)
 
 
 class DealRefusedError(KlondikeError):
@@ -219,12 +225,14 @@ class Session:
     def _deal(self, setup: Setup) -> None:
         self.oracle.forget()
         self._start_game(Game(setup.board or random_deal(setup.rules), setup.scoring))
-        self._dealing = self._find_winnable(setup) if setup.winnable or setup.date else None
+        self._dealing = (
+            self._find_winnable(setup) if setup.winnable or setup.date or setup.difficulty else None
+        )
 
     def _find_winnable(self, setup: Setup) -> Waiting[None]:
         try:
             if setup.board is None:
-                wanted = WantedDeal(setup.rules, random.getrandbits(64), setup.date)
+                wanted = WantedDeal(setup.rules, random.getrandbits(64), setup.date, setup.difficulty)
                 self._start_game(Game((yield from self.oracle.find_deal(wanted)), setup.scoring))
             elif (verdict := (yield from self.oracle.verdict(setup.board))) is not Verdict.WINNABLE:
                 finding = "cannot be won" if verdict is Verdict.UNWINNABLE else "is too hard to decide"

@@ -33,13 +33,13 @@ class Form(Dialog[T]):
     DEFAULT_CSS = """
     Form .name { width: 11; }
     Form Input, Form Input:focus {
-        width: 1fr; height: 1; border: none; padding: 0 1; margin-right: 2;
+        width: 2fr; height: 1; border: none; padding: 0 1; margin-right: 2;
         background: ansi_white; color: ansi_black;
     }
     Form Input:focus { background: ansi_bright_yellow; }
     Form Input > .input--cursor { background: ansi_bright_yellow; color: ansi_black; text-style: reverse; }
     Form Input > .input--selection { background: ansi_bright_white; color: ansi_black; }
-    Form .presets { width: 2fr; }
+    Form .presets { width: 5fr; }
     """
     BINDINGS: ClassVar[list[BindingType]] = [Binding("down", "cycle(1)"), Binding("up", "cycle(-1)")]
 
