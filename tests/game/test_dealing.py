@@ -6,9 +6,9 @@ import random
 from pathlib import Path
 
 import pytest
-from klondike.analysis.difficulty import LEVELS, level_of
 
 from klondike import KlondikeError, Rules, solve
+from klondike.analysis.difficulty import LEVELS, level_of
 from klondike.game import dealing, tips
 from klondike.game.choices import Choices
 from klondike.game.dealing import WantedDeal, find_deal, random_deal
