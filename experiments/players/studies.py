@@ -13,18 +13,23 @@ from klondike.players import PLAYERS_VERSION, TIPS
 
 HERE = Path(__file__).parent
 DRAWS = (3, 1)
+VEGAS_PASSES = {3: 3, 1: 1}  # by draw
+STAKE, DOLLARS_PER_CARD = 52, 5
 LEVELS = {"random": "Random", "tips": "Tips", "expert": "Expert", None: "Every card known"}
 MAX_POSITIONS = 200_000_000  # for the solver, a deal
 
 
-def measure(player: str | None, draw: int, deals: int, jobs: int | None) -> klondike.Run:
+def measure(
+    player: str | None, draw: int, deals: int, jobs: int | None, is_vegas: bool = False
+) -> klondike.Run:
     """Deals are stored as they finish, so an interrupted study resumes."""
     databases = HERE.parent / "databases"
     databases.mkdir(exist_ok=True)
     try:
         return klondike.run_batch(
             range(1, deals + 1),
-            klondike.Rules(draw=draw),
+            klondike.Rules(draw=draw, passes=VEGAS_PASSES[draw] if is_vegas else None),
+            best_score=is_vegas,
             player=player,
             max_nodes=None if player else MAX_POSITIONS,
             jobs=jobs,
@@ -45,16 +50,23 @@ def summary_of(run: klondike.Run) -> dict[str, Any]:
         "nodes": int(run.nodes.sum()),
         "seconds": round(float(run.seconds.sum()), 2),
         "longest_seconds": round(float(run.seconds.max()), 3),
+        **(
+            {"mean_home": run.mean_home, "mean_home_interval": run.mean_home_interval}
+            if run.best_score
+            else {}
+        ),
     }
 
 
-def draw_bars(figure: Figure, labels: list[str], estimates: dict[int, list[tuple]], axis_label: str) -> None:
+def draw_bars(
+    figure: Figure, labels: list[str], estimates: dict[int, list[tuple]], axis_label: str, scale: int = 100
+) -> None:
     """A panel for each draw, with a bar for each share and its interval."""
     panels = figure.subplots(1, len(DRAWS), sharex=True, sharey=True)
     for panel, draw in zip(panels, DRAWS, strict=True):
-        shares = [100 * share for share, _ in estimates[draw]]
-        below = [100 * max(0, share - low) for share, (low, _) in estimates[draw]]
-        above = [100 * max(0, high - share) for share, (_, high) in estimates[draw]]
+        shares = [scale * share for share, _ in estimates[draw]]
+        below = [scale * max(0, share - low) for share, (low, _) in estimates[draw]]
+        above = [scale * max(0, high - share) for share, (_, high) in estimates[draw]]
         colours = ["tab:blue" if share >= 0 else "tab:red" for share in shares]
         bars = panel.barh(labels, shares, xerr=[below, above], color=colours)
         panel.bar_label(bars, fmt="%.2f", padding=4)
@@ -74,8 +86,10 @@ def write(name: str, rows: list[dict[str, Any]], figure: Figure) -> None:
     figure.savefig(results / f"{name}.png", dpi=120)
 
 
-def print_row(label: str, estimates: list[tuple], sign: str = "") -> None:
-    cells = [f"{100 * share:{sign}.2f} ± {50 * (high - low):.2f}" for share, (low, high) in estimates]
+def print_row(label: str, estimates: list[tuple], sign: str = "", scale: int = 100) -> None:
+    cells = [
+        f"{scale * share:{sign}.2f} ± {scale * (high - low) / 2:.2f}" for share, (low, high) in estimates
+    ]
     click.echo(f"| {' | '.join([label, *cells])} |")
 
 
@@ -113,26 +127,55 @@ def skill(deals: int, jobs: int | None) -> None:
 
 @studies.command()
 @click.option("--deals", default=200_000, show_default=True)
+@click.option("--vegas", "is_vegas", is_flag=True, help="In dollars a game, under the pass limits of Vegas.")
 @jobs_option
-def tips(deals: int, jobs: int | None) -> None:
-    """What each tip is worth: the win rate with all nine, less that without it, on the same deals."""
+def tips(deals: int, is_vegas: bool, jobs: int | None) -> None:
+    """What each tip is worth: the result with all nine, less that without it, on the same deals."""
     rows, worths = [], {draw: [] for draw in DRAWS}
     for draw in DRAWS:
-        with_all = measure("tips", draw, deals, jobs)
+        with_all = measure("tips", draw, deals, jobs, is_vegas)
         rows.append({"draw": draw, "player": "tips", **summary_of(with_all)})
         for tip in TIPS:
-            without = measure(f"tips-{tip}", draw, deals, jobs)
-            worth, interval = with_all.difference(without)
+            without = measure(f"tips-{tip}", draw, deals, jobs, is_vegas)
+            worth, interval = with_all.home_difference(without) if is_vegas else with_all.difference(without)
             worths[draw].append((worth, interval))
             paired = {"worth": worth, "worth_interval": interval}
             rows.append({"draw": draw, "player": f"tips-{tip}", **summary_of(without), **paired})
     labels = [f"{tip}. {words}" for tip, words in TIPS.items()]
     figure = Figure(figsize=(13, 4.2), layout="constrained")
     figure.suptitle(f"What each tip is worth beside the other eight: {deals:,} deals, paired 95% intervals")
-    draw_bars(figure, labels, worths, "Points of win rate")
-    write("tips", rows, figure)
+    unit, scale = ("Dollars a game in Vegas", DOLLARS_PER_CARD) if is_vegas else ("Points of win rate", 100)
+    draw_bars(figure, labels, worths, unit, scale)
+    write("vegas-tips" if is_vegas else "tips", rows, figure)
     for place, label in enumerate(labels):
-        print_row(label, [worths[draw][place] for draw in DRAWS], "+")
+        print_row(label, [worths[draw][place] for draw in DRAWS], "+", scale)
+
+
+@studies.command()
+@click.option("--deals", default=200_000, show_default=True, help="For random and tips.")
+@click.option("--expert-deals", type=(int, int), default=(3_000, 8_000), help="At draw 3, and at draw 1.")
+@jobs_option
+def vegas(deals: int, expert_deals: tuple[int, int], jobs: int | None) -> None:
+    """Each player's cards home, dollars a game and wins, under the pass limits of Vegas."""
+    players = [player for player in LEVELS if player]
+    rows, dollars = [], {draw: [] for draw in DRAWS}
+    for draw, for_expert in zip(DRAWS, expert_deals, strict=True):
+        for player in players:
+            run = measure(player, draw, for_expert if player == "expert" else deals, jobs, is_vegas=True)
+            rows.append({"draw": draw, "player": player, **summary_of(run)})
+            mean, low, high = (
+                DOLLARS_PER_CARD * home - STAKE for home in (run.mean_home, *run.mean_home_interval)
+            )
+            dollars[draw].append((mean, (low, high)))
+            cards = f"{run.mean_home:.2f} ± {(high - low) / 2 / DOLLARS_PER_CARD:.2f}"
+            cells = (
+                f"{len(run.deals):,} | {cards} | {mean:+.2f} ± {(high - low) / 2:.2f} | {100 * run.rate:.1f}"
+            )
+            click.echo(f"| {draw} | `{player}` | {cells} |")
+    figure = Figure(figsize=(10, 2.8), layout="constrained")
+    figure.suptitle("Vegas without peeking, with 95% intervals")
+    draw_bars(figure, [LEVELS[player] for player in players], dollars, "Dollars a game", 1)
+    write("vegas", rows, figure)
 
 
 if __name__ == "__main__":

@@ -316,7 +316,8 @@ class Board:
         return board_display.as_html(self, self.name, self.unknown)
 
     def _require_named(self) -> None:
-        for pile, _ in self.unnamed():
+        if not self.unknown.isdisjoint([column[-1] for column in self.columns if column] + self.waste):
+            pile, _ = self.unnamed()[0]
             raise IllegalMoveError(
                 f"the card that now shows in {pile} was given as ??; say which it is first"
             )

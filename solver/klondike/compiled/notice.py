@@ -20,8 +20,9 @@ class Engine(NamedTuple):
 ENGINES = {
     "klondike.search.shortest.": Engine("the shortener", 8),
     "klondike.search.": Engine("the search", 10),
-    "klondike.players.expert.": Engine("the expert player", 15),
-    "klondike.players.": Engine("the players", 5),
+    "klondike.players.expert.": Engine("the expert player", 10),
+    "klondike.players.pass_limit.": Engine("the expert player for pass limits", 10),
+    "klondike.players.": Engine("the players", 3),
 }
 _started: dict[Engine, float] = {}
 
