@@ -1,12 +1,10 @@
 """``klondike advise``: rank the next moves without looking at a face-down card."""
 
 import json
-import re
 
 import click
 
 from klondike.board import Board
-from klondike.cards import Card
 from klondike.cli.deal_argument import DEAL_HELP, after_option, deal_argument, load_masked_board
 from klondike.cli.options import RuleFlags, json_option, rule_options
 from klondike.notation.move_text import numbered_moves
@@ -15,7 +13,6 @@ from klondike.quoting import printable
 from klondike.version import __version__
 
 _CHOICES_SHOWN = 5
-_SHOWN_CARD = re.compile(r"(turns up|shows) (\w\w)\b")
 
 
 @click.command("advise", epilog=DEAL_HELP)
@@ -84,10 +81,7 @@ def _as_text(board: Board, ranking: list[Advice], best_score: bool) -> list[str]
 
 
 def _steps(board: Board, advice: Advice) -> list[str]:
-    def without_stand_in(remark: re.Match[str]) -> str:
-        return f"{remark[1]} a card" if Card.parse(remark[2]) in board.unknown else remark[0]
-
-    return ["  " + _SHOWN_CARD.sub(without_stand_in, step) for step in numbered_moves(board, advice.moves)]
+    return ["  " + step for step in numbered_moves(board, advice.moves)]
 
 
 def _percent(chance: float) -> str:
