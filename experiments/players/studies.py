@@ -152,7 +152,7 @@ def tips(deals: int, is_vegas: bool, jobs: int | None) -> None:
 
 
 @studies.command()
-@click.option("--deals", default=200_000, show_default=True, help="For random and tips.")
+@click.option("--deals", default=100_000, show_default=True, help="For random and tips.")
 @click.option("--expert-deals", type=(int, int), default=(3_000, 8_000), help="At draw 3, and at draw 1.")
 @jobs_option
 def vegas(deals: int, expert_deals: tuple[int, int], jobs: int | None) -> None:

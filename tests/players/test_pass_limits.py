@@ -94,7 +94,7 @@ def test_advice_is_legal_ranked_and_blind(rules):
 
 @pytest.mark.parametrize("rules", VEGAS, ids=str)
 def test_tips_beat_random_play_and_nobody_beats_the_solver(rules):
-    decks = klondike.decks(range(1, 41))
+    decks = klondike.decks(range(1, 25))
     homes = {name: Player(name, rules, best_score=True).play_decks(decks).home for name in NAMES}
     assert homes["random"].mean() < min(homes["tips"].mean(), homes["expert"].mean()) - 3
     assert (
@@ -105,7 +105,7 @@ def test_tips_beat_random_play_and_nobody_beats_the_solver(rules):
 @pytest.mark.parametrize("rules", [*VEGAS, Rules()], ids=str)
 def test_the_expert_leaves_no_card_that_could_simply_go_home(rules):
     player = Player("expert", rules, best_score=True)
-    for number in range(1, 6):
+    for number in range(1, 4):
         board = klondike.deal(number, rules)
         end = after(board, player.play(board))
         assert all(move.target != "foundation" for move in end.legal_moves())

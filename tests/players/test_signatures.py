@@ -8,7 +8,8 @@ import klondike
 from klondike import Rules
 from klondike.players import PLAYERS_VERSION, Player
 
-# Those of version 2 were taken from the release bfe72bf. Add a row for a new version; never edit one.
+# Those of version 2 with unlimited passes come from the release bfe72bf.
+# Add a row for a new version; never edit one.
 SIGNATURES = {
     2: {
         "random": "3b4e267de420",
@@ -17,7 +18,12 @@ SIGNATURES = {
         "expert": "0bd0093e15ba",
     },
 }
+PASS_LIMIT_SIGNATURES = {2: {"random": "513bf2cac7b8", "tips": "ed71e56e12cb", "expert": "4fb61b70b940"}}
 VARIANTS = [Rules(draw=3), Rules(draw=1), Rules(draw=2, worry_back=False), Rules(draw=7)]
+
+
+def digest_of(lines):
+    return hashlib.sha256("\n".join(lines).encode()).hexdigest()[:12]
 
 
 @pytest.mark.parametrize("name", SIGNATURES[2])
@@ -30,4 +36,13 @@ def test_the_games_are_those_of_this_version(name):
         lines.append(f"{outcomes.verdicts.tolist()} {outcomes.nodes.tolist()}")
         for number in range(1, replayed + 1):
             lines.append(", ".join(map(str, player.play(klondike.deal(number, rules)))))
-    assert hashlib.sha256("\n".join(lines).encode()).hexdigest()[:12] == SIGNATURES[PLAYERS_VERSION][name]
+    assert digest_of(lines) == SIGNATURES[PLAYERS_VERSION][name]
+
+
+@pytest.mark.parametrize("name", PASS_LIMIT_SIGNATURES[2])
+def test_the_games_under_a_pass_limit_are_those_of_this_version(name):
+    decks, lines = klondike.decks(range(1, 4 if name == "expert" else 501)), []
+    for rules in (Rules(draw=3, passes=3), Rules(draw=1, passes=1), Rules(draw=2, passes=4)):
+        outcomes = Player(name, rules, best_score=rules.draw != 2).play_decks(decks)
+        lines.append(f"{outcomes.home.tolist()} {outcomes.nodes.tolist()}")
+    assert digest_of(lines) == PASS_LIMIT_SIGNATURES[PLAYERS_VERSION][name]

@@ -8,8 +8,8 @@ from klondike.board import Board
 from klondike.cards import DECK, KING
 from klondike.rules import Rules
 
-# By the kind of game, a factor on the odds of a win.
-_ODDS = {"unlimited": 1.2, "vegas-draw-3": 1.0, "vegas-draw-1": 1.0, "other-limits": 1.0}
+# By the kind of game, a factor on the odds of a win. Those under a limit are only checked, not fitted.
+_ODDS = {"unlimited": 1.2, "vegas-draw-3": 1.2, "vegas-draw-1": 1.1, "other-limits": 1.2}
 _LIMITED_GAMES = {(3, 3): "vegas-draw-3", (1, 1): "vegas-draw-1"}  # by draw and passes
 # With unlimited passes, the cards home in a lost game: a factor for each of ``loss_terms``.
 _LOSS_FACTORS = (1.76, 0.49, 0.27, 8.75)
