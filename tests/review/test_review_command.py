@@ -60,6 +60,15 @@ def test_a_coached_game_with_cards_never_seen(cli, home):
     assert "some cards were never seen" in cli("review --coach").out
 
 
+def test_a_coached_game_is_kept_once_it_is_won(cli, home):
+    foundations = {"S": 13, "H": 12, "C": 13, "D": 13}
+    start = Board(columns=[["KH"]] + [[]] * 6, face_down=[0] * 7, foundations=foundations)
+    saved = SavedJournal(home)
+    saved.save(Journal(Rules(), False, str(start), [["KH f"]]))
+    saved.close()
+    assert cli("review --coach --json").json["won"] and not (home / "coach.json").exists()
+
+
 def test_a_free_stock_that_was_never_seen(cli, home):
     coach(home, Rules(), ["AH f"])
     assert "No choice was judged" in cli("review --coach").out

@@ -10,13 +10,19 @@ from klondike.errors import KlondikeError
 from klondike.game.storage import Document, explain
 
 VERSION = 1
+RUNNING_FILE, WON_FILE = "coach.json", "coach-won.json"
+
+
+def journal_file(path: Path) -> Document[Journal]:
+    return Document(path, "coach's game", VERSION, Journal.from_json)
 
 
 class SavedJournal:
     """The one saved game of the coach, held until ``close``. A second coach at once goes unsaved."""
 
     def __init__(self, folder: Path) -> None:
-        self._document = Document(folder / "coach.json", "coach's game", VERSION, Journal.from_json)
+        self._document = journal_file(folder / RUNNING_FILE)
+        self._last_won = journal_file(folder / WON_FILE)
         self._lock: BaseFileLock | None = None
         self._trouble = ""
         try:
@@ -47,9 +53,10 @@ class SavedJournal:
             return False
 
     def save(self, journal: Journal) -> bool:
-        """Write the game, or remove it once it is won. Returns whether that worked."""
+        """Write the game, or once it is won keep it only for a review. Returns whether that worked."""
         try:
             if self._lock and journal.board and journal.board.is_won():
+                self._last_won.write(journal.to_json())
                 self._document.delete()
             elif self._lock:
                 self._document.write(journal.to_json())
