@@ -1,4 +1,4 @@
-"""Audit a headline study: replay its first wins, and solve its first lost deals with the plain search."""
+"""Audit a headline study by replaying its first wins. certificates.py does as much for the losses."""
 
 import sys
 
@@ -9,20 +9,16 @@ import klondike
 
 
 def main() -> None:
-    parser = study.option_parser(__doc__, deals=130_000)  # enough to hold the wins and losses at either draw
+    parser = study.option_parser(__doc__, deals=130_000)  # enough to hold the wins at either draw
     parser.add_argument("--draw", type=int, choices=(1, 3), default=3, help="which study")
     parser.add_argument("--wins", type=int, default=100_000, help="how many to replay")
-    parser.add_argument("--losses", type=int, default=10_000, help="how many to solve again")
-    parser.add_argument("--plain-nodes", type=int, default=100_000, help="the plain search's position limit")
     options = parser.parse_args()
     rules, name = klondike.Rules(draw=options.draw), f"audit-draw-{options.draw}"
 
     *_, [run] = study.sweeps(options, options.deals, [rules])
     wins = np.flatnonzero(run.verdicts == "winnable")[: options.wins] + 1
-    losses = np.flatnonzero(run.verdicts == "unwinnable")[: options.losses] + 1
     # In a database of their own, where the verdicts under audit cannot stand in for new ones.
     replayed = study.batch(options, wins.tolist(), rules, name, verify=True, max_nodes=options.max_nodes)
-    plain = study.batch(options, losses.tolist(), rules, name, search="plain", max_nodes=options.plain_nodes)
 
     summary = {
         "rules": rules.to_json(),
@@ -32,16 +28,9 @@ def main() -> None:
             "undecided": replayed.unknown,
             "disagreed": wins[replayed.verdicts == "unwinnable"].tolist(),
         },
-        "losses": {
-            "deals": len(losses),
-            "max_nodes": options.plain_nodes,
-            "agreed": plain.lost,
-            "undecided": plain.unknown,
-            "disagreed": losses[plain.verdicts == "winnable"].tolist(),
-        },
     }
     study.write(options, name, summary)
-    if replayed.lost or plain.won:
+    if replayed.lost:
         sys.exit(f"The audit disagrees with the study: {summary}")
 
 

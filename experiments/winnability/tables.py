@@ -9,6 +9,9 @@ from pathlib import Path
 from typing import Any
 
 import published
+from certificates import EVERY_LOSS, FIRST_LOSSES
+
+from klondike import Rules
 
 HERE = Path(__file__).parent
 Summary = dict[str, Any]
@@ -153,11 +156,40 @@ def no_move(summaries: Summaries) -> Rows:
 
 
 def audits(summaries: Summaries) -> Rows:
-    yield ["Draw", "Audit", "Deals", "Agreed", "Left undecided", "Disagreed"]
+    yield ["Draw", "Wins replayed", "Agreed", "Left undecided", "Disagreed"]
     for draw, audit in by_draw(summaries, "audit-"):
-        plain = f"lost deals, by `--search plain` within {audit['losses']['max_nodes']:,} positions"
-        for label, found in (("wins, replayed", audit["wins"]), (plain, audit["losses"])):
-            yield [draw, label, found["deals"], found["agreed"], found["undecided"], len(found["disagreed"])]
+        wins = audit["wins"]
+        yield [draw, wins["deals"], wins["agreed"], wins["undecided"], len(wins["disagreed"])]
+
+
+def certificate_studies(summaries: Summaries) -> list[Summary]:
+    names = (f"certificates-{name}" for name in EVERY_LOSS | FIRST_LOSSES)
+    return [summaries[name] for name in names if name in summaries]
+
+
+def certificates(summaries: Summaries) -> Rows:
+    yield ["Rules", "Up to deal", "Lost", "Certified", "Claims", "Largest, kB", "Writing, s", "Checking, s"]
+    for run in certificate_studies(summaries):
+        claims, writing, checking = (
+            " / ".join(f"{value:,.{digits}f}" for value in run[name].values())
+            for name, digits in (("claims", 0), ("write_seconds", 2), ("check_seconds", 3))
+        )
+        counted = run["last_deal"], run["lost"], run["certified"]
+        yield [
+            str(Rules(**run["rules"])),
+            *counted,
+            claims,
+            round(run["bytes"]["max"] / 1000),
+            writing,
+            checking,
+        ]
+
+
+def not_certified(summaries: Summaries) -> Rows:
+    yield ["Rules", "Positions allowed", "Lost deals not certified"]
+    for run in certificate_studies(summaries):
+        if run["not_certified"]:
+            yield [str(Rules(**run["rules"])), run["max_nodes"], " ".join(map(str, run["not_certified"]))]
 
 
 TABLES = {
@@ -174,6 +206,8 @@ TABLES = {
         vegas,
         no_move,
         audits,
+        certificates,
+        not_certified,
     )
 }
 FIGURES = {

@@ -21,7 +21,7 @@ def study(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
 
     def run(script, flags):
-        shared = "" if script == "tables" else "--databases databases --jobs 1"
+        shared = "" if script in ("tables", "certificates") else "--databases databases --jobs 1"
         monkeypatch.setattr(sys, "argv", f"{script} --results results {shared} {flags}".split())
         importlib.import_module(script).main()
 
@@ -38,7 +38,8 @@ def test_the_studies_fill_every_table_of_the_results_page(study, monkeypatch):
     monkeypatch.setattr("published.LONELYBOT_DEALS", 40)
     monkeypatch.setattr("published.LONELYBOT_WON", won)
     study("headline", "--deals 40")
-    study("audit", "--deals 40 --wins 5 --losses 3 --plain-nodes 1000")
+    study("audit", "--deals 40 --wins 5")
+    study("certificates", "--deals 22 --only draw-3 vegas-3 --losses 4 --max-nodes 100")
     study("draws", "--deals 5 --max-nodes 1000")
     study("passes", "--deals 5 --max-nodes 1000")
     study("variants", "--deals 3 --open-deals 3 --max-nodes 1000")
@@ -47,6 +48,7 @@ def test_the_studies_fill_every_table_of_the_results_page(study, monkeypatch):
     study("no_move", "--deals 1000")
     assert (summary("draw-3")["winnable"], summary("draw-3")["unknown"]) == (won, 0)
     assert summary("audit-draw-3")["wins"]["agreed"] == 5
+    assert summary("certificates-draw-3")["certified"] == summary("certificates-draw-3")["lost"] > 0
     assert summary("no-move")["no_move"] > 0
 
     shutil.copy(ROOT / "docs" / "results.md", "page.md")
