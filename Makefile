@@ -3,8 +3,8 @@ OLDEST_PYTHON ?= python3.11
 NEWEST_PYTHON ?= python3.15
 BIN := .venv/bin
 QUICK := solver tests/rules_model tests/compiled tests/deals/test_formats.py tests/deals/test_move_text.py \
-	tests/search/test_kernels.py tests/search/test_solver.py tests/analysis/test_blunder.py \
-	tests/players/test_advise.py tests/batch/test_report.py tests/game/test_autosave.py \
+	tests/search/test_solver.py tests/analysis/test_blunder.py \
+	tests/batch/test_report.py tests/game/test_autosave.py \
 	tests/test_command_line.py tests/test_docs.py
 
 .PHONY: demo test quick test-oldest test-newest lint
