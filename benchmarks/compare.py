@@ -25,11 +25,13 @@ import numpy as np
 from tqdm import tqdm
 
 import klondike
+from klondike.cards import DECK, SUITS
 from klondike.cli.options import RuleFlags, rule_options
 from klondike.limits import Limits
-from klondike.notation.formats import write_deal
 from klondike.search.solver import Solver
 from klondike.verdict import VERDICTS
+
+DIGITS = [f"{card.rank:02}{SUITS.index(card.suit) + 1}" for card in DECK]  # by card code
 
 
 class Row(NamedTuple):
@@ -52,7 +54,8 @@ def run_ours(solver: Solver, name: str, numbers: range) -> list[Row]:
 
 
 def run_other(command: list[str], name: str, numbers: range) -> list[Row]:
-    decks = "".join(f"{number} {write_deal(klondike.deal(number), 'digits').strip()}\n" for number in numbers)
+    digits = ("".join(DIGITS[code] for code in deck) for deck in klondike.decks(numbers).tolist())
+    decks = "".join(f"{number} {deck}\n" for number, deck in zip(numbers, digits, strict=True))
     before = sum(os.times()[2:4])
     try:
         output = subprocess.run(command, input=decks, stdout=subprocess.PIPE, text=True, check=True).stdout
