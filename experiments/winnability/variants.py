@@ -13,7 +13,7 @@ OPEN_CELL = ("any-suit", "none")
 
 def main() -> None:
     parser = study.option_parser(__doc__, deals=published.BLAKE_AND_GENT_DEALS)
-    parser.add_argument("--open-deals", type=int, default=20_000, help="for any suit with no spaces")
+    parser.add_argument("--open-deals", type=int, default=10_000, help="for any suit with no spaces")
     parser.add_argument("--open-max-nodes", type=int, default=200_000, help="positions for each of those")
     options = parser.parse_args()
     open_options = argparse.Namespace(
