@@ -107,14 +107,6 @@ def count_kinds(cards: int) -> int:
 
 
 @inlined
-def kinds_short(needed: int, present: int) -> int:
-    """The first twin of each kind that counts more in ``needed`` than in ``present``."""
-    lacks_first = (needed | (needed >> 1)) & ~(present | (present >> 1))
-    lacks_second = (needed & ~present) >> 1
-    return (lacks_first | lacks_second) & FIRST_TWINS
-
-
-@inlined
 def to_parents(kinds: int) -> int:
     """From kinds, or a count, to the kinds that they may lie on."""
     return (kinds << 4) & ALL_CARDS

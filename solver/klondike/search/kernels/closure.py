@@ -1,6 +1,6 @@
 """The cheapest proof of loss: play all that could ever move if slots were never used up."""
 
-from klondike.compiled.bits import lowest_bit, lowest_index, without_lowest
+from klondike.compiled.bits import lowest_bit, without_lowest
 from klondike.compiled.card_sets import extend_up_suits, next_for_home
 from klondike.compiled.decorators import inlined
 from klondike.search.kernels.building import (
@@ -8,6 +8,7 @@ from klondike.search.kernels.building import (
     column_cards,
     extend_down_chains,
 )
+from klondike.search.kernels.make_move import unpin
 from klondike.search.kernels.position import Position
 from klondike.search.kernels.records import Deal, Level
 from klondike.search.kernels.stock import can_recycle, cards_of_stock, reachable_cards
@@ -28,12 +29,7 @@ def closure(deal: Deal, real: Level, position: Position) -> tuple[int, int]:
             if not reached:
                 return position.home | (homeward & (face_up | at_hand)), (face_up | at_hand) & ~pinned
             at_hand |= reached
-        pinned ^= movable
-        while movable:
-            beneath = deal.beneath[lowest_index(movable)]
-            face_up |= beneath
-            pinned |= beneath & deal.pinnable
-            movable = without_lowest(movable)
+        face_up, pinned = unpin(deal, face_up, pinned, movable)
 
 
 @inlined

@@ -118,13 +118,19 @@ def settle(deal: Deal, level: Level, position: Position) -> Position:
         home |= forced
         face_up &= ~forced
         stock &= ~forced
-        unpinned = forced & pinned
-        pinned ^= unpinned
-        while unpinned:
-            turned_up = deal.beneath[lowest_index(unpinned)]
-            face_up |= turned_up
-            pinned |= turned_up & deal.pinnable
-            unpinned = without_lowest(unpinned)
+        face_up, pinned = unpin(deal, face_up, pinned, forced & pinned)
+
+
+@inlined
+def unpin(deal: Deal, face_up: int, pinned: int, cards: int) -> tuple[int, int]:
+    """The face-up and the pinned cards, once the pinned ``cards`` have left their piles."""
+    pinned ^= cards
+    while cards:
+        turned_up = deal.beneath[lowest_index(cards)]
+        face_up |= turned_up
+        pinned |= turned_up & deal.pinnable
+        cards = without_lowest(cards)
+    return face_up, pinned
 
 
 @inlined
