@@ -2,6 +2,8 @@ PYTHON ?= python3
 OLDEST_PYTHON ?= python3.11
 NEWEST_PYTHON ?= python3.15
 BIN := .venv/bin
+# A file's tests stay together and in order, as some share a cluster or a long search.
+PARALLEL ?= --numprocesses logical --maxprocesses 4 --dist loadfile
 QUICK := solver tests/rules_model tests/compiled tests/deals/test_formats.py tests/deals/test_move_text.py \
 	tests/search/test_solver.py tests/analysis/test_blunder.py \
 	tests/batch/test_report.py tests/game/test_autosave.py \
@@ -14,7 +16,7 @@ demo: .venv/installed
 	$(BIN)/klondike batch --deals 10000
 
 test: .venv/installed-dev
-	$(BIN)/pytest
+	$(BIN)/pytest $(PARALLEL) $(TESTS)
 
 # The tests that take a moment each, for use while working.
 quick: .venv/installed-dev
@@ -25,13 +27,13 @@ test-oldest:
 	$(OLDEST_PYTHON) -m venv .venv-oldest
 	.venv-oldest/bin/pip install --quiet uv
 	.venv-oldest/bin/uv pip install --quiet --python .venv-oldest --upgrade --resolution lowest-direct --editable ".[test]"
-	.venv-oldest/bin/pytest $(TESTS)
+	.venv-oldest/bin/pytest $(PARALLEL) $(TESTS)
 
 # The newest Python that numba supports, with the newest of everything.
 test-newest:
 	$(NEWEST_PYTHON) -m venv .venv-newest
 	.venv-newest/bin/pip install --quiet --upgrade --upgrade-strategy eager --editable ".[test]"
-	.venv-newest/bin/pytest $(TESTS)
+	.venv-newest/bin/pytest $(PARALLEL) $(TESTS)
 
 lint: .venv/installed-dev
 	$(BIN)/ruff check .

@@ -2,6 +2,7 @@
 
 import json
 import os
+import signal
 import subprocess
 import sys
 import time
@@ -16,6 +17,14 @@ from klondike.batch.store import Store
 
 RIGGED = str(Path(__file__).with_name("rigged.py"))
 DEADLINE = 180  # generous, as the machine may be busy and the kernels uncompiled
+# Windows sends Ctrl-C to a whole console, and only from within it.
+PRESS_CTRL_C = """
+import ctypes, sys
+system = ctypes.windll.kernel32
+system.FreeConsole()
+assert system.AttachConsole(int(sys.argv[1])) and system.SetConsoleCtrlHandler(None, True)
+assert system.GenerateConsoleCtrlEvent(0, 0)
+"""
 
 
 def wait_until(condition):
@@ -40,6 +49,14 @@ def kill(process):
         for each in [*psutil.Process(process.pid).children(recursive=True), process]:
             with suppress(psutil.NoSuchProcess):
                 each.kill()
+
+
+def press_ctrl_c(process):
+    """Interrupt a process and its children, as their terminal would."""
+    if sys.platform == "win32":
+        subprocess.run([sys.executable, "-c", PRESS_CTRL_C, str(process.pid)], check=True)
+    else:
+        os.killpg(process.pid, signal.SIGINT)
 
 
 def is_running(process):
@@ -68,6 +85,7 @@ class Processes:
             stderr=output,
             text=True,
             start_new_session=True,
+            creationflags=getattr(subprocess, "CREATE_NO_WINDOW", 0),  # on Windows, a console of its own
         )
         self._started.append(process)
         return process
@@ -88,7 +106,7 @@ class Processes:
 
 def finish(process):
     out, err = process.communicate(timeout=DEADLINE)
-    assert "Traceback" not in err
+    assert "Traceback" not in err, err
     return process.returncode, out, err
 
 

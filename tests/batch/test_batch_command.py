@@ -96,6 +96,7 @@ def test_a_closed_pipe_is_quiet(processes):
     process = processes.klondike("batch", "--deals", 10**6, "--csv", "-")
     process.stdout.readline()
     process.stdout.close()
+    process.stdout = None  # on Windows, communicate would try to read it
     assert finish(process)[2] == ""
 
 

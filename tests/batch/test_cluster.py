@@ -1,15 +1,22 @@
 """A real Dask scheduler and workers, which listen on the loopback interface only."""
 
 import json
-import signal
 import socket
-import sys
 from contextlib import closing, suppress
 
 import pytest
 
 import klondike
-from batch.harness import RIGGED, Processes, assert_same_results, finish, kill, stored, wait_until
+from batch.harness import (
+    RIGGED,
+    Processes,
+    assert_same_results,
+    finish,
+    kill,
+    press_ctrl_c,
+    stored,
+    wait_until,
+)
 from klondike import run_batch
 from klondike.batch import cluster
 
@@ -79,15 +86,13 @@ def test_own_deals_and_a_player_that_the_workers_cannot_import(dask):
 
 @pytest.mark.parametrize("ending", ["interrupt", "kill"])
 def test_workers_stop_when_the_client_goes(dask, processes, ending):
-    if ending == "interrupt" and sys.platform == "win32":
-        pytest.skip("Windows cannot send Ctrl-C to one process")
     dask.wait_for_workers(1)
     for mark in dask.processes.marks.iterdir():
         mark.unlink()
     process = processes.klondike("batch", "--scheduler", dask.address, "--first", SLOW_DEAL, "--deals", 1)
     worker = dask.processes.stuck_worker()
     if ending == "interrupt":
-        process.send_signal(signal.SIGINT)
+        press_ctrl_c(process)
     else:
         kill(process)
     assert (finish(process)[0] == 130) == (ending == "interrupt")

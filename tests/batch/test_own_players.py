@@ -1,4 +1,5 @@
 import os
+import signal
 import subprocess
 import sys
 import textwrap
@@ -60,6 +61,23 @@ def test_a_notebooks_function_plays_the_same_games_with_any_workers(monkeypatch,
     games = [klondike.play_game(first_move, klondike.deal(number, Rules(passes=2))) for number in DEALS]
     run = run_batch(DEALS, Rules(passes=2), player=play, jobs=jobs)
     assert (list(run.nodes), run.player) == ([len(game.moves) for game in games], "__main__:play")
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="Windows cannot send Ctrl-C to one process")
+def test_ctrl_c_does_not_reach_a_spawned_worker_that_is_still_starting(monkeypatch, caplog):
+    start = pools.Processes._start_process
+
+    def start_and_interrupt(pool):
+        pipe = start(pool)
+        os.kill(pool._processes[pipe].pid, signal.SIGINT)
+        return pipe
+
+    monkeypatch.setattr(pools, "MAY_FORK", False)
+    monkeypatch.setattr(pools.Processes, "_start_process", start_and_interrupt)
+    before = signal.signal(signal.SIGINT, signal.default_int_handler)  # a background job has it ignored
+    run = run_batch([1, 2], player=lambda view: None, jobs=2)
+    assert signal.signal(signal.SIGINT, before) is signal.default_int_handler
+    assert len(run.deals) == 2 and "died" not in caplog.text
 
 
 def test_a_built_in_player_is_the_same_by_name_as_a_callable_or_wrapped(cli):

@@ -1,5 +1,6 @@
 import csv
 import os
+from contextlib import suppress
 from pathlib import Path
 
 import numpy as np
@@ -70,9 +71,9 @@ def test_the_plot_has_its_three_panels(cli, runs):
 def test_two_outputs_that_are_one_file_are_refused(cli, runs, link):
     Path("x.png").write_text("precious")
     if link:
-        try:
+        with suppress(OSError):
             link("x.png", "y.png")
-        except OSError:
+        if not os.path.lexists("y.png"):  # Windows may refuse, and Wine only pretends
             pytest.skip("links cannot be made here")
     for flags in (f"--csv {'y.png' if link else './x.png'} --plot x.png", "--csv new.png --plot new.png"):
         status, out, err = cli(f"report a.db {flags}")

@@ -1,15 +1,15 @@
 import datetime
-import os
 import random
 import re
-import signal
 import subprocess
 import sys
 import time
 
+import psutil
 import pytest
 
 import klondike
+from batch.harness import is_running, wait_until
 from klondike import Rules, Verdict
 from klondike.game.advisers import Plan
 from klondike.game.assistant import Assistant, Playback
@@ -196,19 +196,22 @@ def test_a_solver_that_dies_is_reported_and_restarted(assist):
     assert "Hint" in settle(assistant)
 
 
-@pytest.mark.skipif(os.name != "posix", reason="needs signals")
 def test_the_solver_ends_with_a_game_that_is_killed():
-    # The solver inherits a pipe, which therefore closes only when the solver has gone.
     script = """
-import functools, os, signal, subprocess, sys
+import os, sys, time
 import klondike
 from klondike.game.advisers import Oracle
-subprocess.Popen = functools.partial(subprocess.Popen, pass_fds=[os.dup(1)])
 oracle = Oracle()
 for _ in oracle.verdict(klondike.deal(4)):
-    __import__("time").sleep(0.01)
-print("numba" in sys.modules, flush=True)
-os.kill(os.getpid(), signal.SIGKILL)
+    time.sleep(0.01)
+print(os.getpid(), "numba" in sys.modules, flush=True)
+input()
 """
-    done = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, timeout=900)
-    assert (done.returncode, done.stdout) == (-signal.SIGKILL, "False\n")
+    pipe = subprocess.PIPE
+    with subprocess.Popen([sys.executable, "-c", script], stdin=pipe, stdout=pipe, text=True) as started:
+        number, has_numba = started.stdout.readline().split()
+        game = psutil.Process(int(number))
+        solver = game.children(recursive=True)
+        game.kill()
+    assert solver and has_numba == "False"
+    wait_until(lambda: not any(map(is_running, solver)))

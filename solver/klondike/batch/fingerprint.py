@@ -29,6 +29,7 @@ _PLAIN_TYPES = (type(None), type(...), bool, int, float, complex, str, range)
 # What Python itself writes into a class, some of it only once the class has been pickled.
 _CLASS_BOOKKEEPING = {"__dict__", "__weakref__", "__module__", "__doc__", "__firstlineno__", "__slotnames__"}
 _CLASS_BOOKKEEPING |= {"__annotations__", "__dataclass_fields__", "__dataclass_params__", "_abc_impl"}
+_CLASS_BOOKKEEPING |= {"__annotate_func__", "__annotations_cache__"}  # from Python 3.14
 
 
 def fingerprint(player: object) -> str:

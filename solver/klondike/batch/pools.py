@@ -17,7 +17,7 @@ from multiprocessing.process import BaseProcess
 from types import ModuleType
 from typing import Any, Protocol
 
-from klondike.batch.interrupts import interrupts_deferred
+from klondike.batch.interrupts import interrupts_deferred, interrupts_ignored
 from klondike.batch.job import Job
 from klondike.batch.records import blank_records
 from klondike.batch.worker import Chunk, Reply, Task, Worker
@@ -165,6 +165,7 @@ class Processes:
             interrupts_deferred(),
             theirs,
             nullcontext() if self._forks else _main_hidden(),
+            nullcontext() if self._forks else interrupts_ignored(),
         ):
             process.start()
             self._processes[ours] = process
