@@ -12,7 +12,9 @@ from klondike.search.audit import audit
 FIRST_DEAL = 400_000_000
 # Each ladder's share of the positions.
 SHARES = {
-    Rules(draw=3): 0.25,
+    Rules(draw=3): 0.2,
+    Rules(draw=3, spaces="none"): 0.025,
+    Rules(draw=3, build="any-suit", spaces="none"): 0.025,
     Rules(draw=1): 0.15,
     Rules(draw=2): 0.05,
     Rules(draw=4): 0.05,

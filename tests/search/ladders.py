@@ -15,5 +15,8 @@ def solvers_for(rules):
     ladders = [(), *((rung,) for rung in rungs), tuple(rungs)]
     tuning = dataclasses.replace(tuning_for(rules, "ladder"), closure=False, patience=0)
     tunings = [dataclasses.replace(tuning, rungs=ladder) for ladder in ladders]
+    if tuning.floating_rank:  # small positions have only high cards
+        floats = dataclasses.replace(tuning, rungs=tuple(rungs), restart_interval=3)
+        tunings += [dataclasses.replace(floats, floating_rank=rank) for rank in (9, 11)]
     hasty = dataclasses.replace(tuning, weights={}, rungs=(), restart_interval=3, closure=True)
     return [Solver(rules, search="plain")] + [Solver(rules, tuning=each) for each in (*tunings, hasty)]

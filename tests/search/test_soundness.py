@@ -11,6 +11,7 @@ import klondike
 from brute_force import TooLarge, can_win
 from cramped import VARIANTS
 from klondike import Rules, Verdict
+from klondike.limits import Limits
 from klondike.search.audit import audit
 from klondike.search.solver import Solver
 from klondike.search.tuning import Rung, tuning_for
@@ -88,6 +89,34 @@ def test_the_position_audit_finds_no_fault_in_a_variant(build, spaces):
     findings = audit(Rules(draw=5, build=build, spaces=spaces), 1500 * SCALE)
     assert findings.faulty_deals == []
     assert findings.confirmed > 100
+
+
+@pytest.mark.parametrize(
+    "rules",
+    [
+        Rules(spaces="none"),
+        Rules(spaces="none", build="any-suit"),
+        Rules(spaces="none", build="any-suit", draw=1, worry_back=False),
+        Rules(spaces="none", build="any-suit", passes=3),
+        Rules(spaces="none", build="same-suit", draw=2),
+    ],
+    ids=str,
+)
+def test_floating_rungs_change_no_verdict_or_score(rules):
+    tuning, limits = tuning_for(rules, "ladder"), Limits(max_nodes=3000)
+    eager = dataclasses.replace(tuning, rungs=tuple(rung._replace(start_after=0) for rung in tuning.rungs))
+    decks = klondike.decks(range(1, 1 + 150 * SCALE))
+    without, *others = (
+        Solver(rules, limits, tuning=dataclasses.replace(eager, floating_rank=rank)).decide_decks(
+            decks, best_score=True
+        )
+        for rank in (0, 3, 8)
+    )
+    for floating in others:
+        assert (floating.home <= without.home_bound).all()
+        assert (without.home <= floating.home_bound).all()
+        assert (floating.home == floating.home_bound).sum() > 40
+        assert floating.nodes.sum() != without.nodes.sum()
 
 
 def test_the_position_audit_notices_a_ladder_that_forbids_a_legal_move():

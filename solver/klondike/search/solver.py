@@ -16,7 +16,7 @@ from klondike.supported_rules import SupportedRules
 from klondike.verdict import VERDICTS, WON, Outcomes, Verdict
 
 # Stored with every result. Raise it with any change to the positions that a search expands.
-SEARCH_VERSION = 2
+SEARCH_VERSION = 3
 
 SUPPORTED_RULES = SupportedRules(
     "the solver",

@@ -32,6 +32,8 @@ class Tuning:
     # Most positions are closed sooner than a rung could find its win, so each gets this many before it asks.
     patience: int = 6
     rungs_play_out: bool = False  # whether a rung must get through its ordered cards to win
+    # Unless this is 0, each rung first asks a copy of itself in which the cards up to this rank float.
+    floating_rank: int = 0
     restart_interval: int = NEVER
     closure: bool = False
     covering: bool = False
@@ -50,16 +52,19 @@ def tuning_for(rules: Rules, search: str) -> Tuning:
     plain = Tuning(weights=weights["real"], rung_weights=weights["rung"], looks_ahead=family != "large_draw")
     if search == "plain":
         return plain
-    return dataclasses.replace(
+    full = dataclasses.replace(
         plain,
         rungs=_ladder(rules),
-        rungs_play_out=rules.spaces == "none",  # kings stay in the stock to the end, and can jam it
         restart_interval=100,
         closure=True,
         covering=True,
         backjumping=True,
         last_card=True,
     )
+    if rules.spaces != "none":
+        return full
+    # Kings stay in the stock to the end and can jam it, and most losses lie in the slots of the high cards.
+    return dataclasses.replace(full, rungs_play_out=True, floating_rank=6, patience=2)
 
 
 def family_of(rules: Rules) -> str:

@@ -6,7 +6,7 @@ from typing import cast
 
 import numpy as np
 
-from klondike.compiled.card_sets import ALL_CARDS
+from klondike.compiled.card_sets import ALL_CARDS, up_to_rank
 from klondike.compiled.records import Records, Row, as_array, dtype_of, new_records
 from klondike.compiled.stock import STOCK_SIZE, stride_of
 from klondike.limits import Limits
@@ -16,6 +16,7 @@ from klondike.search.kernels.goals import WHOLE_DECK
 from klondike.search.kernels.records import (
     ALTERNATE,
     KINGS_ONLY,
+    NO_LEVEL,
     Deal,
     Entry,
     Frame,
@@ -38,7 +39,7 @@ _FIRST_MOVES = 1 << 14
 
 
 def new_workspace(rules: Rules, limits: Limits, tuning: Tuning) -> Workspace:
-    level_count = len(tuning.rungs) + 1
+    level_count = len(tuning.rungs) * (2 if tuning.floating_rank else 1) + 1
     work = Workspace(
         deal=_new_deal(rules),
         progress=new_records(Progress, 1),
@@ -54,7 +55,7 @@ def new_workspace(rules: Rules, limits: Limits, tuning: Tuning) -> Workspace:
     _set_up_deal(work.deal[0], rules, tuning)
     _set_up_levels(work, rules, tuning)
     progress = work.progress[0]
-    progress.real_level = level_count - 1
+    progress.real_level = len(tuning.rungs)
     progress.restart_interval, progress.patience = tuning.restart_interval, tuning.patience
     progress.goal_home = progress.home_bound = WHOLE_DECK
     progress.max_nodes = limits.max_nodes or NEVER
@@ -163,9 +164,13 @@ def _set_up_levels(work: Workspace, rules: Rules, tuning: Tuning) -> None:
     for easier, harder in pairwise(ladder):
         if easier.ordered > harder.ordered or easier.counts_passes > harder.counts_passes:
             raise ValueError(f"{easier} is not easier than {harder}")
-    for index, rung in enumerate(ladder):
+    levels = (*ladder, *tuning.rungs) if tuning.floating_rank else ladder
+    for index, rung in enumerate(levels):
         level = work.levels[index]
-        level.index, level.is_rung = index, index < len(tuning.rungs)
+        level.index, level.is_rung = index, index != len(tuning.rungs)
+        level.floating = up_to_rank(tuning.floating_rank) if index >= len(ladder) else 0
+        level.below = index - 1 if index % len(ladder) else NO_LEVEL
+        level.beside = index + len(ladder) if index + len(ladder) < len(levels) else NO_LEVEL
         level.looks_ahead = tuning.looks_ahead
         level.stops_early = level.is_rung and not tuning.rungs_play_out
         level.ordered = (1 << rung.ordered) - 1

@@ -10,6 +10,7 @@ from klondike.compiled.decorators import inlined
 from klondike.compiled.records import Records
 from klondike.search.kernels.building import (
     empty_columns,
+    floating_cards,
     kinds_of,
     parents_of,
     to_children,
@@ -32,7 +33,8 @@ def own_blame(deal: Deal, level: Level, position: Position, reachable: int) -> i
     undecided = undecided_twins(deal, level, position)
     covered = kinds_of(deal, to_home & ~uncovered & ~undecided)
     unreleased = kinds_of(deal, undecided & homeward_cards(deal, level, position)) if undecided else 0
-    needed = parents_of(deal, to_tableau & ~placeable) | covered | (unreleased & kinds_of(deal, unsafe_home))
+    unplaced = to_tableau & ~placeable & ~floating_cards(deal, level)
+    needed = parents_of(deal, unplaced) | covered | (unreleased & kinds_of(deal, unsafe_home))
 
     # 2. The cards that could supply one, or would come down with those. Any without a place needs a slot too.
     suppliers = known = 0

@@ -26,6 +26,7 @@ from klondike.search.kernels.records import (
     NOTHING,
     SAME_SUIT,
     Deal,
+    Level,
 )
 
 _FIRST_OF_RANK = 0x1111111111111
@@ -112,9 +113,29 @@ def _tally(deal: Deal, cards: int) -> int:
 
 
 @inlined
-def open_kinds(deal: Deal, face_up: int, pinned: int) -> int:
+def floating_cards(deal: Deal, level: Level) -> int:
+    """The cards that take up no slot. Floating rungs are argued only for columns that take no card."""
+    return level.floating if variant_of(deal)[1] == NOTHING else 0
+
+
+@inlined
+def with_parent_in_sight(deal: Deal, level: Level, face_up: int, home: int, stock: int) -> int:
+    """The floating cards that may enter the tableau: a parent is there, at home or in the reserve."""
+    return floating_cards(deal, level) & children_of(deal, face_up | home | (stock & level.reserve))
+
+
+@inlined
+def needless_parents(deal: Deal, level: Level) -> int:
+    """The cards whose children all float, so that they serve them as well from outside the tableau."""
+    floating = floating_cards(deal, level)
+    return floating | card_sets.to_parents(floating)
+
+
+@inlined
+def open_kinds(deal: Deal, level: Level, face_up: int, pinned: int) -> int:
     """The kinds that have a slot, once every card that can lie on a parent does."""
     build, spaces = variant_of(deal)
+    pinned |= floating_cards(deal, level)  # neither sort holds a slot
     if build == ALTERNATE and spaces != ANY_CARD:
         return tableau.open_kinds(face_up, pinned)
     children = _tally(deal, face_up & ~pinned)
@@ -145,14 +166,15 @@ def column_cards(deal: Deal) -> int:
 
 
 @inlined
-def placeable_cards(deal: Deal, face_up: int, pinned: int) -> int:
+def placeable_cards(deal: Deal, level: Level, face_up: int, pinned: int, home: int, stock: int) -> int:
     """The cards for which the tableau has a place."""
     in_column = column_cards(deal) if empty_columns(deal, face_up, pinned) else 0
-    return to_children(deal, open_kinds(deal, face_up, pinned)) | in_column
+    afloat = with_parent_in_sight(deal, level, face_up, home, stock)
+    return to_children(deal, open_kinds(deal, level, face_up, pinned)) | in_column | afloat
 
 
 @inlined
-def safe_cards(deal: Deal, home: int) -> int:
+def safe_cards(deal: Deal, level: Level, home: int) -> int:
     """The cards that no line needs in the tableau, once they are next for home or are there."""
     build, _ = variant_of(deal)
     if build == SAME_SUIT:
@@ -161,4 +183,4 @@ def safe_cards(deal: Deal, home: int) -> int:
         cards = ~(kinds_of(deal, ALL_CARDS & ~home) << 8)  # every card two ranks down is home
     else:
         cards = standard.safe_cards(home, deal.worry_back)
-    return cards & deal.may_be_safe
+    return (cards | needless_parents(deal, level)) & deal.may_be_safe

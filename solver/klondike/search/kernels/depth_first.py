@@ -28,7 +28,7 @@ from klondike.search.kernels.table import ABANDONED, NEW, OPEN
 from klondike.verdict import LOST, WON
 
 _UNANSWERED, _EXPANDED = -1, -2
-_ASKING, _ASKED = -1, 1 << 62  # values of ``Frame.ask_at``
+_ASKING = -1  # as ``Frame.ask_at``: the frame waits for an easier level's answer
 
 
 @inlined
@@ -39,9 +39,9 @@ def begin(work: Workspace, start: Position) -> None:
     progress.depth = 0
     for index in range(len(work.levels)):
         level = work.levels[index]
-        level.below = index - 1 if level.is_rung else NO_LEVEL
         level.newest_open, level.nodes = NO_ENTRY, 0
     real = work.levels[progress.real_level]
+    real.below = NO_LEVEL
     weigh_piles(deal, real, work.weights[real.index])
     restarts.schedule(work, real)
     store(work.start[0], carry_over(deal, real, start))
@@ -76,7 +76,9 @@ def search(work: Workspace, top: int, start: Position) -> int:
             progress.depth -= 1
             continue
         elif frame.ask_at == _ASKING:
-            frame.ask_at = _ASKED
+            # The easier game gave no proof. After the floating rung, the rung below is asked at once.
+            frame.to_ask = level.below if frame.to_ask == level.beside else NO_LEVEL
+            frame.ask_at = 0
         elif answer == WON:
             if not level.is_rung:
                 return WON
@@ -89,14 +91,14 @@ def search(work: Workspace, top: int, start: Position) -> int:
             restarts.restart(work, level)
             frame = frames[progress.depth - 1]
 
-        # 3. Close the frame, ask the level below about it, or try its next move.
+        # 3. Close the frame, ask an easier level about it, or try its next move.
         answer = _UNANSWERED
         if frame.end_move == frame.first_move:
             blame = frame.blame | own_blame(deal, level, load(frame), frame.reachable)
             answer = _close_without_win(work, level, frame, blame)
-        elif progress.nodes >= frame.ask_at and level.below != NO_LEVEL:
+        elif progress.nodes >= frame.ask_at and frame.to_ask != NO_LEVEL:
             frame.ask_at = _ASKING
-            level = work.levels[level.below]
+            level = work.levels[frame.to_ask]
             position = carry_over(deal, level, load(frame))
         else:
             take_best_move(frame, moves)
@@ -164,6 +166,7 @@ def _open_frame(work: Workspace, level: Level, position: Position) -> None:
     frame = work.frames[progress.depth]
     store(frame, position)
     frame.level, frame.ask_at = level.index, progress.nodes + progress.patience
+    frame.to_ask = level.below if level.beside == NO_LEVEL else level.beside
     # One place is kept above a frame's list, so that the move being tried can be put back.
     frame.first_move = frame.end_move = work.frames[progress.depth - 1].end_move + 1 if progress.depth else 0
     progress.depth += 1

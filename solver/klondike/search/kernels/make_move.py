@@ -13,10 +13,12 @@ from klondike.compiled.decorators import inlined
 from klondike.compiled.deposit import CHUNK_BITS
 from klondike.search.kernels.building import (
     kinds_of,
+    needless_parents,
     one_of_each_kind,
     open_kinds,
     safe_cards,
     variant_of,
+    with_parent_in_sight,
 )
 from klondike.search.kernels.position import Position, cards_at_hand, undecided_twins
 from klondike.search.kernels.records import ANY_SUIT, Deal, Level
@@ -77,8 +79,14 @@ def settle(deal: Deal, level: Level, position: Position) -> Position:
     """Make the forced moves until there are none. docs/internals/search.md argues each under "Dominances"."""
     home, face_up, pinned, stock, ordered, cursor = position
     while True:
+        # It costs a floating card nothing to leave its pile.
+        afloat = pinned & with_parent_in_sight(deal, level, face_up, home, stock)
+        if afloat:
+            face_up, pinned = unpin(deal, face_up, pinned, afloat)
+            continue
+
         position = Position(home, face_up, pinned, stock, ordered, cursor)
-        uncovered = open_kinds(deal, face_up, pinned) & face_up
+        uncovered = open_kinds(deal, level, face_up, pinned) & face_up
         undecided = undecided_twins(deal, level, position)
         # If either twin could go home, the real game might now have neither in the tableau.
         released = uncovered & undecided
@@ -93,7 +101,7 @@ def settle(deal: Deal, level: Level, position: Position) -> Position:
 
         # No line needs a safe card in the tableau.
         next_cards = next_for_home(home)
-        safe = next_cards & safe_cards(deal, home)
+        safe = next_cards & safe_cards(deal, level, home)
         # An unpinned card could come straight back. One slot uncovers only one of two twins.
         reversible = next_cards & ~pinned if deal.forces_reversible else 0
         forced = one_of_each_kind(deal, uncovered & (safe | reversible)) | (
@@ -151,4 +159,7 @@ def carry_over(deal: Deal, level: Level, position: Position) -> Position:
     """A position of a harder level as ``level`` sees it, before the forced moves."""
     home, face_up, pinned, stock, ordered, cursor = position
     ordered &= level.ordered
-    return Position(home, face_up, pinned, stock, ordered, normal_cursor(deal, level, ordered, cursor))
+    cursor = normal_cursor(deal, level, ordered, cursor)
+    # Needless parents go back to the reserve, so that positions merge.
+    idle = face_up & level.reserve & needless_parents(deal, level)
+    return Position(home, face_up ^ idle, pinned, stock ^ idle, ordered, cursor)

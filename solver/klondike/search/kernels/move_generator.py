@@ -10,6 +10,7 @@ from klondike.search.kernels.building import (
     children_of,
     empty_columns,
     extend_down_chains,
+    floating_cards,
     kinds_of,
     open_kinds,
     parents_of,
@@ -39,14 +40,14 @@ class Candidates(NamedTuple):
 @inlined
 def find_candidates(deal: Deal, level: Level, position: Position, reachable: int) -> Candidates:
     home, face_up, pinned = position.home, position.face_up, position.pinned
-    safe = safe_cards(deal, home)
-    uncovered = (open_kinds(deal, face_up, pinned) & face_up) | reachable
+    safe = safe_cards(deal, level, home)
+    uncovered = (open_kinds(deal, level, face_up, pinned) & face_up) | reachable
     # A card that can go home does so in place of going to the tableau, if it is safe or can come back.
     better_home = next_for_home(home) & uncovered & (-1 if deal.forces_reversible else safe)
     return Candidates(
         (pinned | reachable) & ~better_home,
         homeward_cards(deal, level, position) & (face_up | reachable),
-        placeable_cards(deal, face_up, pinned),
+        placeable_cards(deal, level, face_up, pinned, home, position.stock),
         uncovered,
         home & ~safe,
     )
@@ -81,10 +82,10 @@ def list_moves(
         )
 
     # 3. The moves for which a slot can be supplied: by a parent, or by a twin that takes over a card's child.
-    has_slot = open_kinds(deal, face_up, pinned)
+    has_slot = open_kinds(deal, level, face_up, pinned)
     placeable_later = extend_down_chains(deal, placeable, supply)
     supply &= placeable_later
-    to_tableau &= children_of(deal, supply) & ~to_children(deal, has_slot)
+    to_tableau &= children_of(deal, supply) & ~to_children(deal, has_slot) & ~floating_cards(deal, level)
     to_tableau |= standalone & supply
     to_home &= ~(uncovered | undecided) & kinds_of(deal, supply)
     while to_tableau | to_home:
@@ -128,7 +129,7 @@ def _list_supplied(
 
     Needs are met from the lowest rank up, so no two cards of a kind are supplied: one slot a kind is enough.
     """
-    has_slot = open_kinds(deal, position.face_up, position.pinned)
+    has_slot = open_kinds(deal, level, position.face_up, position.pinned)
     columns = empty_columns(deal, position.face_up, position.pinned)
     alike = position.stock & level.swappable
     # Each item is two words: the cards chosen so far, and those of them that go to empty columns.

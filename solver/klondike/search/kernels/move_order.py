@@ -74,7 +74,7 @@ def score_move(
 def _score_position(deal: Deal, level: Level, weights: Weights, child: Position, reachable: int) -> int:
     """The forced moves have not been made: they would cost more than all this."""
     home, face_up, pinned, stock, _, cursor = child
-    placeable = placeable_cards(deal, face_up, pinned)
+    placeable = placeable_cards(deal, level, face_up, pinned, home, stock)
     next_cards = next_for_home(home)
     buried = face_down(child) | pinned
     ordered = stock & ~level.reserve

@@ -60,7 +60,7 @@ class VariantDeal(Deal, Variant):
 
 
 class Level(Record):
-    """A rung of the ladder, or the real game, which comes last."""
+    """One game of the ladder. The rungs come first, then the real game, then any floating rungs."""
 
     index: int
     is_rung: bool
@@ -68,9 +68,11 @@ class Level(Record):
     stops_early: bool  # whether it counts a position with no card face down as won
     looks_ahead: bool  # whether a move's score counts the position that it leads to
     ordered: int  # the bits of the stock cards that keep their order
+    floating: int  # the cards, of the lowest ranks, that take up no slot
     start_after: int  # a rung is switched on after so many positions
+    beside: int  # the floating rung that this one asks first, or NO_LEVEL
+    below: int  # the level that this one asks, or NO_LEVEL; the real game's rises as rungs are switched on
     # These depend on the deal.
-    below: int  # the level that this one asks, or NO_LEVEL
     reserve: int  # the stock cards that are always at hand
     swappable: int  # ``reserve``, if this level need not tell its cards of one kind apart
     burden: Annotated[Words, 52]  # what the move order gains when this card leaves its pile
@@ -128,7 +130,8 @@ class Frame(Record):
     cursor: int
     level: int
     entry: int
-    ask_at: int  # the count of positions at which the level below is asked about this one
+    to_ask: int  # the easier level that is to be asked about it next, or NO_LEVEL
+    ask_at: int  # the count of positions at which to ask
     oldest_reached: int  # the oldest open entry that it leads back to: Tarjan's low link
     first_move: int
     end_move: int

@@ -8,7 +8,7 @@ from klondike.compiled.bits import scatter
 from klondike.compiled.decorators import inlined
 from klondike.search.kernels import table
 from klondike.search.kernels.move_order import weigh_piles
-from klondike.search.kernels.records import Frame, Level, Workspace
+from klondike.search.kernels.records import NO_LEVEL, Frame, Level, Workspace
 from klondike.search.kernels.table import ABANDONED
 
 _GROWTH_SHIFT = 6  # the interval grows by a 64th of the positions so far
@@ -27,9 +27,11 @@ def schedule(work: Workspace, real: Level) -> None:
 def switch_on_rung(work: Workspace, real: Level) -> None:
     """From now on the real game asks the next rung up the ladder, about the frames on its path too."""
     real.below += 1
-    weigh_piles(work.deal[0], work.levels[real.below], work.weights[real.below])
+    for index in (real.below, work.levels[real.below].beside):
+        if index != NO_LEVEL:
+            weigh_piles(work.deal[0], work.levels[index], work.weights[index])
     for depth in range(work.progress[0].depth):
-        work.frames[depth].ask_at = 0
+        work.frames[depth].to_ask, work.frames[depth].ask_at = real.below, 0
 
 
 @inlined
