@@ -73,6 +73,7 @@ def test_exactly_the_lost_positions_have_a_certificate(build, spaces):
     [
         Rules(),
         Rules(draw=1, worry_back=False),
+        Rules(draw=1, passes=2),
         Rules(draw=13),
         Rules(draw=7, passes=2),
         Rules(build="same-suit"),
@@ -87,6 +88,14 @@ def test_lost_deals_are_certified(rules):
     )
     for result in itertools.islice((result for result in results if result.verdict == "unwinnable"), 3):
         assert check_certificate(klondike.deal(result.deal, rules), result.certificate) >= 1
+
+
+@pytest.mark.parametrize(
+    ("number", "rules"), [(3, Rules(draw=1, passes=1)), (4, Rules(passes=3)), (7285, Rules(draw=1))], ids=str
+)
+def test_the_writer_needs_few_positions(number, rules):
+    """Each takes thousands without gaps in the stock, patience with the rungs, or the floating rungs."""
+    assert certificates.certify(klondike.deal(number, rules), Budget(Limits(max_nodes=1000))).text
 
 
 def test_a_proof_is_refused_for_winnable_neighbours():
@@ -120,6 +129,14 @@ def test_a_proof_under_harsher_rules_is_refused_however_it_is_mutated(number, ha
     found = [claim._replace(recycles=float("inf")) for claim in found]
     for _ in range(30):
         assert not is_accepted(board, [mutated(c, chance) if chance.random() < 0.2 else c for c in found])
+
+
+def test_a_proof_for_one_pass_is_refused_for_two():
+    found = claims_of(certify(klondike.deal(4, Rules(draw=1, passes=1))))
+    board = klondike.deal(4, Rules(draw=1, passes=2))
+    assert is_winnable(board)
+    for recycles in ([1], [0, 1]):
+        assert not is_accepted(board, [claim._replace(recycles=left) for claim in found for left in recycles])
 
 
 def test_invented_claims_prove_no_winnable_position():
@@ -160,6 +177,11 @@ def test_a_missing_claim_is_named_by_the_move_that_escapes(cli):
     assert "from claim " in outcome.out
     assert " escapes." in outcome.out
     assert "no claim covers" in cli("verify 22 --certificate -", typed="\n".join(lines[:3])).out
+
+
+def test_no_claims_prove_nothing():
+    for number in (2, 15):  # a won deal, and one that the closure settles
+        assert not is_accepted(klondike.deal(number), [])
 
 
 def test_the_commands_agree_on_a_game_in_progress(cli):
@@ -229,16 +251,17 @@ def test_a_file_is_read_however_it_was_saved(tmp_path):
 
 
 def test_the_limits_on_size_hold(tmp_path, monkeypatch):
-    board = klondike.deal(22)
-    (tmp_path / "proof").write_text(certify(board), encoding="utf-8")
-    for module, limit, error in [
-        (claims, "MAX_SUPPLIES", NotProvedError),
-        (certificate, "MAX_CLAIMS", UnreadableError),
-        (certificates, "MAX_CHARACTERS", UnreadableError),
+    board = klondike.deal(79)  # its proof has moves that need a supply
+    (tmp_path / "proof").write_text(text := certify(board), encoding="utf-8")
+    for module, limit, error, words in [
+        (claims, "MAX_SUPPLIES", NotProvedError, "has over"),
+        (certificate, "MAX_CLAIMS", UnreadableError, "more than"),
+        (certificates, "MAX_CHARACTERS", UnreadableError, "is over"),
     ]:
         monkeypatch.setattr(module, limit, 0)
-        with pytest.raises(error, match=r"over|more than"):
-            check_certificate(board, tmp_path / "proof")
+        for source in (tmp_path / "proof", text):
+            with pytest.raises(error, match=rf"{words} \d"):
+                check_certificate(board, source)
 
 
 def test_every_rule_is_declared():

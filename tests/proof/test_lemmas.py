@@ -3,6 +3,7 @@
 import itertools
 import math
 import random
+from collections import Counter
 
 import pytest
 
@@ -31,6 +32,12 @@ def more_general(start, real, chance):
 
     row = start.row(real.stock).cards
     stock = sum(row[: chance.choice([0, len(row), chance.randint(0, len(row))])])
+    reach = real.reach & stock
+    if start.rules.draw == 1:  # any cards may be left out. One that is in reach may uncover those before it
+        stock = some(stock, chance.choice([1, 0.5]))
+        waste_top = next((place for place, card in enumerate(row) if card & real.reach), len(row))
+        uncovered = [card for card in row[: waste_top + 1] if card & stock][-1:]
+        reach = real.reach & stock | sum(uncovered)
     floating = some(ALL_CARDS & ~stock, chance.choice([0, 0, 0.1, 0.4]))
     reserve = (real.stock & ~stock | some(real.built | real.home, chance.choice([0, 0.3, 0.8]))) & ~floating
     in_place = ~(floating | reserve)
@@ -42,7 +49,7 @@ def more_general(start, real, chance):
         home=(real.home | sent_home) & in_place,
         reserve=reserve,
         floating=floating,
-        reach=real.reach & stock,
+        reach=reach,
         recycles=real.recycles + chance.choice([0, 0, 1]),
     )
 
@@ -95,6 +102,26 @@ def test_a_claim_covers_each_real_move_or_has_a_step_that_does(build, spaces, mo
             assert any(start.covers(successor, child) for successor in successors)
             followed += not start.covers(claim, child)
     assert followed >= 50
+
+
+@pytest.mark.parametrize(
+    "rules", [Rules(draw=1, passes=1), Rules(draw=1, passes=2), Rules(passes=2)], ids=str
+)
+def test_a_claim_with_gaps_in_its_stock_covers_only_what_it_can_follow(rules):
+    accepted = Counter()
+    for seed in range(8):
+        chance = random.Random(seed)
+        for start, real, children in walk(klondike.deal(seed, rules), chance, 40):
+            gaps = sum(card for card in each(real.stock) if chance.random() < 0.3)
+            reach = real.reach | chance.choice([0, real.stock & chance.getrandbits(52)])
+            claim = real._replace(stock=real.stock & ~gaps, floating=gaps, reach=reach & ~gaps)
+            is_covered = start.covers(claim, real)
+            accepted[is_covered] += 1
+            if is_covered:
+                successors = [claim, *(start.after(claim, step) for step in start.steps(claim))]
+                assert all(any(start.covers(one, child) for one in successors) for child in children)
+    assert accepted[False] >= 20
+    assert accepted[True] >= 100 or rules.draw > 1
 
 
 @pytest.mark.parametrize("build", BUILDS)

@@ -73,6 +73,7 @@ def check_certificate(board: Board, source: str | os.PathLike[str]) -> int:
     if not isinstance(source, str | os.PathLike):
         raise KlondikeError(f"a certificate is a text or a path, not {type(source).__name__}")
     if isinstance(source, str) and "\n" in source:
+        _require_size(len(source))
         read = certificate.read(plain(source).split("\n"))
     else:
         with naming_errors(source):
@@ -81,13 +82,16 @@ def check_certificate(board: Board, source: str | os.PathLike[str]) -> int:
     return len(read.lines)
 
 
+def _require_size(characters: int) -> None:
+    if characters > MAX_CHARACTERS:
+        raise UnreadableError(f"the certificate is over {MAX_CHARACTERS // 10**6} MB")
+
+
 def _lines_in(source: Source) -> Iterator[str]:
-    too_large = UnreadableError(f"the file is over {MAX_CHARACTERS // 10**6} MB")
-    if os.path.isfile(source) and os.path.getsize(source) > MAX_CHARACTERS:
-        raise too_large
+    if os.path.isfile(source):
+        _require_size(os.path.getsize(source))
     size = 0
     for piece in read_pieces(source):
         size += len(piece)
-        if size > MAX_CHARACTERS:  # a pipe has no size to ask for
-            raise too_large
+        _require_size(size)  # a pipe has no size to ask for
         yield from plain(piece).removesuffix("\n").split("\n")

@@ -8,16 +8,16 @@ import functools
 import math
 from collections import defaultdict
 from collections.abc import Callable
-from dataclasses import dataclass, field
 from typing import NamedTuple
 
+from klondike.analysis.claim_table import ClaimTable, Proven
 from klondike.board import STOCK_SIZE, Board
 from klondike.cards import ACE, DECK, KING
 from klondike.proof.certificate import Line
 from klondike.proof.claims import ALL_CARDS, HIGHER, LOWER, Claim, Start, Step, Tableau, each, set_of
 
 _ACES = set_of(card for card in DECK if card.rank == ACE)
-_NODES_BEFORE_RESTART = 2_000
+_PATIENCE = 6  # positions spent on one, before an easier game is asked about it
 
 
 class Rung(NamedTuple):
@@ -26,33 +26,6 @@ class Rung(NamedTuple):
     ordered: int  # the prefix of the stock that keeps its order; the rest is in reserve
     counts_passes: bool = False
     floats: int = 0  # the cards that float as soon as they could go home, safe or not
-
-
-# They cost more than they save on most deals, but spare a hard one the many ways to worry low cards back.
-_FLOATING_RUNGS = [Rung(0, floats=set_of(card for card in DECK if card.rank <= rank)) for rank in (KING, 8)]
-
-
-class _Restart(Exception):
-    """The search has proved hard, and starts again with more rungs."""
-
-
-@dataclass(eq=False, slots=True)
-class Proven:
-    """A claim, and the claims that cover its moves."""
-
-    claim: Claim
-    hints: list["Proven"] = field(default_factory=list)
-
-
-@dataclass(eq=False, slots=True)
-class _Node:
-    """A position under study. By card: its ``steps``, and the cards that keep it from others (``blame``)."""
-
-    position: Claim
-    proven: Proven  # its claim is filled in once the position is lost
-    steps: dict[int, list[Step]] = field(default_factory=dict)
-    blame: dict[int, int] = field(default_factory=dict)
-    examined: int = 0  # the cards whose steps have been followed
 
 
 class _BlamingStart(Start):
@@ -75,6 +48,29 @@ class _BlamingStart(Start):
         return lacking
 
 
+class _Node:
+    """A position under study. A card's steps and blame are worked out when they are first wanted."""
+
+    def __init__(self, start: _BlamingStart, position: Claim) -> None:
+        self.position = position
+        self.proven = Proven(position)  # its claim is filled in once the position is lost
+        self.examined = 0  # the cards whose steps have been followed
+        self.movers = start.movers(position)
+        self._start, self._tableau = start, start.tableau(position)
+        self._known: dict[int, tuple[list[Step], int]] = {}
+
+    def steps(self, cards: int) -> list[Step]:
+        return [step for card in each(cards & self.movers) for step in self.steps_and_blame(card)[0]]
+
+    def steps_and_blame(self, mover: int) -> tuple[list[Step], int]:
+        """The steps that it has, and the cards that keep it from others."""
+        if mover not in self._known:
+            start = self._start
+            start.blame, start.tops_in_play = 0, start.tops(self.position.piles)
+            self._known[mover] = list(start.steps_of(mover, self.position, self._tableau)), start.blame
+        return self._known[mover]
+
+
 class ClaimSearch:
     """Looks for claims that prove ``board`` lost. ``on_node`` is called for each position, and may raise."""
 
@@ -84,17 +80,15 @@ class ClaimSearch:
         self._nodes = 0
         self._ladder = _ladder_for(self._start)
         self._pile_of = {card: sum(pile) for pile in self._start.piles for card in pile}
-        self._lost: dict[tuple[int, int], list[Proven]] = defaultdict(list)  # by piles and stock
-        self._won: dict[tuple[tuple[int, int], int], list[Claim]] = defaultdict(list)
+        self._lost = ClaimTable(self._start)
+        self._won: dict[tuple[int, int, int], list[Claim]] = defaultdict(list)  # by piles, stock and level
+        self._wins_below = [0] * len(self._ladder)  # by level: how often the rung below it was asked in vain
         self._safe_cards = functools.cache(self._find_safe_cards)
 
     def run(self) -> list[Line] | None:
         """The lines of a certificate, or ``None`` if a win turned up."""
-        try:
-            root = self._prove_start()
-        except _Restart:
-            self._ladder = _FLOATING_RUNGS + self._ladder
-            root = self._prove_start()
+        attempts = (self._prove_in(self._start.claim, level) for level in range(len(self._ladder)))
+        root = next(filter(None, attempts), None)
         if root is None:
             return None
         used, numbers = [root], {root: 1}
@@ -105,32 +99,26 @@ class ClaimSearch:
                     numbers[hint] = len(used)
         return [Line(numbers[p], p.claim, [numbers[hint] for hint in dict.fromkeys(p.hints)]) for p in used]
 
-    def _prove_start(self) -> Proven | None:
-        top = len(self._ladder) - 1
-        return self._prove(self._settled(self._relaxed(self._start.claim, top), top), top)
+    def _prove_in(self, position: Claim, level: int) -> Proven | None:
+        return self._prove(self._settled(self._relaxed(position, level), level), level)
 
     def _prove(self, position: Claim, level: int) -> Proven | None:
         """A claim that covers a settled ``position`` of the rung at ``level``, or ``None`` if it is won."""
-        key, rung = (position.piles, position.stock), self._ladder[level]
-        if key == (0, 0):
+        key = position.piles, position.stock, level
+        if self._is_at_goal(position, level):
             return None
-        covers = self._start.covers
-        for known in self._lost.get(key, ()):
-            if covers(known.claim, position):
-                return known
-        if any(covers(position, won) for won in self._won.get((key, rung.floats), ())):
+        if any(self._start.covers(position, won) for won in self._won.get(key, ())):
             return None
-        proven = None
-        easier = self._relaxed(position, level - 1) if level else None
-        if easier:
-            proven = self._prove(self._settled(easier, level - 1), level - 1)
-        if not proven and (easier != position or self._ladder[level - 1].floats):
-            proven = self._expand(position, level)
-        if proven:
-            self._lost[key].append(proven)
-        else:
-            self._won[key, rung.floats].append(position)
+        proven = self._lost.covering(position) or self._expand(position, level)
+        if not proven:
+            self._won[key].append(position)
         return proven
+
+    def _is_at_goal(self, position: Claim, level: int) -> bool:
+        """An easier game may err toward a win. It stops with no card face down, unless kings can jam it."""
+        if level == len(self._ladder) - 1 or self._start.rules.spaces == "none":
+            return not position.piles | position.stock
+        return position.piles == self._start.tops(position.piles)
 
     def _expand(self, position: Claim, level: int) -> Proven | None:
         """Follow the steps of the cards to blame, until they blame no others.
@@ -139,13 +127,12 @@ class ClaimSearch:
         lead to form a group, which is proven lost as a whole.
         """
         start, first = self._start, self._node(position)
-        group = [first]
+        group, ask_at, wins_below = [first], self._nodes + _PATIENCE, self._wins_below[level]
         blamed, kept = self._knot(first), 0  # cards that are kept need not keep their order in the stock
         if not blamed:
-            dealt = position.piles | position.stock
-            taking = [step for card in each(dealt) for step in first.steps.get(card, ())]
+            taking = first.steps(position.piles) or first.steps(position.stock)
             if not taking:
-                blamed = next(each(start.movers(position) & dealt))
+                blamed = next(each(first.movers & (position.piles | position.stock)))
             else:
                 step = min(taking, key=functools.partial(self._rank, position))
                 child = self._prove(self._settled(start.after(position, step), level), level)
@@ -155,9 +142,14 @@ class ClaimSearch:
 
         while node := next((node for node in group if blamed & ~node.examined), None):
             blamed = self._with_causes(node, blamed)
-            steps = [step for card in each(blamed & ~node.examined) for step in node.steps.get(card, ())]
+            steps = node.steps(blamed & ~node.examined)
             node.examined = blamed
             for step in sorted(steps, key=functools.partial(self._rank, node.position)):
+                # If the rung below has won from here or from a later position, it need not be asked.
+                if level and self._nodes >= ask_at and wins_below == self._wins_below[level]:
+                    if proven := self._prove_in(position, level - 1):
+                        return proven
+                    self._wins_below[level] += 1
                 after = self._settled(start.after(node.position, step), level)
                 if (after.piles, after.stock) == (position.piles, position.stock):
                     member = next((other for other in group if start.covers(other.position, after)), None)
@@ -173,51 +165,46 @@ class ClaimSearch:
                 kept |= child.claim.reserve & position.stock
         for node in group:
             node.proven.claim = _claim_of(node.position, blamed, kept)
-        self._lost[position.piles, position.stock] += [node.proven for node in group[1:]]
+            self._lost.add(node.proven)
         return first.proven
 
     def _node(self, position: Claim) -> _Node:
         self._on_node()
         self._nodes += 1
-        if self._nodes == _NODES_BEFORE_RESTART:
-            raise _Restart
-        start, node = self._start, _Node(position, Proven(position))
-        tableau = start.tableau(position)
-        start.tops_in_play = start.tops(position.piles)
-        for card in each(start.movers(position)):
-            start.blame = 0
-            if steps := list(start.steps_of(card, position, tableau)):
-                node.steps[card] = steps
-            node.blame[card] = start.blame
-        return node
+        return _Node(self._start, position)
 
     def _knot(self, node: _Node) -> int:
         """Cards that have no steps and blame only each other, or 0."""
-        moving = sum(node.steps)
-        for top in each(self._start.tops(node.position.piles) & ~moving):
-            cards = self._with_causes(node, top, moving)
-            if not cards & moving:
+        failed = 0
+        for top in each(self._start.tops(node.position.piles)):
+            if cards := self._with_causes(node, top, knot_without=failed):
                 return cards
-            moving |= top
+            failed |= top
         return 0
 
-    def _with_causes(self, node: _Node, cards: int, give_up_at: int = 0) -> int:
-        """``cards``, with all that must keep their places so that these get no new steps."""
+    def _with_causes(self, node: _Node, cards: int, knot_without: int | None = None) -> int:
+        """``cards``, with all that must keep their places so that these get no new steps.
+
+        With ``knot_without``, it is 0 if that takes in one of those cards, or any that has a step.
+        """
         start, position = self._start, node.position
         in_play = position.piles | position.stock | position.built
         returning = position.home if start.rules.worry_back and not start.supplies_home else 0
         tops, done = start.tops(position.piles), node.examined
-        while not cards & give_up_at and (waiting := cards & (in_play | returning) & ~done):
+        while waiting := cards & (in_play | returning) & ~done:
             card = waiting & -waiting
             done |= card
             if card & position.stock:
-                cards |= self._stock_up_to(card, position)
+                cards |= self._holding_in_stock(card, position)
             elif card & position.piles:
                 cards |= tops & self._pile_of[card]
             elif card & returning:
                 cards |= returning & HIGHER[card]
-            if card in node.blame:
-                cards |= node.blame[card]
+            if card & node.movers:
+                steps, blame = node.steps_and_blame(card)
+                if knot_without is not None and (steps or card & knot_without):
+                    return 0
+                cards |= blame
                 blockers = LOWER[card] & in_play  # any one of them keeps the card from going home
                 if blockers and not blockers & cards:
                     cards |= self._cheapest(blockers, node, cards)
@@ -229,7 +216,7 @@ class ClaimSearch:
 
         def cost_of_buried(card: int) -> tuple[bool, int]:
             top = self._start.tops(position.piles) & self._pile_of[card]
-            return not top & blamed, len(node.steps.get(top, ()))
+            return not top & blamed, len(node.steps(top))
 
         if buried := blockers & position.piles:
             return min(each(buried), key=cost_of_buried)
@@ -237,23 +224,22 @@ class ClaimSearch:
             return max(each(built))
         return next(card for card in self._start.row(position.stock).cards if card & blockers)
 
-    def _stock_up_to(self, card: int, position: Claim) -> int:
-        """The shortest prefix of the stock that holds ``card`` and ends in a card that is in reach now."""
+    def _holding_in_stock(self, card: int, position: Claim) -> int:
+        """The stock as far as the first card in reach from ``card`` on. At draw 1, just those two."""
         row = self._start.row(position.stock)
         reach = position.reach | row.last
-        cards = 0
-        for other in row.cards:
-            cards |= other
-            if cards & card and other & reach:
-                break
-        return cards
+        end = next(other for other in row.cards[row.cards.index(card) :] if other & reach)
+        return card | end if self._start.rules.draw == 1 else position.stock & self._start.row(end).span
 
     def _rank(self, position: Claim, step: Step) -> tuple[int, ...]:
         """Steps that are likely to win come first, since a rung is more often won than lost."""
         card, homeward, supply = step
         if card & position.piles:
             return 0, supply.bit_count(), -(self._pile_of[card] & position.piles).bit_count(), not homeward
-        return 1, supply.bit_count(), not homeward
+        if card & position.stock:  # the sooner it comes, the less of the pass is given up
+            place = self._start.order.index(card)
+            return 1, not card & position.reach, place, supply.bit_count(), not homeward
+        return 2, supply.bit_count(), not homeward
 
     def _relaxed(self, position: Claim, level: int) -> Claim:
         ordered, counts_passes, _ = self._ladder[level]
@@ -328,8 +314,11 @@ def _claim_of(position: Claim, blamed: int, kept: int) -> Claim:
 
 def _ladder_for(start: Start) -> list[Rung]:
     """The last rung is as hard as the real game. At draw 1, the stock's order matters only under a limit."""
-    is_draw_1 = start.rules.draw == 1
-    easy, hard = ((0,), (12, STOCK_SIZE)) if is_draw_1 else ((0, 3), (6, 12, STOCK_SIZE))
-    has_limit = start.rules.passes is not None
+    is_draw_1, has_limit = start.rules.draw == 1, start.rules.passes is not None
+    if is_draw_1 and start.rules.passes == 1:  # blame alone finds which stock cards need their order
+        return [Rung(start.claim.stock, counts_passes=True)]
+    # These spare a proof the many ways to worry low cards back.
+    floating = [Rung(0, floats=set_of(card for card in DECK if card.rank <= rank)) for rank in (KING, 8)]
+    easy, hard = ((0,), (STOCK_SIZE,)) if is_draw_1 else ((0, 3), (6, 12, STOCK_SIZE))
     counts = easy if is_draw_1 and not has_limit else easy + hard
-    return [Rung(sum(start.order[:count]), has_limit and count in hard) for count in counts]
+    return floating + [Rung(sum(start.order[:count]), has_limit and count in hard) for count in counts]

@@ -94,6 +94,7 @@ class Start:
         self.kind_parents = {kind: self.parents[card] for card, kind in self.kind.items()}
         self.tops = functools.lru_cache(1 << 16)(self._tops)
         self.row = functools.lru_cache(1 << 16)(self._row)
+        self.unreached = functools.lru_cache(1 << 16)(self._unreached)
 
         piled, stock, home = sum(map(sum, self.piles)), sum(self.order), set_of(board.home_cards())
         self.claim = Claim(
@@ -120,7 +121,8 @@ class Start:
             return False
         row = self.row(claim.stock)
         reach = claim.reach | row.last | (row.fresh_reach if claim.recycles - 1 >= other.recycles else 0)
-        return other.stock & row.span == claim.stock and not other.reach & claim.stock & ~reach
+        in_order = claim.stock if self.rules.draw == 1 else row.span  # else a gap would shift the draws
+        return other.stock & in_order == claim.stock and not other.reach & self.unreached(claim.stock, reach)
 
     def steps(self, claim: Claim) -> Iterator[Step]:
         """Every move from ``claim`` that might leave what it covers (lemma 4)."""
@@ -225,6 +227,14 @@ class Start:
             return Row([], 0, 0, 0)
         span = sum(self.order[: self.order.index(cards[-1]) + 1])
         return Row(cards, cards[-1], self._reach_from(cards, 0), span)
+
+    def _unreached(self, stock: int, reach: int) -> int:
+        """Each card of ``stock`` that is out of ``reach``, with all from there to the next (lemma 2)."""
+        cards, is_reached = 0, True
+        for card in self.order:
+            is_reached = bool(card & reach) if card & stock else is_reached
+            cards |= 0 if is_reached else card
+        return cards
 
     def _reach_from(self, cards: list[int], cursor: int) -> int:
         """What whole draws turn up, with so many of ``cards`` in the waste, its top included (lemma 2)."""
