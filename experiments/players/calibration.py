@@ -19,7 +19,7 @@ from klondike.players import Player, advise, calibration
 
 CHANCE_EDGES = (0, 0.02, 0.1, 0.3, 0.5, 0.7, 0.9, 1)
 HOME_EDGES = (0, 5, 10, 20, 35, 52)
-STAGES = 12
+EARLY, LATE = range(12), range(12, 19)  # the twenty-firsts of the unseen cards that have shown
 
 
 class Trial(NamedTuple):
@@ -40,10 +40,10 @@ def shuffled(seen: Board, shuffler: random.Random) -> Board:
     return Board(columns=columns, stock=stock, waste=waste, **kept)
 
 
-def trial_of(player: Player, number: int, games: int, best_score: bool) -> Trial | None:
+def trial_of(player: Player, number: int, stages: range, games: int, best_score: bool) -> Trial | None:
     board = klondike.deal(number, player.rules)
     unseen = len(board.view().unseen_cards())
-    stage = unseen - (number % STAGES) * unseen // 21
+    stage = unseen - stages[number % len(stages)] * unseen // 21
     moves = iter(player.play(board) if stage < unseen else [])
     while len(board.view().unseen_cards()) > stage:
         if not (move := next(moves, None)):
@@ -90,6 +90,7 @@ def print_fit(trials: list[Trial]) -> None:
 @click.option("--draw", "draws", type=click.IntRange(1, 7), multiple=True, default=range(1, 8))
 @click.option("--passes", "limits", type=click.IntRange(1, 7), multiple=True, help="Without it, unlimited.")
 @click.option("--best-score", is_flag=True, help="Advise and play for cards home.")
+@click.option("--late", is_flag=True, help="Take the positions once more than half has shown.")
 @click.option("--deals", default=50, show_default=True, help="For each set of rules.")
 @click.option("--games", default=5, show_default=True, help="Played on from each position.")
 @click.option("--first", default=1_000_000, show_default=True, help="The first deal.")
@@ -98,6 +99,7 @@ def main(
     draws: tuple[int, ...],
     limits: tuple[int, ...],
     best_score: bool,
+    late: bool,
     deals: int,
     games: int,
     first: int,
@@ -106,8 +108,12 @@ def main(
     trials, numbers = [], itertools.count(first)
     for draw, passes in itertools.product(draws, limits or [None]):
         player = Player("expert", klondike.Rules(draw=draw, passes=passes), best_score or passes is None)
-        found = (trial_of(player, next(numbers), games, best_score) for _ in range(deals))
+        found = (
+            trial_of(player, next(numbers), LATE if late else EARLY, games, best_score) for _ in range(deals)
+        )
         trials += [trial for trial in found if trial]
+    if not trials:
+        raise click.ClickException("no game lasted to its position; give more --deals")
     chances, mean_homes, _, homes = (np.array(column) for column in zip(*trials, strict=True))
     print_bands("Chance, %", 100 * chances, 100 * (homes == 52).mean(axis=1), 100 * np.array(CHANCE_EDGES))
     print_bands("Cards home", mean_homes, homes.mean(axis=1), np.array(HOME_EDGES))

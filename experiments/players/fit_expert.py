@@ -1,16 +1,18 @@
 """Fit one of the expert's value networks by self-play.
 
-Each round plays new deals with the network alone, under the next of the given rules, and then learns from the
-positions of the last few rounds. docs/internals/players.md has the commands that made the shipped weights.
+Each round plays new deals with the network alone, under the next of the given rules, and then learns: under a
+pass limit from each of its positions once, and otherwise from those of the last few rounds.
+docs/internals/players.md has the commands that made the shipped weights.
 """
 
+import math
 import time
 from pathlib import Path
 
 import click
 import numpy as np
 import self_play
-from learning import BATCH, Learner, new_lessons
+from learning import BATCH, Learner, Window, new_lessons
 
 import klondike
 from klondike.compiled.records import as_array, new_record, new_records
@@ -25,6 +27,7 @@ from klondike.players.pass_limit.choices import DECK_SIZE, Choices
 from klondike.players.pass_limit.features import HOME_OUTPUT
 
 HOME_LOSS_WEIGHT = 3.0  # against 1 for the chance: the choices are made by it
+REUSE = 2  # with unlimited passes, the times that a position is learned from, on average
 
 
 def first_weights(start: Path | None, is_limited: bool, generator: np.random.Generator) -> Floats:
@@ -36,7 +39,7 @@ def first_weights(start: Path | None, is_limited: bool, generator: np.random.Gen
         given[SECOND_LAYER:BIAS] = generator.normal(0, WIDTH**-0.5, (WIDTH, WIDTH))
         given[OUTPUT] = generator.normal(0, WIDTH**-0.5, WIDTH)
     weights[: len(given)] = given
-    if len(given) < len(weights):
+    if len(given) == ROW_COUNT < len(weights):
         weights[HOME_OUTPUT] = weights[OUTPUT]
     return weights
 
@@ -47,7 +50,7 @@ def first_weights(start: Path | None, is_limited: bool, generator: np.random.Gen
     "--draw", "draws", type=click.IntRange(1, 7), multiple=True, default=[3], help="May be repeated."
 )
 @click.option("--passes", "limits", type=click.IntRange(1, 7), multiple=True, help="May be repeated.")
-@click.option("--games", type=click.IntRange(10_000), default=1_000_000, show_default=True)
+@click.option("--games", type=click.IntRange(1), default=1_000_000, show_default=True)
 @click.option("--first", type=click.IntRange(0), default=200_000_000, help="The first deal, and the seed.")
 @click.option(
     "--rate", default=1e-3, show_default=True, help="The learning rate, which falls evenly to zero."
@@ -59,8 +62,14 @@ def first_weights(start: Path | None, is_limited: bool, generator: np.random.Gen
 @click.option("--noise", default=0.01, show_default=True, help="On each choice's value, for exploring.")
 @click.option("--wild", default=0.02, show_default=True, help="The share of choices made at random.")
 @click.option("--trace", default=0.6, show_default=True, help="Lambda.")
-@click.option("--reuse", default=2.0, show_default=True, help="Times that a position is learned from.")
-@click.option("--round", "round_games", default=2_000, show_default=True, help="Games in a round.")
+@click.option(
+    "--round",
+    "round_games",
+    type=click.IntRange(1),
+    default=2_000,
+    show_default=True,
+    help="Games in a round.",
+)
 def fit(
     output: Path,
     draws: tuple[int, ...],
@@ -73,30 +82,34 @@ def fit(
     noise: float,
     wild: float,
     trace: float,
-    reuse: float,
     round_games: int,
 ) -> None:
     generator = np.random.default_rng(first)
     self_play.seed_choices(first)
     variants = [klondike.Rules(draw=draw, passes=passes) for passes in limits or [None] for draw in draws]
     outputs = {OUTPUT: 1.0, HOME_OUTPUT: HOME_LOSS_WEIGHT} if limits else {OUTPUT: 1.0}
-    learner = Learner(first_weights(start, bool(limits), generator), outputs, generator)
+    learner = Learner(first_weights(start, bool(limits), generator), outputs)
+    window = None if limits else Window(len(outputs))
     play = self_play.under_limit if limits else self_play.without_limit
     memory = (new_records(Walk, 2), new_record(Choices), learner.layers, learner.weights)
     lessons = new_lessons(self_play.MAX_DECISIONS * round_games, len(outputs))
     chosen = np.zeros((len(lessons.targets), len(outputs) + 1), np.float32)
     style = self_play.Style(breadth, noise, wild, trace)
-    rounds = games // round_games
+    rounds = math.ceil(games / round_games)
     homes, errors = [], []
     for number in range(rounds):
         rules = variants[number % len(variants)]
         numbers = range(first + number * round_games, first + (number + 1) * round_games)
         deals = deals_of_decks(klondike.decks(numbers), rules.passes)
         count = play(deals, new_setting(rules, bool(limits)), *memory, style, lessons, chosen)
-        learner.keep(lessons, count)
         homes.append(as_array(deals)["home_count"])
-        for _ in range(int(reuse * count) // BATCH + 1):
-            errors.append(learner.learn(rate * (1 - number / rounds)))
+        if window:
+            window.keep(lessons, count)
+            batches = [window.batch(generator) for _ in range(REUSE * count // BATCH + 1)]
+        else:
+            batches = np.array_split(generator.permutation(count), count // BATCH + 1)
+        source, falling_rate = window.lessons if window else lessons, rate * (1 - number / rounds)
+        errors += [learner.learn(source, batch, falling_rate) for batch in batches]
         if len(homes) == max(5, rounds // 25) or number == rounds - 1:
             click.echo(
                 f"{(number + 1) * round_games:9,} games  won {np.mean(np.equal(homes, DECK_SIZE)):.2%}  "

@@ -2,10 +2,10 @@
 
 from typing import NamedTuple
 
-import numba
 import numpy as np
 from numpy.typing import NDArray
 
+from klondike.compiled.decorators import kernel, subroutine
 from klondike.compiled.records import Words
 from klondike.players.expert.features import MAX_FEATURES
 from klondike.players.expert.network import BIAS, SECOND_LAYER, Layers, estimate, new_layers, output
@@ -16,31 +16,25 @@ KEPT_LESSONS = 1_000_000
 BATCH = 2_048
 WEIGHT_DECAY = 0.03
 
-compiled = numba.njit(error_model="numpy", _nrt=False)
-
 
 class Lessons(NamedTuple):
     """A row for each position: its features, how many they are, and a target for each output."""
 
-    features: NDArray[np.int16]
+    features: NDArray[np.uint16]
     feature_counts: Words
     targets: Floats
 
 
 def new_lessons(count: int, outputs: int) -> Lessons:
-    features = np.zeros((count, MAX_FEATURES), np.int16)
+    features = np.zeros((count, MAX_FEATURES), np.uint16)
     return Lessons(features, np.zeros(count, np.int64), np.zeros((count, outputs), np.float32))
 
 
-class Learner:
-    """The weights, the optimiser's state, and the last lessons. ``outputs`` weighs each output row."""
+class Window:
+    """The lessons of the last rounds, to be learned from more than once."""
 
-    def __init__(self, weights: Floats, outputs: dict[int, float], generator: np.random.Generator) -> None:
-        self.weights, self.generator, self.layers = weights, generator, new_layers()
-        self.outputs = np.array(list(outputs)), np.array(list(outputs.values()), np.float32)
-        self.gradients, self.means, self.squares = (new_weights(len(weights)) for _ in range(3))
-        self.lessons = new_lessons(KEPT_LESSONS, len(outputs))
-        self.steps = self.seen = 0
+    def __init__(self, outputs: int) -> None:
+        self.lessons, self.seen = new_lessons(KEPT_LESSONS, outputs), 0
 
     def keep(self, lessons: Lessons, count: int) -> None:
         places = (self.seen + np.arange(count)) % KEPT_LESSONS
@@ -48,22 +42,33 @@ class Learner:
             kept[places] = fresh[:count]
         self.seen += count
 
-    def learn(self, rate: float) -> float:
-        """One step on a random batch. Returns the mean squared error of the last output."""
+    def batch(self, generator: np.random.Generator) -> Words:
         # Early targets go stale fast, so the window opens gradually.
-        window = min(self.seen, KEPT_LESSONS, 50_000 + self.seen // 8)
-        batch = (self.seen - 1 - self.generator.integers(window, size=BATCH)) % KEPT_LESSONS
+        size = min(self.seen, KEPT_LESSONS, 50_000 + self.seen // 8)
+        return (self.seen - 1 - generator.integers(size, size=BATCH)) % KEPT_LESSONS
+
+
+class Learner:
+    """The weights and the optimiser's state. ``outputs`` weighs each output row."""
+
+    def __init__(self, weights: Floats, outputs: dict[int, float]) -> None:
+        self.weights, self.layers, self.steps = weights, new_layers(), 0
+        self.outputs = np.array(list(outputs)), np.array(list(outputs.values()), np.float32)
+        self.gradients, self.means, self.squares = (new_weights(len(weights)) for _ in range(3))
+
+    def learn(self, lessons: Lessons, batch: Words, rate: float) -> float:
+        """One step on the lessons at ``batch``. Returns the mean squared error of the last output."""
         transposed = np.ascontiguousarray(self.weights[SECOND_LAYER:BIAS].T)
         work = (transposed, np.arange(WIDTH), np.zeros(WIDTH, np.float32), np.zeros(WIDTH, np.float32))
-        lessons = Lessons(*(column[batch] for column in self.lessons))
+        lessons = Lessons(*(column[batch] for column in lessons))
         error = add_gradients(self.weights, self.layers, lessons, *self.outputs, self.gradients, work)
         self.steps += 1
         arrays = (self.weights, self.gradients, self.means, self.squares)
         adam_step(*(array.ravel() for array in arrays), rate * min(1, self.steps / 500))
-        return error / BATCH
+        return error / len(batch)
 
 
-@compiled
+@kernel
 def add_gradients(
     weights: Floats,
     layers: Layers,
@@ -100,7 +105,7 @@ def add_gradients(
     return squared_error
 
 
-@compiled
+@subroutine
 def add_to_rows(gradients: Floats, rows: Words, factors: Floats, count: int, vector: Floats) -> None:
     for place in range(count):
         row, factor = gradients[rows[place]], factors[place]
@@ -108,7 +113,7 @@ def add_to_rows(gradients: Floats, rows: Words, factors: Floats, count: int, vec
             row[unit] += factor * vector[unit]
 
 
-@compiled
+@kernel
 def adam_step(weights: Floats, gradients: Floats, means: Floats, squares: Floats, rate: float) -> None:
     """Takes flat arrays, and clears ``gradients``. The small constants also keep denormals away."""
     step, keep = np.float32(rate), np.float32(1 - rate * WEIGHT_DECAY)

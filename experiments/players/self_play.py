@@ -7,9 +7,10 @@ is room for the values of each position played, as the network had them.
 from typing import NamedTuple
 
 import numpy as np
-from learning import Lessons, compiled
+from learning import Lessons
 
 from klondike.compiled.bits import count_bits
+from klondike.compiled.decorators import kernel, subroutine
 from klondike.compiled.records import Records
 from klondike.players.expert.features import list_features
 from klondike.players.expert.network import Layers, estimate
@@ -32,12 +33,12 @@ class Style(NamedTuple):
     trace: float  # lambda
 
 
-@compiled
+@kernel
 def seed_choices(seed: int) -> None:
     np.random.seed(seed)
 
 
-@compiled
+@kernel
 def without_limit(
     deals: Records[Deal],
     setting: Setting,
@@ -77,7 +78,7 @@ def without_limit(
     return count
 
 
-@compiled
+@kernel
 def under_limit(
     deals: Records[Deal],
     setting: Setting,
@@ -125,14 +126,14 @@ def under_limit(
     return count
 
 
-@compiled
+@subroutine
 def record(lessons: Lessons, place: int, layers: Layers, feature_count: int) -> None:
     lessons.feature_counts[place] = feature_count
     for feature in range(feature_count):
         lessons.features[place, feature] = layers.features[feature]
 
 
-@compiled
+@subroutine
 def pass_back(lessons: Lessons, chosen: Floats, first: int, end: int, trace: float) -> None:
     """Only surprises are passed back, so that an exploring choice does not count against its past."""
     for place in range(end - 2, first - 1, -1):
@@ -142,7 +143,7 @@ def pass_back(lessons: Lessons, chosen: Floats, first: int, end: int, trace: flo
             )
 
 
-@compiled
+@subroutine
 def explore(values: np.ndarray, count: int, noise: float, wild: float) -> int:
     """Mostly the best choice."""
     if np.random.random() < wild:

@@ -153,7 +153,7 @@ def tips(deals: int, is_vegas: bool, jobs: int | None) -> None:
 
 @studies.command()
 @click.option("--deals", default=100_000, show_default=True, help="For random and tips.")
-@click.option("--expert-deals", type=(int, int), default=(1_500, 2_000), help="At draw 3, and at draw 1.")
+@click.option("--expert-deals", type=(int, int), default=(10_000, 40_000), help="At draw 3, and at draw 1.")
 @jobs_option
 def vegas(deals: int, expert_deals: tuple[int, int], jobs: int | None) -> None:
     """Each player's cards home, dollars a game and wins, under the pass limits of Vegas."""

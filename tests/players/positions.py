@@ -18,6 +18,16 @@ def up_to_first_turn(board, moves):
     return moves
 
 
+def with_unseen_cards_shuffled(board, shuffler, as_of=None):
+    """``board`` with its unseen cards, the stock's too, shuffled; or those of the later ``as_of``."""
+    unseen = (as_of or board).view().unseen_cards()
+    swap = dict(zip(unseen, shuffler.sample(unseen, len(unseen)), strict=True))
+    other = board.copy()
+    for pile in (*other.columns, other.stock):
+        pile[:] = [swap.get(card, card) for card in pile]
+    return other
+
+
 def shuffled_unseen(board, depths, shuffler):
     """``board`` with the deepest ``depths`` cards of its columns shuffled among themselves."""
     other = board.copy()

@@ -1,27 +1,29 @@
 """From the expert's raw estimates to the figures that advice gives.
 
-The networks learned from play without lookahead, which is weaker than the expert's, so their estimates run
-low. experiments/players/calibration.py fits the constants here, and checks the result.
+The networks learned from play without lookahead, which is weaker than the expert's, so most of their
+estimates run low. experiments/players/calibration.py fits the constants here, and checks the result.
 """
 
 from klondike.board import Board
 from klondike.cards import DECK, KING
+from klondike.players.names import network_for
 from klondike.rules import Rules
 
-# By the kind of game, a factor on the odds of a win. Those under a limit are only checked, not fitted.
-_ODDS = {"unlimited": 1.2, "vegas-draw-3": 1.2, "vegas-draw-1": 1.1, "other-limits": 1.2}
-_LIMITED_GAMES = {(3, 3): "vegas-draw-3", (1, 1): "vegas-draw-1"}  # by draw and passes
+# By network, a factor on the odds of a win.
+_ODDS = {
+    "draw-3": 1.07,
+    "draw-1": 0.96,
+    "other-draws": 1.07,
+    "vegas-draw-3": 1.2,
+    "vegas-draw-1": 1.1,
+    "other-limits": 1.2,
+}
 # With unlimited passes, the cards home in a lost game: a factor for each of ``loss_terms``.
-_LOSS_FACTORS = (1.76, 0.49, 0.27, 8.75)
-
-
-def kind_of_game(rules: Rules) -> str:
-    """Under a limit this also names the network: each Vegas game has one, and the others share one."""
-    return (
-        "unlimited"
-        if rules.passes is None
-        else _LIMITED_GAMES.get((rules.draw, rules.passes), "other-limits")
-    )
+_LOSS_FACTORS = {
+    "draw-3": (1.99, 0.37, 0.32, 7.88),
+    "draw-1": (0.99, 0.42, 0.39, 8.26),
+    "other-draws": (2.64, 0.51, 0.18, 9.04),
+}
 
 
 def scale_odds(share: float, factor: float) -> float:
@@ -35,7 +37,7 @@ def scale_odds(share: float, factor: float) -> float:
 
 def corrected(chance: float, mean_home: float, rules: Rules) -> tuple[float, float]:
     """Both figures, once the correction has turned some average losses into wins."""
-    better = scale_odds(chance, _ODDS[kind_of_game(rules)])
+    better = scale_odds(chance, _ODDS[network_for(rules)])
     turned = (better - chance) / (1 - chance) if chance < 1 else 0.0
     return better, mean_home + turned * (len(DECK) - mean_home)
 
@@ -50,8 +52,7 @@ def loss_terms(chance: float, board: Board) -> tuple[float, ...]:
 
 def unlimited_mean_home(chance: float, board: Board) -> float:
     """The mean cards home with unlimited passes, where the network gives only a chance of winning."""
-    in_loss = sum(
-        term * factor for term, factor in zip(loss_terms(chance, board), _LOSS_FACTORS, strict=True)
-    )
+    factors = _LOSS_FACTORS[network_for(board.rules)]
+    in_loss = sum(term * factor for term, factor in zip(loss_terms(chance, board), factors, strict=True))
     in_loss = min(max(in_loss, len(board.home_cards())), len(DECK) - 1)
     return chance * len(DECK) + (1 - chance) * in_loss

@@ -1,4 +1,4 @@
-"""The built-in players' names, and the rules that each supports."""
+"""The built-in players' names, the rules that each supports, and the names of the expert's networks."""
 
 import re
 
@@ -7,9 +7,10 @@ from klondike.players.tips import TIPS
 from klondike.rules import Rules
 from klondike.supported_rules import SupportedRules
 
-PLAYERS_VERSION = 2  # raised whenever a player's decisions change, so that stored runs are not mixed
+PLAYERS_VERSION = 3  # raised whenever a player's decisions change, so that stored runs are not mixed
 
 _NAME = re.compile(r"random|expert|tips(-[1-9])*")
+_OWN_NETWORKS = {(3, None): "draw-3", (1, None): "draw-1", (3, 3): "vegas-draw-3", (1, 1): "vegas-draw-1"}
 SUPPORTED_RULES = {
     name: SupportedRules(
         f"the {name} player",
@@ -37,6 +38,12 @@ def check_player(name: str, rules: Rules) -> None:
     """Raise ``KlondikeError`` unless there is such a player and it supports ``rules``."""
     check_name(name)
     SUPPORTED_RULES[name.partition("-")[0]].require(rules)
+
+
+def network_for(rules: Rules) -> str:
+    """The name of the expert's weights. Rules with none of their own share a network, which is told them."""
+    shared = "other-draws" if rules.passes is None else "other-limits"
+    return _OWN_NETWORKS.get((rules.draw, rules.passes), shared)
 
 
 def tips_followed(name: str) -> set[int]:

@@ -17,6 +17,7 @@ from klondike.players.expert.network import new_layers
 from klondike.players.expert.ways import Walk
 from klondike.players.expert.weight_files import shipped_weights
 from klondike.players.kernels.dealer import Deal
+from klondike.players.names import network_for
 from klondike.players.packing import draws_to, real_moves, undrawn_in
 from klondike.rules import Rules
 
@@ -35,18 +36,13 @@ _ADVISING = _ORDERED_STOCK._replace(min_urgency=0.0, doubt=0.1, only_to_choose=F
 _STOCK_ORDERS_TRIED = 48
 
 
-def weights_name(draw: int) -> str:
-    """Draws 1 and 3 have a network each. The others share one, which is told the draw."""
-    return f"draw-{draw}" if draw in (1, 3) else "other-draws"
-
-
 class Expert(Adviser):
     """For cards home it plays for the win, which is worth far more, and then makes the most of a loss."""
 
     def __init__(self, rules: Rules, best_score: bool) -> None:
         super().__init__(rules, best_score)
         self._tree, self._walks, self._layers = new_record(Tree), new_records(Walk, 2), new_layers()
-        self._weights = shipped_weights(weights_name(rules.draw))
+        self._weights = shipped_weights(network_for(rules))
         self._effort = _FREE_STOCK if rules.draw == 1 else _ORDERED_STOCK
         self._moves = np.empty(MAX_MOVES, np.int64)
 

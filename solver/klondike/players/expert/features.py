@@ -91,7 +91,7 @@ _SHAPES = (
     _STOCK_NEIGHBOURS,
     FEATURE_COUNT,
 ) = itertools.accumulate(map(math.prod, _SHAPES), initial=0)
-MAX_FEATURES = 384  # of one position, with those that a pass limit adds
+MAX_FEATURES = 512  # of one position, with those that a pass limit adds
 
 
 @subroutine
@@ -188,7 +188,7 @@ def _list_supply(position: Position, outlook: Outlook, rows: Words, count: int) 
 
 
 @inlined
-def _unseen_parents(position: Position, card: int) -> int:
+def unseen_parents(position: Position, card: int) -> int:
     first_parent = (card & ~1) + 4
     return (count_kinds(unseen_cards(position)) >> first_parent) & 3
 
@@ -202,7 +202,7 @@ def _list_pinned(
         if card == NO_CARD or not holds(position.pinned, card):
             continue
         placing, homing = grade_of(outlook.placing, card), grade_of(outlook.homing, card)
-        parents = _unseen_parents(position, card)
+        parents = unseen_parents(position, card)
         twin = grade_of(whereabouts, card ^ 1) * 2 + holds(free_cards(position), card)
         odds = (depth * 11 + (count_face_down(position, setting) >> 1)) * 3 + parents
         rows[count] = _PINNED_RANK + (depth * 13 + (card >> 2)) * 7 + placing
@@ -220,7 +220,7 @@ def _list_other_tableau(position: Position, outlook: Outlook, rows: Words, count
     while cards:
         card = lowest_index(cards)
         rank, placing, homing = card >> 2, grade_of(outlook.placing, card), grade_of(outlook.homing, card)
-        company = _unseen_parents(position, card) * 2 + holds(rivals, card ^ 1)
+        company = unseen_parents(position, card) * 2 + holds(rivals, card ^ 1)
         rows[count] = _UNSEEN_PLACING + (rank * 7 + placing) * 6 + company
         rows[count + 1] = _UNSEEN_HOMING + (rank * 7 + homing) * 4 + ((placing + 1) >> 1)
         count += 2

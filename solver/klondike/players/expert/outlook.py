@@ -81,7 +81,7 @@ def outlook_of(position: Position, setting: Setting, covers: int, spaces: int) -
     homed_now = next_for_home(home)
 
     every_pass, this_pass = _reachable(position, setting)
-    placed_soon, homed_soon = _playable_through(this_pass, placed_now, homed_now, free, bare)
+    placed_soon, homed_soon = playable_through(this_pass, placed_now, homed_now, free, bare)
     placed, homed = placed_soon, homed_soon
     one_round = accessible = this_pass
     for round_number in range(0 if is_free_stock(position, setting) else _ROUNDS_OF_ACCESS):
@@ -91,7 +91,7 @@ def outlook_of(position: Position, setting: Setting, covers: int, spaces: int) -
         accessible = more
         if round_number == 0:
             one_round = more
-        placed, homed = _playable_through(accessible, placed, homed, free, bare)
+        placed, homed = playable_through(accessible, placed, homed, free, bare)
 
     placed_known = extend_down_chains(placed, kinds_of(stock | (home if setting.worry_back else 0)))
     placed_by_king = extend_down_chains(placed_known | KINGS, kinds_of(stock))
@@ -117,7 +117,7 @@ def _graded(set0: int, set1: int, set2: int, set3: int, set4: int, set5: int) ->
 
 
 @inlined
-def _playable_through(at_hand: int, placed: int, homed: int, free: int, bare: int) -> tuple[int, int]:
+def playable_through(at_hand: int, placed: int, homed: int, free: int, bare: int) -> tuple[int, int]:
     """Add the cards that could be placed, and that could go home, with the help of those ``at_hand``.
 
     ``bare`` is the pinned cards with nothing under them, each of which leaves a column for a king.

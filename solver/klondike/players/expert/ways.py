@@ -55,6 +55,7 @@ from klondike.players.kernels.position import (
 
 MAX_STEPS = 1 << 14
 MAX_WAYS = 64
+MAX_LIMITED_WAYS = 256  # under a pass limit, where what else a line takes from the stock matters more
 MAX_LINE = 2 * MAX_STEPS  # a move for each step, and a safe move for each of those and for each card
 _MAX_BRANCHES = 64  # more moves than one position has
 _ROOM = MAX_STEPS + _MAX_BRANCHES
@@ -77,8 +78,8 @@ class Walk(Record):
     known_to_tableau: Annotated[Words, _ROOM]  # cards whose turning move a step before it already had
     known_to_home: Annotated[Words, _ROOM]
     # By way:
-    last_step: Annotated[Words, MAX_WAYS]
-    last_move: Annotated[Words, MAX_WAYS]
+    last_step: Annotated[Words, MAX_LIMITED_WAYS]
+    last_move: Annotated[Words, MAX_LIMITED_WAYS]
     stack: Annotated[Words, _ROOM]
     cells: Annotated[Words, 4 * MAX_STEPS]  # a hash table of steps; ``serial`` marks those in use
 
@@ -212,9 +213,10 @@ def _safe(position: Position) -> int:
 def _collect_ways(setting: Setting, walk: Walk, step_count: int) -> int:
     """List each turning move at the first step that has it: a later one only postpones it."""
     ways = 0
+    most = MAX_WAYS if load_position(walk.positions[0]).recycles == UNLIMITED else MAX_LIMITED_WAYS
     for step in range(step_count):
         position = load_position(walk.positions[step])
-        if setting.undrawn and ways < MAX_WAYS:
+        if setting.undrawn and ways < most:
             # Only a move out of the waste cannot wait until after a draw.
             parent = walk.parent[step]
             if parent < 0 or load_position(walk.positions[parent]).stock != position.stock:
@@ -224,7 +226,7 @@ def _collect_ways(setting: Setting, walk: Walk, step_count: int) -> int:
         to_tableau &= ~walk.known_to_tableau[step]
         to_home &= ~walk.known_to_home[step]
         for cards, target in ((to_tableau, 0), (to_home, TO_HOME)):
-            while cards and ways < MAX_WAYS:
+            while cards and ways < most:
                 walk.last_step[ways], walk.last_move[ways] = step, lowest_index(cards) | target
                 ways += 1
                 cards = without_lowest(cards)

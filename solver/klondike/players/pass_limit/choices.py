@@ -11,7 +11,7 @@ from klondike.compiled.records import Record
 from klondike.players.expert.network import Layers, estimate, output
 from klondike.players.expert.row_sums import Floats
 from klondike.players.expert.ways import (
-    MAX_WAYS,
+    MAX_LIMITED_WAYS,
     Walk,
     after_harvest,
     after_way,
@@ -22,7 +22,7 @@ from klondike.players.expert.ways import (
 from klondike.players.kernels.position import Position, Setting, covering_cards, load_position, unseen_cards
 from klondike.players.pass_limit.features import HOME_OUTPUT, list_features
 
-MAX_CHOICES = MAX_WAYS + 1
+MAX_CHOICES = MAX_LIMITED_WAYS + 1
 DECK_SIZE = 52
 _TIE_BREAK = 1e-3  # the part that cards home play in the merit of a choice, when the goal is a win
 

@@ -9,33 +9,34 @@ from klondike.board import Board
 from klondike.compiled.records import Records, new_record, new_records
 from klondike.moves import Move
 from klondike.players.advice import Advice
-from klondike.players.calibration import corrected, kind_of_game
+from klondike.players.calibration import corrected
 from klondike.players.engine import Adviser
 from klondike.players.expert.games import MAX_MOVES
 from klondike.players.expert.network import new_layers
 from klondike.players.expert.ways import MAX_STEPS, Walk
 from klondike.players.expert.weight_files import shipped_weights
 from klondike.players.kernels.dealer import Deal
+from klondike.players.names import network_for
 from klondike.players.packing import real_moves
-from klondike.players.pass_limit.choices import DECK_SIZE, MAX_CHOICES, Choices
+from klondike.players.pass_limit.choices import DECK_SIZE, Choices
 from klondike.players.pass_limit.games import play_games
 from klondike.players.pass_limit.lookahead import INNER, OUTER, SPARE, Decision, Effort, follow_choice, think
 from klondike.rules import Rules
 
 _PLAYING = Effort(
-    breadth=1024,
+    breadth=2048,
     max_steps=MAX_STEPS,
-    inner_breadth=128,
-    inner_steps=256,
+    inner_breadth=256,
+    inner_steps=512,
     depth=2,
-    work=14_000,
+    work=24_000,
     rivals=4,
     margin=0.08,
     patience=16.0,
     prior=8.0,
     only_to_choose=True,
 )
-_ADVISING = _PLAYING._replace(depth=3, work=0, rivals=MAX_CHOICES, margin=math.inf, only_to_choose=False)
+_ADVISING = _PLAYING._replace(depth=3, work=0, rivals=16, margin=math.inf, only_to_choose=False)
 _ADVISING_WORK_PER_WAY = 200_000
 _MAX_ADVISING_WORK = 1_600_000
 _WORK_BETWEEN_STOPS = 50_000
@@ -46,7 +47,7 @@ class PassLimitExpert(Adviser):
         super().__init__(rules, best_score)
         self._decision, self._choices = new_record(Decision), new_records(Choices, INNER + 1)
         self._memory = (self._decision, self.setting, new_records(Walk, SPARE + 1), self._choices)
-        self._scratch = (new_record(Deal), new_layers(), shipped_weights(kind_of_game(rules)))
+        self._scratch = (new_record(Deal), new_layers(), shipped_weights(network_for(rules)))
         self._effort = _PLAYING
         self._moves = np.empty(MAX_MOVES, np.int64)
 

@@ -45,11 +45,9 @@ class Effort(NamedTuple):
     inner_breadth: int  # the same two, in a rollout
     inner_steps: int
     depth: int  # the decisions of a rollout
-    work: int  # the rollouts stop after about this many steps, or their worth in estimates
+    work: int  # the rollouts stop after about this many steps or their worth in estimates; see ``_stake``
     rivals: int  # the most ways that get rollouts
-    margin: (
-        float  # a way drops out if it trails the best by this many standard deviations of a game's outcome
-    )
+    margin: float  # a way drops out if it trails the best by so many standard deviations of an outcome
     patience: float  # the rollouts after which that margin has shrunk by a factor of the root of two
     prior: float  # the network's own value counts as this many rollouts
     only_to_choose: bool  # whether the values matter only for picking the best choice
@@ -87,7 +85,8 @@ def think(
         _pick_rivals(decision, outer, setting, effort.rivals)
 
     undrawn, cards = setting.undrawn, count_bits(unseen_cards(root))
-    while outer.way_count and decision.work < effort.work:
+    enough = effort.work * (_stake(outer, setting) if effort.only_to_choose else 1.0)
+    while outer.way_count and decision.work < enough:
         # In a round, each unseen card lies once in each place, so the next card shown adds no noise.
         first = decision.rollouts % cards
         if first == 0:
@@ -139,6 +138,13 @@ def follow_choice(
         walk = walks[SPARE]
         step, last = find_finish(root, setting, walk, effort.max_steps, False), NO_MOVE
     return write_line(root, setting, walk, step, last, decision.line)
+
+
+@inlined
+def _stake(choices: Choices, setting: Setting) -> float:
+    """About 1 when a win is an even chance, and down to a tenth when the game is as good as decided."""
+    chance = choices.chances[best_choice(choices, setting)]
+    return 2 * math.sqrt(chance * (1 - chance) + 0.0025)
 
 
 @inlined
