@@ -9,7 +9,8 @@ from klondike import Board, Rules
 from klondike.analysis.review import review
 from klondike.players import Player
 
-GAMES = ((Rules(), False), (Rules(draw=1), False), (Rules(passes=3), True))  # with whether it is Vegas
+# With whether it is Vegas.
+GAMES = ((Rules(), False), (Rules(draw=1), False), (Rules(passes=3), True), (Rules(draw=1, passes=1), True))
 PLAYERS = ("expert", "tips", "solver")  # the solver peeks, so its games are long and full of gambles
 
 

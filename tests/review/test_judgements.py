@@ -11,14 +11,8 @@ from klondike import Board, KlondikeError, Rules
 from klondike.analysis.review import review, review_lines
 from klondike.analysis.review.judge import MIN_COST, Judge, as_seen
 from klondike.moves import DRAW, RECYCLE
-from klondike.players import Player
-
-
-def after(board, moves):
-    board = board.copy()
-    for move in moves:
-        board.push(move)
-    return board
+from klondike.players import Advice, Player
+from players.positions import after, with_unseen_cards_shuffled
 
 
 def played_by(name, number, rules=None):
@@ -30,35 +24,26 @@ def judged(board, line):
     return Judge(board.rules, False, None).judge(as_seen(board), line)
 
 
-def with_unseen_cards_shuffled(board):
-    unseen = board.view().unseen_cards()
-    swap = dict(zip(unseen, random.Random(1).sample(unseen, len(unseen)), strict=True))
-    other = board.copy()
-    for pile in (*other.columns, other.stock):
-        pile[:] = [swap.get(card, card) for card in pile]
-    return other
-
-
 @pytest.fixture(scope="module")
 def sloppy():
     return review(played_by("tips", 4))
 
 
 @pytest.mark.parametrize(
-    ("rules", "best_score"),
+    ("number", "rules", "best_score"),
     [
-        (Rules(), False),
-        (Rules(draw=1, worry_back=False), True),
-        (Rules(passes=3), False),
-        (Rules(draw=1, passes=1), True),
+        (2, Rules(), False),
+        (1, Rules(draw=1, worry_back=False), True),
+        (4, Rules(passes=3), True),
+        (4, Rules(passes=1), False),
     ],
 )
-def test_following_advice_is_no_mistake(rules, best_score):
-    board = klondike.deal(2, rules)
-    for _ in range(4):
-        board = after(board, klondike.advise(board, best_score=best_score)[0].moves)
+def test_following_advice_to_the_end_is_no_mistake(number, rules, best_score):
+    board = klondike.deal(number, rules)
+    while ranking := klondike.advise(board, best_score=best_score):
+        board = after(board, ranking[0].moves)
     found = review(board, best_score=best_score)
-    assert (len(found.lines), found.mistakes) == (4, [])
+    assert len(found.lines) > 3 and (found.mistakes, found.close_calls) == ([], 0)
 
 
 def test_the_figures_add_up(sloppy):
@@ -67,6 +52,10 @@ def test_the_figures_add_up(sloppy):
     assert sloppy.start + sloppy.luck - sum(costs) - sloppy.close_calls == pytest.approx(sloppy.end)
     assert [move for line in sloppy.lines for move in line.played] == sloppy.board.history
     assert review_lines(pickle.loads(pickle.dumps(sloppy))) == review_lines(sloppy)
+
+
+def test_the_text_fits_a_narrow_window(sloppy):
+    assert max(map(len, review_lines(sloppy, width=56))) <= 58 < max(map(len, review_lines(sloppy)))
 
 
 def test_the_better_line_is_the_advice_and_numbers_count_recycles(sloppy):
@@ -81,7 +70,7 @@ def test_the_better_line_is_the_advice_and_numbers_count_recycles(sloppy):
 def test_shuffling_the_unseen_cards_changes_no_judgement(sloppy):
     mistake = sloppy.mistakes[-1]
     board = sloppy.board.after(mistake.number - 1).without_history()
-    other = with_unseen_cards_shuffled(board)
+    other = with_unseen_cards_shuffled(board, random.Random(1))
     assert other != board
     assert review(after(other, mistake.played)).mistakes == [mistake._replace(number=1)]
 
@@ -89,7 +78,7 @@ def test_shuffling_the_unseen_cards_changes_no_judgement(sloppy):
 def test_nor_does_shuffling_an_undrawn_stock():
     game = played_by("random", 2, Rules(passes=3))
     first = review(game.after(12), best_score=True).lines[-2]
-    other = with_unseen_cards_shuffled(game.after(first.number - 1).without_history())
+    other = with_unseen_cards_shuffled(game.after(first.number - 1).without_history(), random.Random(1))
     assert other.stock != game.after(first.number - 1).stock
     again = review(after(other, first.played), best_score=True).lines[0]
     assert (again.before, again.after, again.better) == (first.before, first.after, first.better)
@@ -121,6 +110,55 @@ def test_a_harmless_change_of_order_costs_nothing(sloppy):
     assert cases
     for line, board, other in cases:
         assert judged(board, other) == (line.before, line.after, line.better)
+
+
+def before_an_early_draw(draw):
+    """4C goes home and turns a card up. At draw 3, a draw before that puts TS out of reach."""
+    columns = [
+        "KH QC JH",
+        "5C 4H 3S",
+        "KC QD JS",
+        "4S AS JC",
+        "TC TH 5D 7S 4C 3H 2S",
+        "6H TD 5H 8D 9D 8C 7D 6S",
+        "7H 7C 3D",
+    ]
+    return Board(
+        columns=[column.split() for column in columns],
+        face_down=[0, 0, 0, 2, 4, 4, 2],
+        stock=["9C", "KD", "9H", "5S", "6C", "QS", "9S", "JD", "8S", "QH", "KS", "8H", "6D"],
+        waste=["4D", "TS"],
+        foundations={"C": 3, "D": 2, "H": 2, "S": 0},
+        rules=Rules(draw=draw),
+    )
+
+
+@pytest.mark.parametrize(("draw", "is_mistake"), [(3, True), (1, False)])
+def test_a_move_made_before_a_card_shows_is_a_mistake_only_if_it_closes_a_way(draw, is_mistake):
+    board, line = before_an_early_draw(draw), ["2S t7", "3H foundation", "4C foundation", "draw"]
+    patient, hasty = after(board, line), after(board, [*line[:2], "draw", line[2]])
+    assert patient == hasty
+    assert review(patient).mistakes == []
+    assert bool(review(hasty).mistakes) == is_mistake
+
+
+def test_a_mistake_is_found_even_if_the_experts_quick_choice_makes_it(sloppy, monkeypatch):
+    number, played, better, _ = sloppy.mistakes[-1]
+    monkeypatch.setattr("klondike.players.appraisal.Appraiser.decide", lambda *_: played)
+    assert judged(sloppy.board.after(number - 1), played).better == better
+
+
+@pytest.mark.parametrize(("thorough_cost", "is_mistake"), [(0.02, False), (0.3, True)])
+def test_under_a_pass_limit_long_rollouts_have_the_last_word(monkeypatch, thorough_cost, is_mistake):
+    def appraise(_, board, last, thorough):
+        return 0.5 - (last == DRAW) * (thorough_cost if thorough else 0.1), 0.0
+
+    board = klondike.deal(22, Rules(passes=3))
+    advice = Advice(after(board, ["AH f"]).history, 0.5)
+    monkeypatch.setattr("klondike.players.appraisal.PassLimitAppraiser.appraise", appraise)
+    monkeypatch.setattr("klondike.analysis.review.judge.advise", lambda *_, **__: [advice])
+    before, worth, better = judged(board, [DRAW])
+    assert (before - worth, bool(better)) == (pytest.approx(thorough_cost), is_mistake)
 
 
 def test_a_line_is_valued_as_advice_values_it():

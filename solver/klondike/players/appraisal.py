@@ -18,13 +18,15 @@ from klondike.rules import Rules
 _NO_NODE = -1
 _EXPANSIONS = 64
 _MIN_ROLLOUTS = 256
+_THOROUGH_ROLLOUTS = 512
+_THOROUGH_DEPTH = 32  # decisions: to the end of most games
 
 
 class Appraiser(unlimited.Expert):
-    def appraise(self, board: Board, last: Move) -> tuple[float, float]:
+    def appraise(self, board: Board, last: Move, thorough: bool = False) -> tuple[float, float]:
         """The chance and the mean cards home of a line that has reached ``board``, and ends with ``last``.
 
-        Assumes that ``last`` shows a card, and that the stock has been seen.
+        Assumes that ``last`` shows a card, and that the stock has been seen. ``thorough`` changes nothing.
         """
         tree = self._tree
         self._start(board)
@@ -39,8 +41,11 @@ class Appraiser(unlimited.Expert):
 
 
 class PassLimitAppraiser(limited.PassLimitExpert):
-    def appraise(self, board: Board, last: Move) -> tuple[float, float]:
-        """As ``Appraiser.appraise``. All lines from one position meet the same imagined deals."""
+    def appraise(self, board: Board, last: Move, thorough: bool = False) -> tuple[float, float]:
+        """As ``Appraiser.appraise``. All lines from one position meet the same imagined deals.
+
+        Short rollouts keep much of the network's error. ``thorough`` ones play on, at six times the cost.
+        """
         decision, choices, walk = self._decision, self._choices[OUTER], self._memory[2][OUTER]
         self._start(board)
         walk.positions[0], walk.last_step[0], walk.last_move[0] = decision.root, 0, _kernel_move(last)
@@ -48,8 +53,11 @@ class PassLimitAppraiser(limited.PassLimitExpert):
         choices.chances[0] = choices.homes[0] = 0.0
         decision.is_listed, decision.rollouts, decision.work = True, 0, 0
         unseen = len(board.unknown)
-        for _ in range(unseen * math.ceil(_MIN_ROLLOUTS / unseen)):  # whole rounds, a rollout a call
-            self._think(limited._ADVISING._replace(work=int(decision.work) + 1, prior=0.0))
+        depth = _THOROUGH_DEPTH if thorough else limited._ADVISING.depth
+        effort = limited._ADVISING._replace(depth=depth, prior=0.0)
+        rounds = math.ceil((_THOROUGH_ROLLOUTS if thorough else _MIN_ROLLOUTS) / unseen)
+        for _ in range(unseen * rounds):  # a rollout a call
+            self._think(effort._replace(work=int(decision.work) + 1))
         return corrected(float(choices.chances[0]), float(choices.homes[0]), self.rules)
 
 

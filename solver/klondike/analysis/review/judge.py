@@ -40,24 +40,20 @@ class Judge:
         if has_unseen_free_stock(board):  # advice would only say to look through the stock
             worth = self.worth(board)
             return Judgement(worth, worth)
-        after = self._worth_of_line(board, played)
-        # Advice is slow, so it is asked for only if the expert's quick choice looks better.
-        exact = self._exact_worth(board)
-        quick = self._expert.decide(board)
-        before = (
-            exact if exact is not None else after if quick == played else self._worth_of_line(board, quick)
-        )
-        if before - after < self._min_cost / 2:
-            return Judgement(max(before, after), after)
+        after, exact = self._worth_of_line(board, played), self._exact_worth(board)
+        if exact is not None and exact - after < self._min_cost:
+            return Judgement(max(exact, after), after)
         ranking = advise(board, best_score=self._best_score, stop=self._stop)
         if not ranking or ranking[0].moves[: len(played)] == played:
-            return Judgement(after if exact is None else before, after)
+            return Judgement(after if exact is None else exact, after)
         better = ranking[0].moves
-        advised = before if better == quick and exact is None else self._worth_of_line(board, better)
-        before = max(advised, after) if exact is None else before
+        advised = self._worth_of_line(board, better)
+        if advised - after >= self._min_cost and board.rules.passes is not None:
+            advised, after = (self._worth_of_line(board, line, thorough=True) for line in (better, played))
+        before = max(advised, after) if exact is None else exact
         return Judgement(before, after, better if advised - after >= self._min_cost else None)
 
-    def worth(self, board: Board) -> float:
+    def worth(self, board: Board, thorough: bool = False) -> float:
         """Of a position, with the expert playing on."""
         if (exact := self._exact_worth(board)) is not None:
             return exact
@@ -65,15 +61,16 @@ class Judge:
             look = advise(board, best_score=self._best_score)[0]
             return self._in_units(look.chance, look.mean_home)
         line = self._expert.decide(board)
-        if line and shows_a_card(before_last := _after(board, line[:-1]), line[-1]):
-            return self._in_units(*self._expert.appraise(before_last, line[-1]))
-        return self._worth_of_ending(len(_after(board, line).home_cards()))
+        if line and shows_a_card(before_last := board_after(board, line[:-1]), line[-1]):
+            return self._in_units(*self._expert.appraise(before_last, line[-1], thorough))
+        return self._worth_of_ending(len(board_after(board, line).home_cards()))
 
-    def _worth_of_line(self, board: Board, line: list[Move]) -> float:
-        if not line or not shows_a_card(before_last := _after(board, line[:-1]), line[-1]):
-            return self.worth(_after(board, line))
-        exact = self._exact_worth(before_last, line[-1:])
-        return self._in_units(*self._expert.appraise(before_last, line[-1])) if exact is None else exact
+    def _worth_of_line(self, board: Board, line: list[Move], thorough: bool = False) -> float:
+        if not line or not shows_a_card(before_last := board_after(board, line[:-1]), line[-1]):
+            return self.worth(board_after(board, line), thorough)
+        if (exact := self._exact_worth(before_last, line[-1:])) is not None:
+            return exact
+        return self._in_units(*self._expert.appraise(before_last, line[-1], thorough))
 
     def _exact_worth(self, board: Board, line: Sequence[Move] = ()) -> float | None:
         """The solver's word on the end of ``line``, if nothing is left to chance and it answers quickly."""
@@ -81,7 +78,7 @@ class Judge:
             return None
         known = board.copy()
         known.unknown = frozenset()  # a lone unseen card can only be its stand-in
-        known = _after(known, line)
+        known = board_after(known, line)
         if known.is_won():
             return self._worth_of_ending(len(DECK))
         budget = Budget(Limits(max_nodes=_EXACT_NODES))
@@ -118,7 +115,7 @@ def has_unseen_free_stock(board: Board) -> bool:
     return board.rules.passes is None and not board.unknown.isdisjoint(board.stock)
 
 
-def _after(board: Board, line: Sequence[Move]) -> Board:
+def board_after(board: Board, line: Sequence[Move]) -> Board:
     later = board.copy()
     for move in line:
         later.push(move)

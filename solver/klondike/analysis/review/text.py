@@ -12,45 +12,46 @@ from klondike.verdict import Verdict
 
 BLOCKS = " ▁▂▃▄▅▆▇█"
 ASCII_BLOCKS = " .:#"
-_WIDTH = 76
-_CHART_COLUMNS = 60
+WIDTH = 76
+_MAX_CHART_COLUMNS = 60
+_CHART_MARGIN = 7  # for the labels
 _CHART_ROWS = 5
 _MAX_STEPS_SHOWN = 40
 _TURNS_SHOWN = 3
 
 
-def review_lines(review: Review, blocks: str = BLOCKS) -> list[str]:
+def review_lines(review: Review, blocks: str = BLOCKS, width: int = WIDTH) -> list[str]:
     """The whole review. The chart is drawn with ``blocks``, from empty to full."""
-    lines = _wrapped(_summary(review))
+    lines = _wrapped(_summary(review), width)
     if review.lines:
-        lines += ["", *chart_lines(review, blocks)]
+        lines += ["", *chart_lines(review, blocks, width)]
     lines += ["", f"Mistakes: {len(review.mistakes) or 'none'}"]
     for mistake in review.mistakes:
-        lines += [f"  {line}" for line in mistake_lines(review, mistake)]
+        lines += [f"  {line}" for line in mistake_lines(review, mistake, width)]
     if has_unseen_free_stock(review.board):
         lines += _wrapped(
-            "No choice was judged: a look through the stock is free, and it was not finished.", "  "
+            "No choice was judged: a look through the stock is free, and it was not finished.", width, "  "
         )
     lines += ["", f"Luck: {_change(review, review.luck)}", *_luck_lines(review)]
-    return [*lines, "", "In hindsight, with every card known:", *_wrapped(_hindsight(review), "  ")]
+    return [*lines, "", "In hindsight, with every card known:", *_wrapped(_hindsight(review), width, "  ")]
 
 
-def mistake_lines(review: Review, mistake: Mistake) -> list[str]:
+def mistake_lines(review: Review, mistake: Mistake, width: int = WIDTH) -> list[str]:
     line = next(line for line in review.lines if line.number == mistake.number)
     fall = f"{worth_text(review, line.before)} to {worth_text(review, line.after)}"
     cost = _change(review, mistake.cost).lstrip("+")
     return [
         f"{_span(review, line).capitalize()} cost {cost}, from {fall}",
-        *_wrapped(_in_brief(mistake.played), "  played: "),
-        *_wrapped(_in_brief(mistake.better), "  better: "),
+        *_wrapped(_in_brief(mistake.played), width, "  played: "),
+        *_wrapped(_in_brief(mistake.better), width, "  better: "),
     ]
 
 
-def chart_lines(review: Review, blocks: str = BLOCKS) -> list[str]:
+def chart_lines(review: Review, blocks: str, width: int) -> list[str]:
     """The worth move by move, with a mark under the start of each mistake."""
-    worths = _worth_by_move(review)
+    worths, columns = _worth_by_move(review), min(_MAX_CHART_COLUMNS, width - _CHART_MARGIN)
     low, high = (vegas_score(0), max(*worths, 0.0)) if review.best_score else (0.0, 1.0)
-    moves = [column * len(worths) // _CHART_COLUMNS for column in range(_CHART_COLUMNS)]
+    moves = [column * len(worths) // columns for column in range(columns)]
     moves[-1] = len(worths) - 1
     steps = len(blocks) - 1
     heights = [round((worths[move] - low) / (high - low) * _CHART_ROWS * steps) for move in moves]
@@ -61,9 +62,9 @@ def chart_lines(review: Review, blocks: str = BLOCKS) -> list[str]:
         bars = "".join(blocks[min(max(height - row * steps, 0), steps)] for height in heights)
         rows.append(f"{label:>5} |{bars}".rstrip())
     starts = [review.counter_at(mistake.number) for mistake in review.mistakes]
-    marked = {min(start * _CHART_COLUMNS // len(worths), _CHART_COLUMNS - 1) for start in starts}
-    axis = "".join("^" if column in marked else "-" for column in range(_CHART_COLUMNS))
-    return [*rows, f"{'':5} +{axis}", f"{'move':>5}  0{len(worths) - 1:>{_CHART_COLUMNS - 1}}"]
+    marked = {min(start * columns // len(worths), columns - 1) for start in starts}
+    axis = "".join("^" if column in marked else "-" for column in range(columns))
+    return [*rows, f"{'':5} +{axis}", f"{'move':>5}  0{len(worths) - 1:>{columns - 1}}"]
 
 
 def measure_name(review: Review) -> str:
@@ -166,5 +167,5 @@ def _in_brief(moves: list[Move]) -> str:
     return ", ".join(steps)
 
 
-def _wrapped(text: str, first: str = "") -> list[str]:
-    return textwrap.wrap(text, _WIDTH, initial_indent=first, subsequent_indent=" " * len(first))
+def _wrapped(text: str, width: int, first: str = "") -> list[str]:
+    return textwrap.wrap(text, width, initial_indent=first, subsequent_indent=" " * len(first))
