@@ -1,13 +1,18 @@
 import itertools
 import json
 import random
+import threading
 
 import pytest
 
 import klondike
 from klondike import Board, KlondikeError, Rules
+from klondike.analysis import generating
 from klondike.analysis.difficulty import LEVELS, level_at, level_of, rating_of
 from klondike.analysis.generating import rated_deals, seeded_numbers
+from klondike.analysis.review.judge import shows_a_card
+from klondike.players.casual import count_wins, moves_of_game
+from players.positions import after, with_unseen_cards_shuffled
 
 
 def generated(cli, flags):
@@ -37,7 +42,24 @@ def test_ratings_stay_the_same():
         0.02,
         0.08,
     ]
-    assert list(itertools.islice(seeded_numbers(1), 2)) == [577090034, 3639700185]
+    assert list(itertools.islice(seeded_numbers(1), 2)) == [1122347142, 3775780940]
+
+
+@pytest.mark.parametrize("rules", [Rules(), Rules(draw=1), Rules(passes=3), Rules(draw=1, passes=1)], ids=str)
+def test_the_casual_player_reads_no_unseen_card(rules):
+    """Shuffle the cards unseen at some point of a game: it is the same until one of them shows."""
+    shuffler, compared = random.Random(1), 0
+    for game in range(1, 13):
+        root = klondike.deal(game, rules)
+        moves = moves_of_game(root, game)
+        played = after(root, moves)
+        assert played.is_won() == count_wins(root, game) - count_wins(root, game - 1)
+        for number, move in enumerate(moves[:40]):
+            if shows_a_card(later := played.after(number), move):
+                other = with_unseen_cards_shuffled(root, shuffler, as_of=later)
+                assert moves_of_game(other, game)[: number + 1] == moves[: number + 1]
+                compared += other != root
+    assert compared > 30
 
 
 def test_only_winnable_deals_are_won_or_offered():
@@ -91,10 +113,24 @@ def test_a_random_seed_is_told(cli, caplog):
     assert generated(cli, told[told.index("--seed") : -1]) == deals
 
 
-def test_no_number_comes_twice(monkeypatch):
-    draws = iter([0.5, 0.5, 0.25])
-    monkeypatch.setattr(random.Random, "random", lambda _: next(draws))
-    assert list(itertools.islice(seeded_numbers(0), 2)) == [2**31, 2**30]
+def test_no_number_comes_twice():
+    count = 500_000  # among so many random numbers, about 29 would
+    assert len(set(itertools.islice(seeded_numbers(0), count))) == count
+
+
+@pytest.mark.parametrize("flags", ["--count 4", "--count 2 --difficulty easy --draw 3 --passes 1"])
+def test_the_deals_depend_on_neither_workers_nor_blocks(cli, monkeypatch, flags):
+    alone, threads = generated(cli, f"{flags} --seed 3 --jobs 1"), threading.active_count()
+    monkeypatch.setattr(generating, "_MIN_BLOCK", 1)
+    assert generated(cli, f"{flags} --seed 3 --jobs 3") == alone
+    assert threading.active_count() <= threads
+
+
+def test_running_out_of_deals_is_said(cli, monkeypatch):
+    monkeypatch.setattr("klondike.cli.generate.seeded_numbers", lambda _: iter([21, 4]))
+    status, out, err = cli("generate --count 2 --seed 1")
+    assert (status, json.loads(out)["deal"]) == (2, "solvitaire:4")
+    assert "only 1 of" in err
 
 
 @pytest.mark.parametrize(
@@ -102,6 +138,7 @@ def test_no_number_comes_twice(monkeypatch):
     [
         ("--count 0", "--count"),
         ("--count 1000001", "--count"),
+        ("--jobs 0", "--jobs"),
         ("--seed -1", "--seed"),
         ("--difficulty brutal", "brutal"),
         ("--draw 8", "draw=8"),

@@ -39,8 +39,12 @@ class Numbering:
 
     def board(self, number: int, rules: Rules | None = None) -> Board:
         number = self.check(number)
-        deck = [DECK[code] for code in self.decks([number])[0]]
-        return Board.from_deck(deck, rules, name=f"{self.name}:{number}".replace("-ms:", ":ms"))
+        return self.board_of(number, self.decks([number])[0], rules)
+
+    def board_of(self, number: int, deck: NDArray[np.uint8], rules: Rules | None) -> Board:
+        """The same from the deal's row of ``decks``, which is far quicker for many deals."""
+        name = f"{self.name}:{number}".replace("-ms:", ":ms")
+        return Board.from_deck([DECK[code] for code in deck], rules, name=name)
 
 
 NUMBERINGS = {

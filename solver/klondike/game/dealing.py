@@ -4,10 +4,11 @@ import datetime
 import hashlib
 import itertools
 import random
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import closing
 from dataclasses import dataclass
 
-from klondike.analysis.difficulty import level_of
+from klondike.analysis.generating import rated_deals
 from klondike.board import Board
 from klondike.deals.numberings import numbering_named
 from klondike.errors import KlondikeError
@@ -56,19 +57,32 @@ def daily_numbers(date: datetime.date) -> Iterator[int]:
 def find_deal(wanted: WantedDeal, stop: Callable[[], bool]) -> Board:
     """Search until a deal suits. This loads the solver, so the game runs it in the background."""
     numbers = daily_numbers(wanted.date) if wanted.date else _random_numbers(wanted.seed)
+    tries = itertools.islice(numbers, MAX_TRIES)
+    if wanted.difficulty:
+        with closing(rated_deals(tries, wanted.rules, wanted.difficulty, stop=stop)) as deals:
+            board = next((deal.board for deal in deals), None)
+    else:
+        board = _first_winnable(tries, wanted, stop)
+    if stop():
+        raise KlondikeError("the search for a deal was called off")
+    if board is None:
+        raise KlondikeError(f"none of {MAX_TRIES:,} deals was suitable under these rules ({wanted.rules})")
+    return board
+
+
+def _first_winnable(numbers: Iterable[int], wanted: WantedDeal, stop: Callable[[], bool]) -> Board | None:
     solver = Solver(wanted.rules, _DAILY_LIMITS if wanted.date else _RANDOM_LIMITS)
-    for number in itertools.islice(numbers, MAX_TRIES):
+    for number in numbers:
         board = _numbered(number, wanted.rules)
         verdict = solver.decide(board, stop).verdict
         if stop():
-            raise KlondikeError("the search for a deal was called off")
-        if verdict is Verdict.WINNABLE and (not wanted.difficulty or level_of(board) == wanted.difficulty):
+            break
+        if verdict is Verdict.WINNABLE:
             return board
-        if (
-            verdict is Verdict.UNKNOWN and wanted.date
-        ):  # to pass over it could give us another deal than others
+        # To pass over an undecided deal could give us another daily deal than others get.
+        if verdict is Verdict.UNKNOWN and wanted.date:
             raise KlondikeError(f"the daily deal for these rules ({wanted.rules}) is too hard to decide")
-    raise KlondikeError(f"none of {MAX_TRIES:,} deals was suitable under these rules ({wanted.rules})")
+    return None
 
 
 def _random_numbers(seed: int) -> Iterator[int]:

@@ -63,10 +63,10 @@ def play_games(deals: Records[Deal], setting: Setting, tips: int, moves: Words) 
     for index in range(len(deals)):
         deal = deals[index]
         position = start_game(setting, deal)
-        seed = _seed_of(position, setting)
+        seed = seed_of(position, setting)
         count = 0
         while True:
-            move = _choose_move(position, setting, tips, scatter(seed + count))
+            move = choose_move(position, setting, tips, scatter(seed + count))
             if move == NO_MOVE:
                 break
             moves[count] = move
@@ -78,12 +78,12 @@ def play_games(deals: Records[Deal], setting: Setting, tips: int, moves: Words) 
 @kernel
 def next_move(first: Deal, now: Deal, setting: Setting, tips: int, count: int) -> int:
     """The move of ``play_games`` at the start of ``now``, ``count`` moves after that of ``first``."""
-    seed = _seed_of(start_game(setting, first), setting)
-    return _choose_move(start_game(setting, now), setting, tips, scatter(seed + count))
+    seed = seed_of(start_game(setting, first), setting)
+    return choose_move(start_game(setting, now), setting, tips, scatter(seed + count))
 
 
 @inlined
-def _seed_of(position: Position, setting: Setting) -> int:
+def seed_of(position: Position, setting: Setting) -> int:
     """A game's seed is made from what is seen, so that no random choice depends on an unseen card."""
     seed = scatter(position.piles) ^ position.face_up
     for card in setting.order:
@@ -92,7 +92,7 @@ def _seed_of(position: Position, setting: Setting) -> int:
 
 
 @inlined
-def _choose_move(position: Position, setting: Setting, tips: int, seed: int) -> int:
+def choose_move(position: Position, setting: Setting, tips: int, seed: int) -> int:
     """The move that the tips prefer, each deciding only what those before it leave open, or ``NO_MOVE``."""
     placeable, next_home = placeable_in(position), next_for_home(position.home)
     is_limited = position.recycles != UNLIMITED
@@ -123,13 +123,13 @@ def _choose_move(position: Position, setting: Setting, tips: int, seed: int) -> 
                     _merit(position, setting, applied, move, to_tableau & KINGS, may_draw) if applied else 0
                 )
                 if merit != _WAITS:
-                    luck = _tie_break(seed, move)
+                    luck = tie_break(seed, move)
                     luckiest = max(luckiest, luck)
                     if (merit << _TIE_BREAK_BITS) | luck > highest:
                         best, highest = move, (merit << _TIE_BREAK_BITS) | luck
         if may_draw and best == NO_MOVE:
             return DRAW
-        if may_draw and not _follows(tips, _MOVE_BEFORE_DRAWING) and _tie_break(seed, DRAW) > luckiest:
+        if may_draw and not _follows(tips, _MOVE_BEFORE_DRAWING) and tie_break(seed, DRAW) > luckiest:
             return DRAW  # without tip 1, a draw is as likely as any one move
         if not (tips & ~applied and holds(covers, best & CARD_MASK)):
             return best
@@ -137,7 +137,7 @@ def _choose_move(position: Position, setting: Setting, tips: int, seed: int) -> 
 
 
 @inlined
-def _tie_break(seed: int, move: int) -> int:
+def tie_break(seed: int, move: int) -> int:
     """A random number for a move. Players that differ in a tip get the same numbers until they part."""
     mixed = scatter(seed ^ scatter(move + 1))
     return scatter(mixed ^ (mixed >> 31)) >> (63 - _TIE_BREAK_BITS)
