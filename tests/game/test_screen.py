@@ -2,6 +2,7 @@
 
 import asyncio
 import functools
+import itertools
 import random
 import re
 import time
@@ -12,6 +13,7 @@ from textual.geometry import Size
 
 import klondike
 from game.boards import cards, dead, longest_column, nearly_won, position
+from klondike.game.advisers import FairAdviser
 from klondike.game.assistant import Assistant, Playback
 from klondike.game.game import Clock
 from klondike.game.screen.app import PACE_SECONDS, GameApp
@@ -258,15 +260,32 @@ async def test_a_review_leads_back_to_a_mistake(sit):
         await pilot.press("l")
         await shows(pilot, "Next mistake")
         assert text_of(app).isascii()
-        first = app.screen.review.mistakes[0]
-        await pilot.press("space", "enter")
-        await until(lambda: session.game.board.history == history[: first.number - 1])
+        lines, first = len(app.screen.review.lines), app.screen.review.mistakes[0]
+        assert (app.assistant._fair.progress, app.assistant.review_progress) == ((lines - 1) / lines, None)
+        await pilot.press("space")
+        await shows(pilot, "mistake 1 of")
+        await pilot.press("enter")
+        await shows(pilot, "G shows the better line")
+        assert session.game.board.history == history[: first.number - 1]
     session.play(first.better[0])
     assert "solver" in session.game.marks
 
 
 @piloted
-async def test_a_pause_stops_the_clock_and_hides_the_cards(sit):
+async def test_a_review_has_a_progress_bar_until_it_is_called_off(sit, monkeypatch):
+    monkeypatch.setattr(FairAdviser, "review", lambda *_: itertools.repeat(None))
+    monkeypatch.setattr(FairAdviser, "progress", 0.25)
+    app = GameApp(sit(4), ascii_only=True)
+    async with app.run_test() as pilot:
+        await type_ahead(pilot, "space", "l")
+        await shows(pilot, f"Reviewing {'#' * 6}{'.' * 18} 25%")
+        await type_ahead(pilot, "escape")
+        await until(lambda: "Reviewing" not in text_of(app))
+
+
+@pytest.mark.parametrize("key", ["enter", "x"])
+@piloted
+async def test_a_pause_stops_the_clock_and_hides_the_cards(sit, key):
     app, now = GameApp(sit(4)), [0.0]
     app.session.game.clock = Clock(now=lambda: now[0])
     async with app.run_test() as pilot:
@@ -274,7 +293,7 @@ async def test_a_pause_stops_the_clock_and_hides_the_cards(sit):
         await shows(pilot, "Paused")
         now[0] += 100
         assert not re.search("[0-9JQKA][♠♥♦♣]", text_of(app))
-        await pilot.press("enter")
+        await pilot.press(key)
         await shows(pilot, "4♥")
         now[0] += 5
     assert app.session.game.seconds == 5

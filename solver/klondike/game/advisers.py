@@ -122,6 +122,10 @@ class FairAdviser:
     def review(self, board: Board, best_score: bool) -> Waiting[Review]:
         return self._background.answer(worker.review_game, (board.copy(), best_score))
 
+    @property
+    def progress(self) -> float:
+        return self._background.progress
+
     def close(self) -> None:
         self._background.close()
 

@@ -51,6 +51,7 @@ class Assistant:
         self._stuck: frozenset[Card] = frozenset()
         self._stuck_at = -1  # the count of changes when those were found
         self._review: Review | None = None
+        self._reviewing: Waiting[None] | None = None
         self._next_move_at = 0.0
 
     @property
@@ -61,6 +62,11 @@ class Assistant:
     def stuck_cards(self) -> frozenset[Card]:
         """The cards to light up beside the reason for a loss."""
         return self._stuck if self._stuck_at == self.session.changes else frozenset()
+
+    @property
+    def review_progress(self) -> float | None:
+        """The share that is done of the review being waited for, if there is one."""
+        return self._fair.progress if self._reviewing and self.session.request is self._reviewing else None
 
     @property
     def busy(self) -> bool:
@@ -105,7 +111,7 @@ class Assistant:
         self.session.require_cards()
         if not self.session.game.board.history:
             raise KlondikeError("there is no move to review yet")
-        self._begin(self._wait_for_review())
+        self._reviewing = self._begin(self._wait_for_review())
 
     def take_review(self) -> Review | None:
         review, self._review = self._review, None
@@ -171,15 +177,16 @@ class Assistant:
         self._require_game()
         self._begin(request)
 
-    def _begin(self, request: Waiting[None]) -> None:
+    def _begin(self, request: Waiting[None]) -> Waiting[None]:
         self.stop()
         self._seen_changes, self._status_search = self.session.changes, None
-        self.session.request = self._explaining_delay(request)
+        self.session.request = request = self._explaining_delay(request)
+        return request
 
     def _explaining_delay(self, request: Waiting[None]) -> Waiting[None]:
         slow_at: float | None = time.monotonic() + _SLOW_SECONDS
         for _ in request:
-            if slow_at and time.monotonic() > slow_at:
+            if slow_at and time.monotonic() > slow_at and not self.review_progress:
                 self.session.say("still thinking. The first search after installing also has to compile")
                 slow_at = None
             yield

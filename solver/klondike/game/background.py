@@ -10,7 +10,7 @@ from contextlib import suppress
 from typing import IO, Any, TypeVar
 
 from klondike.errors import KlondikeError
-from klondike.game.worker import Stop
+from klondike.game.worker import Asker, Progress
 
 T = TypeVar("T")
 Subject = TypeVar("Subject")
@@ -28,12 +28,13 @@ class BackgroundProcess:
         self._inbox: queue.SimpleQueue[tuple[int | None, Any]] = queue.SimpleQueue()
         self._asked: bytes | None = None
         self._number = 0
+        self.progress = 0.0  # the share done of the last question, if its job tells
 
-    def ask(self, job: Callable[[Subject, Stop], object], subject: Subject) -> None:
+    def ask(self, job: Callable[[Subject, Asker], object], subject: Subject) -> None:
         """Start on ``job(subject)``, and drop any other question."""
         self._send(pickle.dumps((job, subject)))
 
-    def answer(self, job: Callable[[Subject, Stop], T], subject: Subject) -> Waiting[T]:
+    def answer(self, job: Callable[[Subject, Asker], T], subject: Subject) -> Waiting[T]:
         """Raises ``KlondikeError`` if the job refuses, or its process ends."""
         question = pickle.dumps((job, subject))
         while True:
@@ -43,7 +44,9 @@ class BackgroundProcess:
                 if number is None:
                     self.close()
                     raise KlondikeError("the solver's process ended unexpectedly; ask again to restart it")
-                if number == self._number:
+                if number == self._number and isinstance(answer, Progress):
+                    self.progress = answer.share
+                elif number == self._number:
                     self._asked = None
                     if isinstance(answer, KlondikeError):
                         raise answer
@@ -61,7 +64,7 @@ class BackgroundProcess:
         if self._process is None:
             self._start()
         if self._asked != question:
-            self._asked = question
+            self._asked, self.progress = question, 0.0
             self._number += 1
             self._outbox.put(pickle.dumps((self._number, question)))
 

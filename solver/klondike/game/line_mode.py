@@ -70,6 +70,7 @@ class LineMode:
         self._shown_changes = -1
         self._shown_stage: Stage | None = None
         self._shown_status: str | None = None
+        self._shown_quarters: int | None = None
         self._session_lock = threading.Lock()  # shared by the reader of lines and the poller
         self._done = threading.Event()
         self._commands: dict[str, Callable[[], object]] = {
@@ -202,11 +203,21 @@ class LineMode:
             print(f"klondike: {notice}", file=sys.stderr)
         for message in session.take_messages():
             print(message.text)
+        if self._interactive:
+            self._report_progress()
         if review := assistant.take_review():
             print(*review_lines(review, ASCII_BLOCKS), sep="\n")
         if assistant.playback not in (Playback.SHOWING, Playback.FINISHING):
             self._report_position()
         sys.stdout.flush()
+
+    def _report_progress(self) -> None:
+        """A line for each quarter of a review, since a bar would have to move the cursor."""
+        share = self._assistant.review_progress
+        quarters = None if share is None else int(4 * share)
+        if quarters not in (None, self._shown_quarters):
+            print(f"Reviewing: {share:.0%} done.")
+        self._shown_quarters = quarters
 
     def _report_position(self) -> None:
         session, assistant = self._session, self._assistant

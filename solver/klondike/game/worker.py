@@ -7,7 +7,7 @@ import queue
 import sys
 import threading
 from collections.abc import Callable
-from typing import IO, Any
+from typing import IO, Any, NamedTuple
 
 from klondike import players
 from klondike.analysis import reasons, tidy
@@ -24,6 +24,29 @@ from klondike.verdict import Verdict
 LIMITS = Limits(timeout=30, memory=512)
 _REASON_LIMITS = Limits(timeout=5, memory=LIMITS.memory)  # past these, the reason says less
 Stop = Callable[[], bool]
+
+
+class Progress(NamedTuple):
+    """Sent ahead of an answer: the share of the work that is done."""
+
+    share: float
+
+
+class Asker:
+    """A job's line to the game. Called, it is a ``Stop``: whether another question has come."""
+
+    def __init__(self, number: int, questions: "queue.SimpleQueue[Any]", answers: IO[bytes]) -> None:
+        self._number, self._questions, self._answers = number, questions, answers
+
+    def __call__(self) -> bool:
+        return not self._questions.empty()
+
+    def send(self, answer: object) -> None:
+        pickle.dump((self._number, answer), self._answers)
+        self._answers.flush()
+
+    def tell_progress(self, done: int, total: int) -> None:
+        self.send(Progress(done / total))
 
 
 def decide(board: Board, stop: Stop) -> tuple[Verdict, list[Move]]:
@@ -54,10 +77,10 @@ def advise_for_score(board: Board, stop: Stop) -> players.Advice | None:
     return next(iter(players.advise(board, best_score=True, stop=stop)), None)
 
 
-def review_game(game: tuple[Board, bool], stop: Stop) -> Review:
+def review_game(game: tuple[Board, bool], asker: Asker) -> Review:
     """Review a board's history; the flag says whether it was played for a score."""
     board, best_score = game
-    return review(board, best_score=best_score, stop=stop)
+    return review(board, best_score=best_score, stop=asker, progress=asker.tell_progress)
 
 
 @functools.lru_cache(maxsize=1)
@@ -76,17 +99,17 @@ def serve() -> None:
     threading.Thread(target=_listen, args=[pipe, questions], daemon=True).start()
     while True:
         number, question = questions.get()
-        if not questions.empty():
+        asker = Asker(number, questions, answers)
+        if asker():
             continue
         try:
             job, subject = pickle.loads(question)
-            answer = job(subject, lambda: not questions.empty())
+            answer = job(subject, asker)
         except KlondikeError as refusal:
             answer = KlondikeError(str(refusal))
         except Exception as error:
             answer = KlondikeError(f"the solver failed: {error!r}")
-        pickle.dump((number, answer), answers)
-        answers.flush()
+        asker.send(answer)
 
 
 def _listen(pipe: IO[bytes], questions: "queue.SimpleQueue[Any]") -> None:

@@ -9,7 +9,7 @@ from typing import ClassVar
 from textual.app import App, ComposeResult
 from textual.binding import Binding, BindingType
 
-from klondike.analysis.review import Mistake, Review, mistake_lines
+from klondike.analysis.review import Mistake, Review
 from klondike.errors import KlondikeError
 from klondike.game import wording
 from klondike.game.assistant import Assistant, Playback
@@ -102,7 +102,7 @@ class GameApp(App[KlondikeError]):
     def action_command(self, name: str) -> None:
         with self.table.attempt():
             self._commands()[name]()
-            if self.session.request:
+            if self.session.request and self.assistant.review_progress is None:
                 self.table.message = _THINKING
 
     def action_pile(self, pile: str) -> None:
@@ -213,9 +213,11 @@ class GameApp(App[KlondikeError]):
             if mistake:
                 with self.table.handling():
                     self.session.undo(len(self.session.game.board.history) - (mistake.number - 1))
-                    self.session.say(" ".join(" ".join(mistake_lines(review, mistake)).split()))
+                    counter = review.counter_at(mistake.number)
+                    self.session.say(f"Back before move {counter}. G shows the better line, Y redoes yours")
 
-        self.push_screen(ReviewDialog(review, self._terminal.ascii), play_on_from)
+        self.table.message = None  # which may say that the review is slow to come
+        self.push_screen(ReviewDialog(review, self.table.palette, self.size.width), play_on_from)
 
     def _pause(self) -> None:
         def carry_on(_: object) -> None:
@@ -224,9 +226,7 @@ class GameApp(App[KlondikeError]):
 
         self.assistant.stop()
         self.session.pause()
-        self.push_screen(
-            dialogs.Question("Paused", "The clock is stopped.", "Carry on", refusal=None), carry_on
-        )
+        self.push_screen(dialogs.Pause(), carry_on)
 
     def _restart(self) -> None:
         def answered(agreed: bool | None) -> None:

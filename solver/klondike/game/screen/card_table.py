@@ -93,7 +93,12 @@ class CardTable(Widget):
         if self._cascade and (stamp := next(self._cascade, None)):
             self._trail.append(stamp)
         state = (session.changes, session.stage, session.game.seconds, assistant.playback, self.message)
-        state_now = (*state, assistant.status_on and assistant.status, len(self._trail))
+        state_now = (
+            *state,
+            assistant.status_on and assistant.status,
+            assistant.review_progress,
+            len(self._trail),
+        )
         if force or state_now != self._painted:
             self._painted = state_now
             self._paint()

@@ -127,6 +127,15 @@ class Question(Dialog[bool]):
                 yield Choice("Esc", self._refusal, self.action_answer)
 
 
+class Pause(Question):
+    """The key that paused the game also carries on."""
+
+    BINDINGS: ClassVar[list[BindingType]] = [Binding(f"{COMMANDS['pause'].keys},X,space", "answer")]
+
+    def __init__(self) -> None:
+        super().__init__("Paused", "The clock is stopped.", "Carry on", refusal=None)
+
+
 class Menu(Dialog[str]):
     """Answers with the name of a command."""
 

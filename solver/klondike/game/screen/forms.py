@@ -32,7 +32,7 @@ class Form(Dialog[T]):
 
     DEFAULT_CSS = """
     Form .name { width: 11; }
-    Form Input, Form Input:focus {
+    Form Input, Form Input:ansi, Form Input:focus {
         width: 2fr; height: 1; border: none; padding: 0 1; margin-right: 2;
         background: ansi_white; color: ansi_black;
     }
@@ -128,9 +128,9 @@ class NewGameDialog(Form[tuple[Choices, Setup]]):
             name: Field(name.replace("_", " ").capitalize(), value, OFFERED[name])
             for name, value in asdict(choices).items()
         }
-        advice = "Leave the number empty for a random deal."
+        advice = "With no number, the deal is random."
         if gives_up_a_game:
-            advice += " This game counts as a loss."
+            advice += " The game you leave counts as a loss."
         super().__init__("New game", fields | {"number": Field("Number", "")}, advice, "Deal")
 
     def read(self, values: dict[str, str]) -> tuple[Choices, Setup]:

@@ -45,6 +45,7 @@ _STANDING_MESSAGES = {
     Stage.DEALING: Message(wording.LOOKING),
     Stage.DECIDED: Message("Nothing is left to decide. Press A to finish.", Tone.GOOD),
 }
+_PROGRESS_CELLS = 24
 _VERDICT_TONES = {Verdict.WINNABLE: Tone.GOOD, Verdict.UNWINNABLE: Tone.REFUSAL, Verdict.UNKNOWN: Tone.PLAIN}
 
 
@@ -86,11 +87,19 @@ class Painter:
             self._banner()
         self._header()
         self._key_bar()
-        self._message(message or self._standing_message())
+        self._message(self._progress_bar(message) or message or self._standing_message())
         if drag:
             first = Region.from_offset(drag.corner, self._layout.card_size)
             run = [Placed(first.translate((0, row)), "", card) for row, card in enumerate(carried)]
             self._cards(run, Light.HELD)
+
+    def _progress_bar(self, message: Message | None) -> Message | None:
+        """Until the first line of a review is judged, a message may say what the wait is for."""
+        share = self._assistant.review_progress
+        if share is None or (message and not share):
+            return None
+        done = self._palette.glyph("█", "#") * round(share * _PROGRESS_CELLS)
+        return Message(f"Reviewing {done.ljust(_PROGRESS_CELLS, self._palette.glyph('░', '.'))} {share:.0%}")
 
     def _standing_message(self) -> Message:
         """What is said when there is no news: the stage, and a draw that the fan has no room for."""
@@ -243,9 +252,7 @@ class Painter:
             self.canvas.write(0, y, f" {line}".ljust(self.canvas.width), self._palette.tones[message.tone])
 
     def _as_on_the_table(self, text: str) -> str:
-        """The rules model says ``TH`` and ``t3`` where the screen shows ``10♥`` and column 3."""
-        text = re.sub(r"\b[2-9TJQKA][CDHS]\b", lambda name: self._palette.name(Card.parse(name[0])), text)
-        return re.sub(r"\bt([1-7])\b", r"column \1", text)
+        return re.sub(r"\bt([1-7])\b", r"column \1", self._palette.with_card_names(text))
 
     def _displayable(self, text: str) -> str:
         return self._palette.glyph(text, text.encode("ascii", "replace").decode())

@@ -1,5 +1,6 @@
 """The styles and characters that this terminal can show."""
 
+import re
 from dataclasses import dataclass
 from enum import Enum, auto
 
@@ -106,6 +107,10 @@ class Palette:
 
     def name(self, card: Card) -> str:
         return str(card)[0].replace("T", "10") + self.suit(card.suit)
+
+    def with_card_names(self, text: str) -> str:
+        """The rules model says ``TH`` where the screen shows ``10♥``."""
+        return re.sub(r"\b[2-9TJQKA][CDHS]\b", lambda name: self.name(Card.parse(name[0])), text)
 
     def glyph(self, fancy: str, plain: str) -> str:
         return plain if self.terminal.ascii else fancy
