@@ -9,14 +9,16 @@ from pathlib import Path
 from typing import Any
 
 import published
-from certificates import EVERY_LOSS, FIRST_LOSSES
+from certificates import STUDIED
 
 from klondike import Rules
+from klondike.vegas import vegas_score
 
 HERE = Path(__file__).parent
 Summary = dict[str, Any]
 Summaries = dict[str, Summary]
 Rows = Iterator[list[object]]
+VEGAS_GAMES = {3: "draw 3, three passes", 1: "draw 1, one pass"}
 
 
 def rate(run: Summary, decimals: int = 3) -> str:
@@ -117,6 +119,14 @@ def exact_counts(summaries: Summaries) -> Rows:
         yield [draw, "yes" if allowed else "no", counts(run), theirs, consistent(run)]
 
 
+def cards_and_dollars(interval: list[float]) -> tuple[str, str]:
+    """From an interval of the mean cards home."""
+    low, high = interval
+    middle, margin = (low + high) / 2, (high - low) / 2
+    dollars = vegas_score(middle)
+    return f"{middle:.2f} ± {margin:.2f}", f"{dollars:+.2f} ± {vegas_score(high) - dollars:.2f}"
+
+
 def vegas(summaries: Summaries) -> Rows:
     yield [
         "Draw",
@@ -130,11 +140,24 @@ def vegas(summaries: Summaries) -> Rows:
     ]
     for run in summaries.get("vegas", {}).get("runs", []):
         score = run["best_score"]
-        low, high = score["interval"]
-        middle, margin = (low + high) / 2, (high - low) / 2
-        means = f"{middle:.2f} ± {margin:.2f}", f"{5 * middle - 52:+.2f} ± {5 * margin:.2f}"
+        means = cards_and_dollars(score["interval"])
         rules = run["rules"]["draw"], run["rules"]["passes"]
         yield [*rules, run["deals"], rate(run, 2), score["deals"], score["unproven"], *means]
+
+
+def fair_vegas(summaries: Summaries) -> Rows:
+    """The fair players' study is in experiments/players. Each game's last row is the ceiling from here."""
+    yield ["Game", "Player", "Deals", "Cards home", "Dollars a game", "Won, %"]
+    played = json.loads((HERE.parent / "players" / "results" / "vegas.json").read_bytes())["rows"]
+    for run in summaries.get("vegas", {}).get("runs", []):
+        draw, score = run["rules"]["draw"], run["best_score"]
+        game = VEGAS_GAMES[draw]
+        for row in (row for row in played if row["draw"] == draw):
+            means = cards_and_dollars(row["mean_home_interval"])
+            yield [game, f"`{row['player']}`", row["deals"], *means, f"{100 * row['rate']:.1f}"]
+            game = ""
+        means = cards_and_dollars(score["interval"])
+        yield ["", "every card known", score["deals"], *means, f"{100 * run['rate']:.1f}"]
 
 
 def no_move(summaries: Summaries) -> Rows:
@@ -162,14 +185,14 @@ def audits(summaries: Summaries) -> Rows:
         yield [draw, wins["deals"], wins["agreed"], wins["undecided"], len(wins["disagreed"])]
 
 
-def certificate_studies(summaries: Summaries) -> list[Summary]:
-    names = (f"certificates-{name}" for name in EVERY_LOSS | FIRST_LOSSES)
+def loss_studies(summaries: Summaries, study: str = "certificates") -> list[Summary]:
+    names = (f"{study}-{name}" for name in STUDIED)
     return [summaries[name] for name in names if name in summaries]
 
 
 def certificates(summaries: Summaries) -> Rows:
     yield ["Rules", "Up to deal", "Lost", "Certified", "Claims", "Largest, kB", "Writing, s", "Checking, s"]
-    for run in certificate_studies(summaries):
+    for run in loss_studies(summaries):
         claims, writing, checking = (
             " / ".join(f"{value:,.{digits}f}" for value in run[name].values())
             for name, digits in (("claims", 0), ("write_seconds", 2), ("check_seconds", 3))
@@ -185,11 +208,21 @@ def certificates(summaries: Summaries) -> Rows:
         ]
 
 
-def not_certified(summaries: Summaries) -> Rows:
-    yield ["Rules", "Positions allowed", "Lost deals not certified"]
-    for run in certificate_studies(summaries):
-        if run["not_certified"]:
-            yield [str(Rules(**run["rules"])), run["max_nodes"], " ".join(map(str, run["not_certified"]))]
+def large_proofs(summaries: Summaries) -> Rows:
+    yield ["Rules", "Deals, with their claims"]
+    for run in loss_studies(summaries):
+        named = [f"{deal} ({claims:,})" for deal, claims in run["large"].items()]
+        named += [f"**{deal}** (no proof in {n:,} positions)" for deal, n in run["not_certified"].items()]
+        if named:
+            yield [str(Rules(**run["rules"])), ", ".join(named)]
+
+
+def reasons(summaries: Summaries) -> Rows:
+    yield ["Rules", "Lost", "With a card that never moves", "Share, %", "Seconds"]
+    for run in loss_studies(summaries, "reasons"):
+        seconds = " / ".join(f"{value:.3f}" for value in run["seconds"].values())
+        share = f"{100 * run['never_moved'] / run['lost']:.1f}"
+        yield [str(Rules(**run["rules"])), run["lost"], run["never_moved"], share, seconds]
 
 
 TABLES = {
@@ -204,10 +237,12 @@ TABLES = {
         variants,
         exact_counts,
         vegas,
+        fair_vegas,
         no_move,
         audits,
         certificates,
-        not_certified,
+        large_proofs,
+        reasons,
     )
 }
 FIGURES = {

@@ -7,14 +7,14 @@ import study
 
 import klondike
 
-# A few of its deals end with a queen and king jammed in the stock, and outlast any limit tried.
+# About one of its deals in 1,000 takes millions of positions, so it has a size and a limit of its own.
 OPEN_CELL = ("any-suit", "none")
 
 
 def main() -> None:
     parser = study.option_parser(__doc__, deals=published.BLAKE_AND_GENT_DEALS)
-    parser.add_argument("--open-deals", type=int, default=10_000, help="for any suit with no spaces")
-    parser.add_argument("--open-max-nodes", type=int, default=200_000, help="positions for each of those")
+    parser.add_argument("--open-deals", type=int, default=500_000, help="for any suit with no spaces")
+    parser.add_argument("--open-max-nodes", type=int, default=400_000, help="positions for each of those")
     options = parser.parse_args()
     open_options = argparse.Namespace(
         **vars(options) | {"deals": options.open_deals, "max_nodes": options.open_max_nodes}
