@@ -4,7 +4,7 @@ import dataclasses
 import functools
 
 from klondike.search import Solver
-from klondike.search.tuning import Rung, tuning_for
+from klondike.search.tuning import FillerRung, Rung, tuning_for
 
 
 @functools.lru_cache(16)
@@ -18,5 +18,7 @@ def solvers_for(rules):
     if tuning.floating_rank:  # small positions have only high cards
         floats = dataclasses.replace(tuning, rungs=tuple(rungs), restart_interval=3)
         tunings += [dataclasses.replace(floats, floating_rank=rank) for rank in (9, 11)]
+        if ordered[-1]:
+            tunings += [dataclasses.replace(floats, filler_rung=FillerRung(rank, 0)) for rank in (10, 12)]
     hasty = dataclasses.replace(tuning, weights={}, rungs=(), restart_interval=3, closure=True)
     return [Solver(rules, search="plain")] + [Solver(rules, tuning=each) for each in (*tunings, hasty)]

@@ -21,6 +21,13 @@ class Rung(NamedTuple):
     counts_passes: bool = False
 
 
+class FillerRung(NamedTuple):
+    """An easier game beside the ladder, in which the high cards keep their order wherever they were dealt."""
+
+    gate_rank: int  # the lowest of the high ranks
+    ordered: int  # how many of the first stock cards keep their order too
+
+
 @dataclasses.dataclass(frozen=True, kw_only=True)
 class Tuning:
     """The defaults are those of the plain search. Parts are switched off to measure what each is worth."""
@@ -34,6 +41,7 @@ class Tuning:
     rungs_play_out: bool = False  # whether a rung must get through its ordered cards to win
     # Unless this is 0, each rung first asks a copy of itself in which the cards up to this rank float.
     floating_rank: int = 0
+    filler_rung: FillerRung | None = None
     restart_interval: int = NEVER
     closure: bool = False
     covering: bool = False
@@ -64,7 +72,8 @@ def tuning_for(rules: Rules, search: str) -> Tuning:
     if rules.spaces != "none":
         return full
     # Kings stay in the stock to the end and can jam it, and most losses lie in the slots of the high cards.
-    return dataclasses.replace(full, rungs_play_out=True, floating_rank=6, patience=2)
+    fillers = FillerRung(gate_rank=9, ordered=3) if rules.draw > 1 and len(full.rungs) > 1 else None
+    return dataclasses.replace(full, rungs_play_out=True, floating_rank=6, filler_rung=fillers, patience=2)
 
 
 def family_of(rules: Rules) -> str:

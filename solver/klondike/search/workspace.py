@@ -28,7 +28,7 @@ from klondike.search.kernels.records import (
     Weights,
     Workspace,
 )
-from klondike.search.tuning import NEVER, Rung, Tuning
+from klondike.search.tuning import NEVER, FillerRung, Rung, Tuning
 
 _BUCKET = np.dtype(np.int32)
 _RESTING_BUCKET_BITS = 18  # the table's size between deals; pages never touched cost nothing
@@ -39,7 +39,7 @@ _FIRST_MOVES = 1 << 14
 
 
 def new_workspace(rules: Rules, limits: Limits, tuning: Tuning) -> Workspace:
-    level_count = len(tuning.rungs) * (2 if tuning.floating_rank else 1) + 1
+    level_count = len(tuning.rungs) * (2 if tuning.floating_rank else 1) + (2 if tuning.filler_rung else 1)
     work = Workspace(
         deal=_new_deal(rules),
         progress=new_records(Progress, 1),
@@ -166,14 +166,32 @@ def _set_up_levels(work: Workspace, rules: Rules, tuning: Tuning) -> None:
             raise ValueError(f"{easier} is not easier than {harder}")
     levels = (*ladder, *tuning.rungs) if tuning.floating_rank else ladder
     for index, rung in enumerate(levels):
-        level = work.levels[index]
-        level.index, level.is_rung = index, index != len(tuning.rungs)
+        level = _set_up_level(work, index, rung, tuning)
         level.floating = up_to_rank(tuning.floating_rank) if index >= len(ladder) else 0
         level.below = index - 1 if index % len(ladder) else NO_LEVEL
         level.beside = index + len(ladder) if index + len(ladder) < len(levels) else NO_LEVEL
-        level.looks_ahead = tuning.looks_ahead
-        level.stops_early = level.is_rung and not tuning.rungs_play_out
-        level.ordered = (1 << rung.ordered) - 1
-        level.start_after, level.counts_passes = rung.start_after, rung.counts_passes
-        for feature, weight in (tuning.rung_weights if level.is_rung else tuning.weights).items():
-            setattr(work.weights[index], feature, weight)
+    if tuning.filler_rung:
+        if not real.ordered:
+            raise ValueError(f"{tuning.filler_rung} is not easier than {real}")
+        _set_up_filler_rung(work, len(levels), tuning.filler_rung, tuning)
+
+
+def _set_up_level(work: Workspace, index: int, rung: Rung, tuning: Tuning) -> Level:
+    level = work.levels[index]
+    level.index, level.is_rung = index, index != len(tuning.rungs)
+    level.below = level.beside = level.comes_with = NO_LEVEL
+    level.looks_ahead = tuning.looks_ahead
+    level.stops_early = level.is_rung and not tuning.rungs_play_out
+    level.always_ordered = (1 << rung.ordered) - 1
+    level.start_after, level.counts_passes = rung.start_after, rung.counts_passes
+    for feature, weight in (tuning.rung_weights if level.is_rung else tuning.weights).items():
+        setattr(work.weights[index], feature, weight)
+    return level
+
+
+def _set_up_filler_rung(work: Workspace, index: int, rung: FillerRung, tuning: Tuning) -> None:
+    level = _set_up_level(work, index, Rung(rung.ordered, NEVER), tuning)
+    level.gates = up_to_rank(rung.gate_rank) & ~up_to_rank(rung.gate_rank - 1)
+    level.floating = up_to_rank(rung.gate_rank - 2)  # their parents are safe, and a gate never is
+    work.weights[index].in_waste = work.weights[index].recycles_used = 0  # its cursor holds neither
+    work.levels[len(tuning.rungs) // 2].comes_with = index  # deals that end sooner would not repay it

@@ -11,6 +11,7 @@ from klondike.compiled.records import Records
 from klondike.search.kernels.building import (
     empty_columns,
     floating_cards,
+    gates_of,
     kinds_of,
     parents_of,
     to_children,
@@ -57,6 +58,9 @@ def own_blame(deal: Deal, level: Level, position: Position, reachable: int) -> i
         columns_needed = 0
     if columns_needed > empty_columns(deal, face_up, pinned):
         blame |= KINGS & ((face_up & ~pinned) | suppliers)
+
+    # 5. A gate takes its fillers with it when it goes home, so moving one is never free.
+    blame |= gates_of(deal, level)
     return blame | (kinds_of(deal, blame & level.swappable) & level.swappable) | deal.always_blamed
 
 

@@ -15,7 +15,7 @@ from numba.extending import overload
 
 from klondike.compiled import card_sets, tableau
 from klondike.compiled import safe_cards as standard
-from klondike.compiled.bits import count_bits
+from klondike.compiled.bits import count_bits, lowest_bit
 from klondike.compiled.card_sets import ALL_CARDS, FIRST_TWINS, KINGS, other_chain, twins_of
 from klondike.compiled.decorators import inlined
 from klondike.search.kernels.records import (
@@ -119,6 +119,24 @@ def floating_cards(deal: Deal, level: Level) -> int:
 
 
 @inlined
+def gates_of(deal: Deal, level: Level) -> int:
+    """No card, but in the filler rung."""
+    return level.gates if variant_of(deal)[1] == NOTHING else 0
+
+
+@inlined
+def high_cards(deal: Deal, level: Level) -> int:
+    """The gates, and the cards of higher ranks."""
+    return ALL_CARDS & -lowest_bit(gates_of(deal, level))
+
+
+@inlined
+def reversible_cards(deal: Deal, level: Level) -> int:
+    """The cards that lose nothing by going home from a slot, since they could come straight back."""
+    return ~gates_of(deal, level) if deal.forces_reversible else 0
+
+
+@inlined
 def with_parent_in_sight(deal: Deal, level: Level, face_up: int, home: int, stock: int) -> int:
     """The floating cards that may enter the tableau: a parent is there, at home or in the reserve."""
     return floating_cards(deal, level) & children_of(deal, face_up | home | (stock & level.reserve))
@@ -183,4 +201,4 @@ def safe_cards(deal: Deal, level: Level, home: int) -> int:
         cards = ~(kinds_of(deal, ALL_CARDS & ~home) << 8)  # every card two ranks down is home
     else:
         cards = standard.safe_cards(home, deal.worry_back)
-    return (cards | needless_parents(deal, level)) & deal.may_be_safe
+    return (cards | needless_parents(deal, level)) & deal.may_be_safe & ~high_cards(deal, level)

@@ -6,10 +6,8 @@ from klondike.compiled.decorators import inlined
 from klondike.compiled.deposit import CHUNK_BITS, STOCK_CHUNKS
 from klondike.compiled.records import Bytes
 from klondike.compiled.tableau import COLUMN_COUNT
-from klondike.search.kernels.building import (
-    column_cards,
-    parents_of,
-)
+from klondike.search.kernels.building import column_cards, high_cards, parents_of
+from klondike.search.kernels.fillers import places_of
 from klondike.search.kernels.position import Position
 from klondike.search.kernels.records import NO_CARD, Deal, Workspace
 from klondike.search.kernels.stock import cards_of_stock
@@ -36,6 +34,7 @@ def read_deck(work: Workspace, deck: Bytes) -> Position:
     pinned, hidden = _read_piles(deal, deck)
     for index in range(len(work.levels)):
         level = work.levels[index]
+        level.ordered = level.always_ordered | places_of(deal, stock & high_cards(deal, level))
         level.reserve = cards_of_stock(deal, ~level.ordered)
         level.swappable = level.reserve if level.is_rung and deal.merges_twins else 0
     home = progress.start_home

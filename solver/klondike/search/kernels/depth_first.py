@@ -41,7 +41,7 @@ def begin(work: Workspace, start: Position) -> None:
         level = work.levels[index]
         level.newest_open, level.nodes = NO_ENTRY, 0
     real = work.levels[progress.real_level]
-    real.below = NO_LEVEL
+    real.below = real.beside = NO_LEVEL
     weigh_piles(deal, real, work.weights[real.index])
     restarts.schedule(work, real)
     store(work.start[0], carry_over(deal, real, start))
@@ -76,7 +76,7 @@ def search(work: Workspace, top: int, start: Position) -> int:
             progress.depth -= 1
             continue
         elif frame.ask_at == _ASKING:
-            # The easier game gave no proof. After the floating rung, the rung below is asked at once.
+            # The easier game gave no proof. After the one beside, the rung below is asked at once.
             frame.to_ask = level.below if frame.to_ask == level.beside else NO_LEVEL
             frame.ask_at = 0
         elif answer == WON:
@@ -166,7 +166,7 @@ def _open_frame(work: Workspace, level: Level, position: Position) -> None:
     frame = work.frames[progress.depth]
     store(frame, position)
     frame.level, frame.ask_at = level.index, progress.nodes + progress.patience
-    frame.to_ask = level.below if level.beside == NO_LEVEL else level.beside
+    frame.to_ask = restarts.first_to_ask(level)
     # One place is kept above a frame's list, so that the move being tried can be put back.
     frame.first_move = frame.end_move = work.frames[progress.depth - 1].end_move + 1 if progress.depth else 0
     progress.depth += 1

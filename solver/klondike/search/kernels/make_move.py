@@ -10,17 +10,20 @@ foundations, to make the slot that it needs. It fits one word::
 from klondike.compiled.bits import highest_index, lowest_index, without_lowest
 from klondike.compiled.card_sets import ALL_CARDS, FIRST_TWINS, extend_up_suits, lower_in_suit, next_for_home
 from klondike.compiled.decorators import inlined
-from klondike.compiled.deposit import CHUNK_BITS
+from klondike.compiled.deposit import CHUNK_BITS, deposit
 from klondike.search.kernels.building import (
+    gates_of,
     kinds_of,
     needless_parents,
     one_of_each_kind,
     open_kinds,
+    reversible_cards,
     safe_cards,
     variant_of,
     with_parent_in_sight,
 )
-from klondike.search.kernels.position import Position, cards_at_hand, undecided_twins
+from klondike.search.kernels.fillers import out_of_reach
+from klondike.search.kernels.position import WASTE_SIZE, Position, cards_at_hand, undecided_twins
 from klondike.search.kernels.records import ANY_SUIT, Deal, Level
 from klondike.search.kernels.stock import cursor_after_taking, normal_cursor
 
@@ -49,7 +52,10 @@ def play(deal: Deal, level: Level, position: Position, move: int) -> Position:
     card = card_of(move)
     bit = 1 << card
     taken = ordered & deal.stock_bit[card]
-    if taken:
+    if taken and gates_of(deal, level):
+        home_after = home | (bit if move & GOES_HOME else 0)
+        cursor = out_of_reach(deal, level, home_after, ordered ^ taken, taken - 1)
+    elif taken:
         cursor = cursor_after_taking(deal, level, position, taken)
     # A mask of all ones or none stands in for each branch that would be mispredicted too often.
     turned_up = deal.beneath[card] & -((pinned >> card) & 1)
@@ -103,7 +109,7 @@ def settle(deal: Deal, level: Level, position: Position) -> Position:
         next_cards = next_for_home(home)
         safe = next_cards & safe_cards(deal, level, home)
         # An unpinned card could come straight back. One slot uncovers only one of two twins.
-        reversible = next_cards & ~pinned if deal.forces_reversible else 0
+        reversible = next_cards & ~pinned & reversible_cards(deal, level)
         forced = one_of_each_kind(deal, uncovered & (safe | reversible)) | (
             safe & stock & level.reserve & ~undecided
         )
@@ -111,6 +117,7 @@ def settle(deal: Deal, level: Level, position: Position) -> Position:
         if (
             safe & stock & ~level.reserve
             and cursor == 0
+            and not gates_of(deal, level)
             and deal.forces_last_card
             and not level.counts_passes
         ):
@@ -159,7 +166,11 @@ def carry_over(deal: Deal, level: Level, position: Position) -> Position:
     """A position of a harder level as ``level`` sees it, before the forced moves."""
     home, face_up, pinned, stock, ordered, cursor = position
     ordered &= level.ordered
-    cursor = normal_cursor(deal, level, ordered, cursor)
+    if gates_of(deal, level):
+        in_waste = deposit(1 << (cursor & WASTE_SIZE), position.ordered) - 1
+        cursor = out_of_reach(deal, level, home, ordered, in_waste)
+    else:
+        cursor = normal_cursor(deal, level, ordered, cursor)
     # Needless parents go back to the reserve, so that positions merge.
     idle = face_up & level.reserve & needless_parents(deal, level)
     return Position(home, face_up ^ idle, pinned, stock ^ idle, ordered, cursor)

@@ -15,6 +15,7 @@ from klondike.search.kernels.building import (
     open_kinds,
     parents_of,
     placeable_cards,
+    reversible_cards,
     safe_cards,
     to_children,
     variant_of,
@@ -43,7 +44,7 @@ def find_candidates(deal: Deal, level: Level, position: Position, reachable: int
     safe = safe_cards(deal, level, home)
     uncovered = (open_kinds(deal, level, face_up, pinned) & face_up) | reachable
     # A card that can go home does so in place of going to the tableau, if it is safe or can come back.
-    better_home = next_for_home(home) & uncovered & (-1 if deal.forces_reversible else safe)
+    better_home = next_for_home(home) & uncovered & (safe | reversible_cards(deal, level))
     return Candidates(
         (pinned | reachable) & ~better_home,
         homeward_cards(deal, level, position) & (face_up | reachable),

@@ -19,7 +19,7 @@ class Position(NamedTuple):
     pinned: int
     stock: int  # the cards in the stock, the waste or the reserve
     ordered: int  # those of them that keep their order, a bit for each place that they were dealt to
-    cursor: int  # how many of those are in the waste, and the recycles used
+    cursor: int  # how many of those are in the waste, and the recycles used; but see fillers.py
 
 
 @inlined

@@ -60,19 +60,22 @@ class VariantDeal(Deal, Variant):
 
 
 class Level(Record):
-    """One game of the ladder. The rungs come first, then the real game, then any floating rungs."""
+    """One game of the ladder. The rungs come first, then the real game, floating rungs and a filler rung."""
 
     index: int
     is_rung: bool
     counts_passes: bool
     stops_early: bool  # whether it counts a position with no card face down as won
     looks_ahead: bool  # whether a move's score counts the position that it leads to
-    ordered: int  # the bits of the stock cards that keep their order
+    always_ordered: int  # the bits of the first stock cards, which keep their order whatever they are
     floating: int  # the cards, of the lowest ranks, that take up no slot
+    gates: int  # in the filler rung, the lowest rank that keeps its order; see fillers.py
     start_after: int  # a rung is switched on after so many positions
-    beside: int  # the floating rung that this one asks first, or NO_LEVEL
+    comes_with: int  # the filler rung, if it is switched on with this one, or NO_LEVEL
+    beside: int  # the floating rung that a rung asks first, or the real game's filler rung, or NO_LEVEL
     below: int  # the level that this one asks, or NO_LEVEL; the real game's rises as rungs are switched on
     # These depend on the deal.
+    ordered: int  # the bits of all the stock cards that keep their order
     reserve: int  # the stock cards that are always at hand
     swappable: int  # ``reserve``, if this level need not tell its cards of one kind apart
     burden: Annotated[Words, 52]  # what the move order gains when this card leaves its pile

@@ -24,14 +24,22 @@ def schedule(work: Workspace, real: Level) -> None:
 
 
 @inlined
+def first_to_ask(level: Level) -> int:
+    return level.below if level.beside == NO_LEVEL else level.beside
+
+
+@inlined
 def switch_on_rung(work: Workspace, real: Level) -> None:
     """From now on the real game asks the next rung up the ladder, about the frames on its path too."""
     real.below += 1
-    for index in (real.below, work.levels[real.below].beside):
+    rung = work.levels[real.below]
+    if rung.comes_with != NO_LEVEL:
+        real.beside = rung.comes_with
+    for index in (rung.index, rung.beside, rung.comes_with):
         if index != NO_LEVEL:
             weigh_piles(work.deal[0], work.levels[index], work.weights[index])
     for depth in range(work.progress[0].depth):
-        work.frames[depth].to_ask, work.frames[depth].ask_at = real.below, 0
+        work.frames[depth].to_ask, work.frames[depth].ask_at = first_to_ask(real), 0
 
 
 @inlined

@@ -4,6 +4,7 @@ from klondike.compiled.bits import bits_below, count_bits
 from klondike.compiled.decorators import inlined
 from klondike.compiled.deposit import CHUNK, CHUNK_BITS, STOCK_CHUNKS, deposit
 from klondike.compiled.stock import reachable_places, turned_up_from
+from klondike.search.kernels.building import gates_of
 from klondike.search.kernels.position import ONE_RECYCLE, RECYCLES, WASTE_SIZE, Position
 from klondike.search.kernels.records import Deal, Level
 
@@ -28,6 +29,8 @@ def reachable_cards(deal: Deal, level: Level, position: Position) -> int:
     ordered, cursor = position.ordered, position.cursor
     if not ordered:
         return 0
+    if gates_of(deal, level):
+        return cards_of_stock(deal, deposit(bits_below(count_bits(ordered)) & ~cursor, ordered))
     places = reachable_places(
         deal.stride, cursor & WASTE_SIZE, count_bits(ordered), can_recycle(deal, level, cursor)
     )
@@ -58,6 +61,8 @@ def reaches_all_of(deal: Deal, level: Level, ordered: int, cursor: int, other: i
     """Whether ``cursor`` reaches every card that the ``other`` cursor does, with no more recycles used."""
     if not deal.compares_cursors:
         return cursor == other
+    if gates_of(deal, level):
+        return not cursor & ~other
     spare_recycles = (other & RECYCLES) - (cursor & RECYCLES)
     places = turned_up_from(deal.stride, cursor & WASTE_SIZE)
     if spare_recycles > 0 or not level.counts_passes:
@@ -70,6 +75,8 @@ def reaches_all_of(deal: Deal, level: Level, ordered: int, cursor: int, other: i
 @inlined
 def keeps_order(deal: Deal, level: Level, position: Position, bit: int) -> bool:
     """Whether taking this reachable card spoils no later draw: it is the last card, or no pass is shifted."""
+    if gates_of(deal, level):
+        return False
     if position.ordered < 2 * bit or deal.stride & 2:  # at draw 1
         return True
     return not can_recycle(deal, level, cursor_after_taking(deal, level, position, bit))

@@ -10,10 +10,7 @@ Entries are appended and never move, so their numbers serve as links. A deal sta
 from klondike.compiled.bits import scatter, widen
 from klondike.compiled.decorators import inlined
 from klondike.compiled.stock import STOCK_SIZE
-from klondike.search.kernels.building import (
-    kinds_of,
-    variant_of,
-)
+from klondike.search.kernels.building import gates_of, kinds_of, variant_of
 from klondike.search.kernels.position import Position, cards_at_hand
 from klondike.search.kernels.records import (
     ALTERNATE,
@@ -84,7 +81,7 @@ def probe(work: Workspace, level: Level, position: Position) -> tuple[int, int]:
                 status = ABANDONED
             elif entry.status == LOST and deal.uses_covering:
                 # Covering: this position is better only in cards that the loss does not depend on.
-                is_covered = not _better_off(deal, entry, face_up, at_hand) & entry.blame
+                is_covered = not _better_off(deal, level, entry, face_up, at_hand) & entry.blame
                 if is_covered and reaches_all_of(deal, level, position.ordered, its_cursor, cursor):
                     return LOST, entry.blame
             elif entry.status == WON and deal.uses_covering:
@@ -97,14 +94,14 @@ def probe(work: Workspace, level: Level, position: Position) -> tuple[int, int]:
 
 
 @inlined
-def _better_off(deal: Deal, entry: Entry, face_up: int, at_hand: int) -> int:
+def _better_off(deal: Deal, level: Level, entry: Entry, face_up: int, at_hand: int) -> int:
     """The cards that a position has in a place to which the entry's position cannot simply bring them."""
     build, spaces = variant_of(deal)
     either_twin = kinds_of(deal, face_up) & entry.at_hand if build == ALTERNATE else 0
     cards = (entry.face_up & ~(face_up | either_twin)) | (at_hand & ~entry.at_hand)
-    if not deal.worry_back or spaces == ANY_CARD:  # a card at home might not get back to the tableau
-        cards |= face_up & ~(entry.face_up | entry.at_hand)
-    return cards
+    # A card at home might not get back to the tableau, and a gate comes back without its fillers.
+    for_good = -1 if not deal.worry_back or spaces == ANY_CARD else gates_of(deal, level)
+    return cards | (for_good & face_up & ~(entry.face_up | entry.at_hand))
 
 
 @inlined

@@ -1,0 +1,51 @@
+"""The stock of the filler rung. docs/internals/search.md has the argument, under "The filler rung".
+
+The high cards keep their order. A reserve card is at hand, and yet may lie in its place as a *filler*,
+which shifts the draws, until its suit's *gate* has gone home. The gates are the lowest of the high cards.
+
+Here ``Position.cursor`` is a set: the places, among the ordered cards left, that the next take cannot reach.
+"""
+
+from klondike.compiled.bits import bits_below, count_bits, lowest_bit, lowest_index, without_lowest
+from klondike.compiled.card_sets import ALL_CARDS, extend_down_suits
+from klondike.compiled.decorators import inlined
+from klondike.search.kernels.records import Deal, Level
+
+_STORED_PLACES = (1 << 15) - 1  # those that fit ``Entry.cursor``; any others count as in reach
+
+
+@inlined
+def out_of_reach(deal: Deal, level: Level, home: int, ordered: int, in_waste: int) -> int:
+    """The cursor for these ordered cards, when the waste ends after the dealt places ``in_waste``."""
+    fillers = level.reserve & ~extend_down_suits(home & level.gates, ALL_CARDS)
+    row = ordered | places_of(deal, fillers)
+    waste_size = count_bits(ordered & in_waste)
+    top_of_waste = (1 << waste_size) >> 1
+    this_pass = _turned_up(deal, row & ~in_waste, ordered) << waste_size
+    all_but_last = bits_below(count_bits(ordered)) >> 1
+    return all_but_last & ~(top_of_waste | this_pass | _turned_up(deal, row, ordered)) & _STORED_PLACES
+
+
+@inlined
+def places_of(deal: Deal, cards: int) -> int:
+    """The bits of the places that these stock cards were dealt to."""
+    places = 0
+    while cards:
+        places |= deal.stock_bit[lowest_index(cards)]
+        cards = without_lowest(cards)
+    return places
+
+
+@inlined
+def _turned_up(deal: Deal, row: int, ordered: int) -> int:
+    """The places, among the ordered cards of ``row``, that a pass reaches if some fillers are gone."""
+    reached = latest = 0
+    drawn = 1  # a bit for each number of cards that may have been drawn so far
+    while row:
+        is_ordered = lowest_bit(row) & ordered
+        latest = max(2 * latest, 1) if is_ordered else latest
+        # If a draw ends on a filler, taking fillers uncovers the latest ordered card.
+        reached |= latest if (drawn << 1) & deal.stride else 0
+        drawn = (drawn << 1) | (0 if is_ordered else drawn)
+        row = without_lowest(row)
+    return reached
