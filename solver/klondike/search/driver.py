@@ -79,13 +79,9 @@ class Driver:
 
     def _grow_or_name_limit(self, outcome: int, stop: Stop | None) -> str | None:
         """Let the paused deal go on, or name the limit that ends it."""
-        progress = self.work.progress[0]
+        limit = None
         try:
-            if outcome == PAUSED:
-                limit = (
-                    "max_nodes" if progress.nodes >= progress.max_nodes and not progress.rebuilding else None
-                )
-            else:
+            if outcome != PAUSED:
                 limit = self._grow_stacks() if outcome == STACK_FULL else self._grow_table(stop)
         except MemoryError:
             return "system_memory"

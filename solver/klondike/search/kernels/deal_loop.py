@@ -11,10 +11,11 @@ from klondike.search.kernels.depth_first import begin, search
 from klondike.search.kernels.goals import WHOLE_DECK
 from klondike.search.kernels.position import load
 from klondike.search.kernels.records import PAUSED, TABLE_FULL, Answer, Workspace
-from klondike.verdict import LOST, UNDECIDED, WON
+from klondike.verdict import LIMITS, LOST, UNDECIDED, WON
 
 FINISHED = -1
 _SET_UP_COST = 10  # in positions
+_MAX_NODES = LIMITS.index("max_nodes")
 
 
 @kernel
@@ -49,15 +50,17 @@ def decide_decks(work: Workspace, decks: Bytes, answers: Records[Answer], budget
                 table.start_growing(progress)
                 outcome = UNDECIDED
 
-        if outcome != WON and outcome != LOST:
+        if outcome == PAUSED and progress.nodes >= progress.max_nodes:
+            answer.limit = _MAX_NODES
+        elif outcome != WON and outcome != LOST:
             return outcome
-        if answer.verdict == UNDECIDED:
-            answer.verdict = outcome
-            progress.searches_again = progress.maximises and outcome == LOST
-            if progress.searches_again:
-                answer.home_bound = min(answer.home_bound, WHOLE_DECK - 1)
-                continue
-        answer.home_bound = answer.home
+        elif outcome == LOST and progress.maximises and answer.verdict == UNDECIDED:
+            answer.verdict, answer.home_bound = LOST, min(answer.home_bound, WHOLE_DECK - 1)
+            progress.searches_again = True
+            continue
+        else:
+            answer.verdict = outcome if answer.verdict == UNDECIDED else answer.verdict
+            answer.home_bound = answer.home
         answer.seconds = (nanoseconds() - progress.started_at) * 1e-9
         progress.deal_index += 1
         progress.under_way = False
