@@ -15,6 +15,7 @@ LAST_NUMBER = 2**32 - 1
 
 _UNSHUFFLED = np.array([Card(rank, suit).code for rank in range(1, 14) for suit in "CHSD"], np.uint8)
 _SWAPS = 51
+_SIZES = np.arange(52, 1, -1)[:, np.newaxis]  # how many cards each swap picks from
 _TWIST_OFFSET = 397
 # Cards 27 down to 0 are dealt in rows from the right; a deck lists each row from the left.
 _ROW_ENDS = (28, 21, 15, 10, 6, 3, 1, 0)
@@ -24,15 +25,16 @@ _DECK_ORDER = [i for row in range(7) for i in range(_ROW_ENDS[row + 1], _ROW_END
 def decks(numbers: Sequence[int]) -> NDArray[np.uint8]:
     """One row of card codes a deal, in the order of ``Board.from_deck``."""
     outputs = _first_outputs(np.array(numbers, np.uint32))
-    sizes = np.arange(52, 1, -1, dtype=np.int64)[:, np.newaxis]
-    picks = outputs // (2**32 // sizes)
-    for rare in np.flatnonzero((picks >= sizes).any(axis=0)).tolist():
+    picks = outputs // (2**32 // _SIZES).astype(np.uint32)
+    for rare in np.flatnonzero((picks >= _SIZES).any(axis=0)).tolist():
         picks[:, rare] = picks_with_redraws(numbers[rare])
-    cards = np.tile(_UNSHUFFLED, (len(numbers), 1))
-    deals = np.arange(len(numbers))
+    # A column a deal, and one flat index a swap: both are quicker in numpy.
+    cards = np.repeat(_UNSHUFFLED[:, np.newaxis], len(numbers), axis=1)
+    flat, deals = cards.reshape(-1), np.arange(len(numbers))
     for last, pick in zip(range(51, 0, -1), picks, strict=True):
-        cards[:, last], cards[deals, pick] = cards[deals, pick], cards[:, last].copy()
-    return np.ascontiguousarray(cards[:, _DECK_ORDER])
+        picked = pick.astype(np.intp) * len(numbers) + deals
+        cards[last], flat[picked] = flat[picked], cards[last].copy()
+    return np.ascontiguousarray(cards[_DECK_ORDER].T)
 
 
 def picks_with_redraws(number: int) -> list[int]:
