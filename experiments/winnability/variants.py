@@ -7,18 +7,15 @@ import study
 
 import klondike
 
-# About one of its deals in 1,000 takes millions of positions, so it has a size and a limit of its own.
+# A few of its deals in 10,000 take millions of positions, so it has a limit of its own.
 OPEN_CELL = ("any-suit", "none")
 
 
 def main() -> None:
     parser = study.option_parser(__doc__, deals=published.BLAKE_AND_GENT_DEALS)
-    parser.add_argument("--open-deals", type=int, default=500_000, help="for any suit with no spaces")
-    parser.add_argument("--open-max-nodes", type=int, default=400_000, help="positions for each of those")
+    parser.add_argument("--open-max-nodes", type=int, default=400_000, help="for any suit with no spaces")
     options = parser.parse_args()
-    open_options = argparse.Namespace(
-        **vars(options) | {"deals": options.open_deals, "max_nodes": options.open_max_nodes}
-    )
+    open_options = argparse.Namespace(**vars(options) | {"max_nodes": options.open_max_nodes})
     cells = []
     for (build, spaces), theirs in published.BLAKE_AND_GENT_VARIANTS.items():
         sized = open_options if (build, spaces) == OPEN_CELL else options

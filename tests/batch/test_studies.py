@@ -45,7 +45,7 @@ def test_the_studies_fill_every_table_of_the_results_page(study, monkeypatch):
     study("reasons", "--deals 22 --only draw-3")
     study("draws", "--deals 5 --max-nodes 1000")
     study("passes", "--deals 5 --max-nodes 1000")
-    study("variants", "--deals 3 --open-deals 3 --max-nodes 1000")
+    study("variants", "--deals 3 --max-nodes 1000")
     study("exact_counts", "--deals 3 --max-nodes 1000")
     study("vegas", "--deals 3 --score-deals 2 --max-nodes 1000")
     study("no_move", "--deals 1000")
