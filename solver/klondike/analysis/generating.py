@@ -23,7 +23,7 @@ from klondike.verdict import WON
 
 # Positions and not seconds, so that the same deals and moves come out on any machine.
 _DECIDING = Limits(max_nodes=20_000)  # a deal that needs more is passed over
-_DECIDING_RARE_EASY = Limits(max_nodes=200)
+_DECIDING_WHERE_RARE = {"easy": Limits(max_nodes=100), "medium": Limits(max_nodes=200)}
 _SHORTENING = Limits(max_nodes=5_000)
 _MIN_BLOCK, _MAX_BLOCK = 32, 4096  # deals
 _ODD_MULTIPLIER = np.uint32(0x9E3779B1)  # its product's high half depends on every bit
@@ -92,9 +92,9 @@ def rated_deals(
 
 
 def _limits_for(rules: Rules, level: str | None) -> Limits:
-    """Where easy deals are one in thousands, time goes on the others. Most easy ones are won at once."""
-    is_rare = level == "easy" and rules.passes is not None and rules.draw >= rules.passes + 2
-    return _DECIDING_RARE_EASY if is_rare else _DECIDING
+    """Where a level's deals are rare, time goes on the others. Most easy and medium ones are won at once."""
+    is_harsh = rules.passes is not None and rules.draw >= rules.passes + 2
+    return _DECIDING_WHERE_RARE[level] if is_harsh and level in _DECIDING_WHERE_RARE else _DECIDING
 
 
 def _sift(solver: Solver, numbers: list[int], level: str | None, stop: Stop) -> list[RatedDeal]:
