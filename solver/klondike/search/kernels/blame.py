@@ -59,8 +59,10 @@ def own_blame(deal: Deal, level: Level, position: Position, reachable: int) -> i
     if columns_needed > empty_columns(deal, face_up, pinned):
         blame |= KINGS & ((face_up & ~pinned) | suppliers)
 
-    # 5. A gate takes its fillers with it when it goes home, so moving one is never free.
+    # A gate takes its fillers with it when it goes home, so moving one is never free.
     blame |= gates_of(deal, level)
+
+    # 5. Twins that may be undecided are blamed together.
     return blame | (kinds_of(deal, blame & level.swappable) & level.swappable) | deal.always_blamed
 
 
@@ -77,7 +79,8 @@ def backjumps(deal: Deal, level: Level, frame: Frame, moves: Records[ScoredMove]
         return False
     taken = position.ordered & deal.stock_bit[card]
     if not taken:
-        return True
+        # The newer positions that are waiting would be closed with it, and may have other gates at home.
+        return not gates_of(deal, level) or level.newest_open == frame.entry
     if not keeps_order(deal, level, position, taken):
         return False
     # Only the draws were a cost, so what is left to try is taking a card that needs fewer.
