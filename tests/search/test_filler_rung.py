@@ -8,14 +8,20 @@ import random
 import pytest
 
 import klondike
-from klondike import Rules, Verdict
-from klondike.compiled.card_sets import cards_in, set_of
+from klondike import Card, Rules, Verdict
+from klondike.compiled.card_sets import bit_index, cards_in, set_of
 from klondike.limits import Limits
 from klondike.search import Solver, workspace
+from klondike.search.kernels import table
+from klondike.search.kernels.blame import backjumps
 from klondike.search.kernels.dealing import read_deck
-from klondike.search.kernels.make_move import carry_over
+from klondike.search.kernels.make_move import CARD_SHIFT, carry_over, play
+from klondike.search.kernels.position import Position, store
+from klondike.search.kernels.records import NO_ENTRY
 from klondike.search.kernels.stock import reachable_cards
 from klondike.search.tuning import FillerRung, tuning_for
+from klondike.verdict import LOST
+from sample_positions import cards
 
 SCALE = 5 if os.environ.get("KLONDIKE_THOROUGH") else 1
 OPEN_CELL = Rules(build="any-suit", spaces="none")
@@ -29,9 +35,18 @@ def eager_solver(rules, filler_rung):
     return Solver(rules, Limits(max_nodes=3000), tuning=eager)
 
 
-def in_reach_by_taking_fillers(cards, waste_size, fillers, draw):
+def empty_filler_rung(rules):
+    """The arguments of the kernels' helpers, which run as plain Python."""
+    work = workspace.new_workspace(rules, Limits(), tuning_for(rules, "ladder"))
+    level = work.levels[len(work.levels) - 1]
+    table.clear(work)
+    level.newest_open = NO_ENTRY
+    return work, level
+
+
+def in_reach_by_taking_fillers(stock, waste_size, fillers, draw):
     """Every card that can come to the top of the waste while only fillers are taken."""
-    reached, seen, pending = set(), set(), [(tuple(cards), waste_size)]
+    reached, seen, pending = set(), set(), [(tuple(stock), waste_size)]
     while pending:
         state = left, size = pending.pop()
         if state in seen:
@@ -48,8 +63,8 @@ def in_reach_by_taking_fillers(cards, waste_size, fillers, draw):
 @pytest.mark.parametrize("draw", [2, 3, 5, 7])
 def test_it_reaches_what_taking_fillers_can_reach(draw):
     rules, chance, hidden = dataclasses.replace(OPEN_CELL, draw=draw), random.Random(draw), 0
-    work = workspace.new_workspace(rules, Limits(), tuning_for(rules, "ladder"))
-    deal, level = work.deal[0], work.levels[len(work.levels) - 1]
+    work, level = empty_filler_rung(rules)
+    deal = work.deal[0]
     for number in range(1, 41):
         start, stock = read_deck(work, klondike.decks([number])[0]), klondike.deal(number, rules).stock[::-1]
         heights = {suit: chance.choice([0, 8, 9, 9, 9]) for suit in "CDHS"}
@@ -60,10 +75,37 @@ def test_it_reaches_what_taking_fillers_can_reach(draw):
             home=set_of(home), stock=set_of(left), ordered=sum(1 << p for p in places), cursor=waste_size
         )
         fillers = set(cards_in(int(level.reserve)))
-        reached = set(cards_in(int(reachable_cards(deal, level, carry_over(deal, level, real)))))
-        assert in_reach_by_taking_fillers(left, waste_size, fillers, draw) <= reached, number
-        hidden += len(set(left) - fillers - reached)
-    assert hidden > 20
+        position = carry_over(deal, level, real)
+        while set(left) - fillers:
+            reached = set(cards_in(int(reachable_cards(deal, level, position))))
+            in_reach = in_reach_by_taking_fillers(left, waste_size, fillers, draw)
+            assert in_reach <= reached, number
+            hidden += len(set(left) - fillers - reached)
+            taken = chance.choice([card for card in left if card in in_reach])
+            position = play(deal, level, position, bit_index(taken) << CARD_SHIFT)
+            waste_size = left.index(taken)
+            left.remove(taken)
+    assert hidden > 100
+
+
+def test_a_lost_position_covers_only_those_with_the_same_gates_at_home():
+    work, level = empty_filler_rung(OPEN_CELL)
+    gate, other, both = (set_of(cards(text)) for text in ("9S", "TH", "9S TH"))
+    lower = set_of(Card(rank, suit) for suit in "SH" for rank in range(1, 9 if suit == "S" else 10))
+    entry = table.add(work, level, Position(lower | both, 0, 0, 0, 0, 0))
+    table.close(work, level, entry, LOST, both)
+    assert table.probe(work, level, Position(lower | gate, other, 0, 0, 0, 0))[0] == LOST
+    assert table.probe(work, level, Position(lower | other, gate, 0, 0, 0, 0))[0] == table.NEW
+
+
+def test_no_backjump_closes_a_position_that_is_waiting():
+    work, level = empty_filler_rung(OPEN_CELL)
+    frame, position = work.frames[0], Position(0, set_of(cards("QS KH")), set_of(cards("QS KH")), 0, 0, 0)
+    store(frame, position)
+    frame.entry, frame.move = table.add(work, level, position), bit_index(Card.parse("QS")) << CARD_SHIFT
+    assert backjumps(work.deal[0], level, frame, work.moves, level.gates)
+    table.add(work, level, position._replace(face_up=set_of(cards("QS KH 9S"))))
+    assert not backjumps(work.deal[0], level, frame, work.moves, level.gates)
 
 
 @pytest.mark.parametrize(

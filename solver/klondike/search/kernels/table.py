@@ -99,7 +99,7 @@ def _better_off(deal: Deal, level: Level, entry: Entry, face_up: int, at_hand: i
     build, spaces = variant_of(deal)
     either_twin = kinds_of(deal, face_up) & entry.at_hand if build == ALTERNATE else 0
     cards = (entry.face_up & ~(face_up | either_twin)) | (at_hand & ~entry.at_hand)
-    # A card at home might not get back to the tableau, and a gate's fillers are gone for good.
+    # A card at home might not get back to the tableau, and a gate at home rules out its fillers.
     for_good = -1 if not deal.worry_back or spaces == ANY_CARD else gates_of(deal, level)
     return cards | (for_good & face_up & ~(entry.face_up | entry.at_hand))
 
