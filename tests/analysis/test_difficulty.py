@@ -87,7 +87,7 @@ def test_the_wins_at_which_levels_start(rules, easy, medium):
 
 
 @pytest.mark.parametrize("level", LEVELS)
-def test_generated_deals_have_their_level_and_are_won_by_their_moves(cli, tmp_path, level):
+def test_generated_deals_have_their_level_and_are_won_by_their_moves(cli, tmp_path, caplog, level):
     deals = generated(cli, f"--count 2 --difficulty {level} --seed 5")
     assert len({deal["deck"] for deal in deals}) == 2
     for deal in deals:
@@ -96,7 +96,9 @@ def test_generated_deals_have_their_level_and_are_won_by_their_moves(cli, tmp_pa
         assert (deal["difficulty"], deal["rating"]) == (level, rating_of(board))
         assert level_of(board) == level
         (tmp_path / "deal.json").write_text(json.dumps(deal), encoding="utf-8")
-        assert cli("verify deal.json deal.json").status == 0
+        with caplog.at_level("INFO", "klondike"):
+            assert cli("verify deal.json deal.json").status == 0
+        assert "title" not in caplog.text
 
 
 def test_a_seed_repeats_its_deals_and_a_larger_count_extends_them(cli):

@@ -61,7 +61,8 @@ def read_json(document: dict[Located, Any]) -> Found | None:
     deck = document.get(Located("deck"))
     if not isinstance(deck, Located) or "tableau piles" in document:
         return None
-    passed_over = {"deck", *(("moves", "difficulty", "rating") if "difficulty" in document else ())}
+    generated = ("moves", "difficulty", "rating", "version") if "difficulty" in document else ()
+    passed_over = {"deck", *generated}
     notes = [
         line
         for key, value in document.items()
