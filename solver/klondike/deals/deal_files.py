@@ -28,7 +28,10 @@ _MAX_OTHER_DEALS_COUNTED = 20_000
 
 
 class FileDeal(NamedTuple):
-    """A deal of a file, with its first line and the fields of the rules that the file ``stated`` for it."""
+    """A deal of a file, with its first line and the fields of the rules that the file ``stated`` for it.
+
+    Those that come with its numbering or its format count as stated.
+    """
 
     board: Board
     line: int
@@ -123,7 +126,7 @@ class _Reader:
         yield from map(self._checked, itertools.chain(first, deals))
 
     def deal_of(self, written: WrittenDeal, name: str, *, is_one_of_several: bool) -> FileDeal:
-        cards, line, deal_format, notes, stated = written
+        cards, line, deal_format, notes, stated, program_rules = written
         rules = self._rules_of(written)
         self._notices.give(*notes.notices())
         where = (
@@ -143,16 +146,16 @@ class _Reader:
                 )
             board.recycles = notes.recycles.value
         self._notices.give(*stale_echoes(notes.echoes, board, stated.get("draw", rules.draw)))
-        numbering = NUMBERINGS.get(board.name.partition(":")[0]) if deal_format is NUMBERED_LINE else None
-        program = numbering.draws_one if numbering else deal_format.draws_one
-        if program and "draw" not in stated | self._overrides:
-            self._notices.give(assumed_draw(program))
+        if deal_format.draws_one and program_rules is Rules and "draw" not in stated | self._overrides:
+            self._notices.give(assumed_draw(deal_format.draws_one))
         if self._plays_moves:
             self._play_moves(notes, board)
-        return FileDeal(board, line, stated)
+        ours = Rules(**stated | self._overrides).to_json()
+        carried = {name: value for name, value in rules.to_json().items() if value != ours[name]}
+        return FileDeal(board, line, carried | stated)
 
     def _rules_of(self, written: WrittenDeal) -> Rules:
-        return Rules(**(written.rules | self._overrides))
+        return written.program_rules(**written.rules | self._overrides)
 
     def _checked(self, written: WrittenDeal | BareDecks) -> WrittenDeal | BareDecks:
         """A title that hints at rules may be meant for later deals too, so every deal's are checked."""

@@ -27,13 +27,14 @@ class Numbered(NamedTuple):
     number: int
     rules: dict[str, Any]
 
-    def board(self) -> Board:
+    def board(self, **stated: Any) -> Board:
+        """The deal under its program's rules, but for the fields that are ``stated``."""
         numbering = numbering_named(self.numbering)
         if abs(self.number) >= 10**_MAX_DIGITS:
             raise KlondikeError(
                 f"a {self.numbering} deal number must be from {numbering.first} to {numbering.last}"
             )
-        return numbering.board(self.number)
+        return numbering.board(self.number, numbering.rules(**self.rules | stated))
 
 
 def numbered_in(text: str) -> Numbered | None:
@@ -84,9 +85,8 @@ def _read(lines: Lines) -> Found:
     with prefixing_errors(f"line {line.number}"):
         numbered = _numbered_line(line.text)
         assert numbered
-        return Found(
-            numbered.board(), [Line(line.number, f"Draw: {draw}") for draw in numbered.rules.values()]
-        )
+        notes = [Line(line.number, f"Draw: {draw}") for draw in numbered.rules.values()]
+        return Found(numbered.board(), notes, NUMBERINGS[numbered.numbering].rules)
 
 
 NUMBERED_LINE = Format(name="number", starts=_starts, read=_read)

@@ -10,6 +10,7 @@ from klondike.board import Board
 from klondike.cards import DECK
 from klondike.deals import klondike_solver, shuffles, solvitaire
 from klondike.errors import KlondikeError, require_whole_number
+from klondike.notation.program_rules import ProgramRules, drawing_one, kpat_rules
 from klondike.rules import Rules
 
 DEFAULT_NUMBERING = "solvitaire"
@@ -20,14 +21,15 @@ class Numbering:
     """One program's deal numbers, from ``first`` to ``last``.
 
     ``decks`` turns checked numbers into rows of card codes, in the order of ``Board.from_deck``.
+    ``rules(**stated)`` are the program's rules, but for the fields that are stated.
     """
 
     name: str
     first: int
     last: int
     decks: Callable[[Sequence[int]], NDArray[np.uint8]]
+    rules: ProgramRules = Rules
     suits_ranges: bool = True  # whether neighbouring numbers are independent deals
-    draws_one: str | None = None  # the program, if a number usually comes from a game at draw 1
     not_a_deal: int | None = None  # a number in the range that asks the program for a random deal
 
     def check(self, number: int) -> int:
@@ -44,25 +46,25 @@ class Numbering:
     def board_of(self, number: int, deck: NDArray[np.uint8], rules: Rules | None) -> Board:
         """The same from the deal's row of ``decks``, which is far quicker for many deals."""
         name = f"{self.name}:{number}".replace("-ms:", ":ms")
-        return Board.from_deck([DECK[code] for code in deck], rules, name=name)
+        return Board.from_deck([DECK[code] for code in deck], rules or self.rules(), name=name)
 
 
 NUMBERINGS = {
     numbering.name: numbering
     for numbering in [
         Numbering(DEFAULT_NUMBERING, 0, solvitaire.LAST_NUMBER, solvitaire.decks),
-        Numbering("pysol", 1, shuffles.LAST_PYSOL_NUMBER, shuffles.pysol_decks),
-        Numbering("pysol-ms", 1, shuffles.LAST_PYSOL_MS_NUMBER, shuffles.pysol_ms_decks),
-        Numbering("kpat", 1, shuffles.LAST_KPAT_NUMBER, shuffles.kpat_decks, draws_one="KPat"),
+        Numbering("pysol", 1, shuffles.LAST_PYSOL_NUMBER, shuffles.pysol_decks, drawing_one),
+        Numbering("pysol-ms", 1, shuffles.LAST_PYSOL_MS_NUMBER, shuffles.pysol_ms_decks, drawing_one),
+        Numbering("kpat", 1, shuffles.LAST_KPAT_NUMBER, shuffles.kpat_decks, kpat_rules),
         Numbering(
             "klondike-solver",
             klondike_solver.FIRST_NUMBER,
             klondike_solver.LAST_NUMBER,
             klondike_solver.decks,
-            draws_one="Klondike-Solver and KSolve",
+            drawing_one,
             not_a_deal=klondike_solver.RANDOM_NUMBER,
         ),
-        Numbering("greenfelt", 1, shuffles.LAST_GREENFELT_NUMBER, shuffles.greenfelt_decks),
+        Numbering("greenfelt", 1, shuffles.LAST_GREENFELT_NUMBER, shuffles.greenfelt_decks, drawing_one),
         Numbering(
             "microsoft", 0, shuffles.LAST_MICROSOFT_NUMBER, shuffles.microsoft_decks, suits_ranges=False
         ),

@@ -11,7 +11,6 @@ from klondike.deals.deal_files import FileDeal, read_one_deal
 from klondike.deals.numbered import Numbered, numbered_in
 from klondike.deals.numberings import DEFAULT_NUMBERING, NUMBERINGS
 from klondike.errors import KlondikeError, UnreadableError
-from klondike.notation.notices import Notices, assumed_draw
 from klondike.notation.text_files import STANDARD_INPUT, Source, name_of, naming_errors, read_pieces
 from klondike.quoting import quoted
 from klondike.rules import Rules
@@ -47,10 +46,7 @@ def read_source(
     if numbered := _numbered_or_file(source):
         if pick not in (None, 1):
             raise KlondikeError(f"there is no deal {pick!r} to pick: a number names one deal")
-        board = numbered.board().copy(Rules(**(numbered.rules | dict(overrides))))
-        if (program := NUMBERINGS[numbered.numbering].draws_one) and "draw" not in overrides:
-            Notices().give(assumed_draw(program))
-        return FileDeal(board, 1, numbered.rules)
+        return FileDeal(numbered.board(**overrides), 1, numbered.rules)
     assert not isinstance(source, int)
     with naming_errors(source):
         pieces = read_pieces(source)

@@ -6,7 +6,9 @@ from typing import Any, NamedTuple
 
 from klondike.board import Board
 from klondike.notation.layout import Layout
+from klondike.notation.program_rules import ProgramRules, drawing_one
 from klondike.notation.text_files import Line, Lines
+from klondike.rules import Rules
 
 
 class Found(NamedTuple):
@@ -14,10 +16,12 @@ class Found(NamedTuple):
 
     ``cards`` is a ``Board`` if the format holds a number or moves, and so leaves nothing to check.
     ``notes`` are the other lines within it. A format passes on the rules that it holds as such lines.
+    ``rules`` take the place of the format's own, if this deal shows which program it is from.
     """
 
     cards: Layout | Board
     notes: Sequence[Line] = ()
+    rules: ProgramRules | None = None
 
 
 def _never(lines: Lines) -> bool:
@@ -43,3 +47,8 @@ class Format:
     write: Callable[[Board], str] | None = None
     rules_written: tuple[str, ...] = ()  # the fields of ``Rules`` that ``write`` keeps
     draws_one: str | None = None  # the program that writes this, if it draws one card unless told otherwise
+
+    @property
+    def rules(self) -> ProgramRules:
+        """A format carries its program's rules, unless we write it too."""
+        return drawing_one if self.draws_one and not self.write else Rules

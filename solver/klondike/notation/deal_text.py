@@ -14,9 +14,11 @@ from klondike.notation.layout import Layout
 from klondike.notation.move_codes import looks_like_codes
 from klondike.notation.notes import MAX_LINE_LENGTH, Notes, is_deal_echo, is_heading
 from klondike.notation.notices import Notices
+from klondike.notation.program_rules import ProgramRules
 from klondike.notation.rule_phrases import statement_in
 from klondike.notation.text_files import Line, Lines
 from klondike.quoting import quoted
+from klondike.rules import Rules
 
 _RULE_WORD = re.compile("draw|pass|worry|suit|space|redeal", re.IGNORECASE)
 
@@ -29,6 +31,7 @@ class WrittenDeal(NamedTuple):
     format: Format
     notes: Notes
     rules: dict[str, Any]
+    program_rules: ProgramRules = Rules
 
 
 class BareDecks(NamedTuple):
@@ -73,7 +76,14 @@ def deals_in(
             notes.in_report = in_report
             notes.add(below if place == len(deals) - 1 else [])
             in_report = notes.in_report
-            yield WrittenDeal(found.cards, line, deal_format, notes, shared | notes.rules())
+            yield WrittenDeal(
+                found.cards,
+                line,
+                deal_format,
+                notes,
+                shared | notes.rules(),
+                found.rules or deal_format.rules,
+            )
         if not following:
             return
         heading = next_heading
