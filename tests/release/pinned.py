@@ -1,11 +1,15 @@
-"""Comparing today's output with the release's. Keys and columns may be added, after the old ones."""
+"""Comparing today's output with the releases'. Keys and columns may be added, after the old ones."""
 
 import csv
 import json
 from pathlib import Path
 
-RELEASE = Path(__file__).with_name("bfe72bf")
+import pytest
+
+RELEASES = FIRST, SECOND = Path(__file__).with_name("bfe72bf"), Path(__file__).with_name("7a92c4b")
 LOSING_MOVES = ["draw", "draw", "4S t2", "draw"]  # in deal 4, which the third of them loses
+
+in_each_release = pytest.mark.parametrize("release", RELEASES, ids=lambda folder: folder.name)
 
 
 def read_json(path):

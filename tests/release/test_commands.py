@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from release.pinned import LOSING_MOVES
+from release.pinned import LOSING_MOVES, SECOND
 
 RULES = "--draw --passes --worry-back --no-worry-back"
 LIMITS = "--timeout --max-nodes --memory --search"
@@ -65,6 +65,11 @@ def test_a_loss(cli):
     assert_keys(lost.json["stuck"][0], "card pile buries home_after parents")
     assert (lost.status, lost.json["verdict"], lost.json["cause"]) == (0, "unwinnable", "stuck_cards")
     assert {"TS", "AD", "QD", "QH"} <= set(lost.json["never_turned_up"])
+
+
+def test_a_stored_certificate_proves_its_own_deal_lost(cli):
+    proof = str(SECOND / "deal-22.certificate")
+    assert [cli(["verify", deal, "--certificate", proof]).status for deal in ("22", "15")] == [0, 1]
 
 
 def test_the_move_that_lost(cli):

@@ -1,4 +1,4 @@
-"""A results file from the release opens whole, and its runs go on."""
+"""A results file from each release opens whole, and its runs go on."""
 
 import ast
 import json
@@ -14,53 +14,64 @@ import pytest
 
 import klondike
 from klondike import players
-from release.pinned import RELEASE, assert_extends, read_json, read_rows
+from release.pinned import FIRST, SECOND, assert_extends, in_each_release, read_json, read_rows
 
 BATCH = "batch --db a.db --jobs 1 --json"
 LIMITED_RULES = "--draw 2 --passes 3 --no-worry-back"
-STORED_ROWS = read_rows(RELEASE / "results.csv")
-STORED_REPORT = read_json(RELEASE / "report.json")
-STORED_RUNS = len(STORED_REPORT["runs"])
+STORED_RUNS = len(read_json(FIRST / "report.json")["runs"])
+
+
+@pytest.fixture
+def release():
+    return FIRST
 
 
 @pytest.fixture(autouse=True)
-def results_file(tmp_path):
-    return Path(shutil.copyfile(RELEASE / "results.sqlite", tmp_path / "a.db"))
+def results_file(tmp_path, release):
+    return Path(shutil.copyfile(release / "results.sqlite", tmp_path / "a.db"))
 
 
-def assert_report_is_whole(report):
-    assert_extends(report, STORED_REPORT | {"version": klondike.__version__})
+def assert_report_is_whole(report, release=FIRST):
+    assert_extends(report, read_json(release / "report.json") | {"version": klondike.__version__})
 
 
-def test_every_run_and_deal_reads_as_it_did(cli, results_file):
-    assert_report_is_whole(cli("report a.db --json --csv out.csv").json)
-    assert_extends(read_rows("out.csv"), STORED_ROWS)
-    assert results_file.read_bytes() == (RELEASE / "results.sqlite").read_bytes()
+@in_each_release
+def test_every_run_and_deal_reads_as_it_did(cli, results_file, release):
+    shutil.copyfile(release / "results.csv", "out.csv")  # its CSV is still of the kind that may be replaced
+    assert_report_is_whole(cli("report a.db --json --csv out.csv").json, release)
+    assert_extends(read_rows("out.csv"), read_rows(release / "results.csv"))
+    assert results_file.read_bytes() == (release / "results.sqlite").read_bytes()
 
 
 @pytest.mark.parametrize(
-    ("run", "flags", "computed", "reused"),
+    ("release", "run", "flags", "computed", "reused"),
     [
-        (1, "--deals 50", 10, 40),
-        (1, "--first 8175 --deals 35", 11, 24),
-        (2, f"--deals 45 {LIMITED_RULES} --max-nodes 2000", 5 + 26, 14),
-        (4, f"--numbering pysol --first {10**20 - 30} --deals 30", 10, 20),
-        (5, "--numbering greenfelt --draw 5 --deals 10", 2, 8),
-        (6, "--draw 7 --deals 20", 7, 13),
+        (FIRST, 1, "--deals 50", 10, 40),
+        (FIRST, 1, "--first 8175 --deals 35", 11, 24),
+        (FIRST, 2, f"--deals 45 {LIMITED_RULES} --max-nodes 2000", 5 + 26, 14),
+        (FIRST, 4, f"--numbering pysol --draw 3 --first {10**20 - 30} --deals 30", 10, 20),
+        (FIRST, 5, "--numbering greenfelt --draw 5 --deals 10", 2, 8),
+        (FIRST, 6, "--draw 7 --deals 20", 7, 13),
+        (SECOND, 1, "--deals 25 --verify", 5, 20),
+        (SECOND, 2, "--numbering pysol --draw 3 --deals 15", 3, 12),
+        (SECOND, 3, "--from decks.txt", 0, 6),
+        (SECOND, 4, "--deals 9 --passes 3 --best-score --max-nodes 2000", 1, 8),
+        (SECOND, 7, "--deals 12 --build any-suit --spaces any --max-nodes 5000", 2, 10),
+        (SECOND, 8, "--numbering kpat --draw 3 --worry-back --first 750 --deals 12", 2, 10),
     ],
 )
-def test_a_run_is_extended_and_no_decided_deal_is_done_again(cli, run, flags, computed, reused):
+def test_a_run_is_extended_and_no_decided_deal_is_done_again(cli, release, run, flags, computed, reused):
+    shutil.copy(SECOND / "decks.txt", ".")
     summary = cli(f"{BATCH} {flags}").json
     assert (summary["computed"], summary["reused"]) == (computed, reused)
 
     runs = cli("report a.db --json --csv out.csv").json["runs"]
-    assert len(runs) == STORED_RUNS
     assert runs[run - 1]["left_out"] == 0
-    for now, before in zip(runs, STORED_REPORT["runs"], strict=True):
+    for now, before in zip(runs, read_json(release / "report.json")["runs"], strict=True):
         if now["run"] != run:
             assert_extends(now, before)
     rows = {(row["run"], row["deal"]): row for row in read_rows("out.csv")}
-    for stored in STORED_ROWS:
+    for stored in read_rows(release / "results.csv"):
         if stored["verdict"] != "unknown":
             assert_extends(rows[stored["run"], stored["deal"]], stored)
 
