@@ -8,6 +8,7 @@ import click
 
 from klondike.board import Board
 from klondike.cli.options import Command, RuleFlags
+from klondike.deals.numbered import numbered_in
 from klondike.deals.sources import read_source
 from klondike.errors import KlondikeError
 from klondike.notation.move_files import MoveFile, load_moves
@@ -57,12 +58,14 @@ def load_board_and_moves(
     """
     if [deal_text, after, moves].count(STANDARD_INPUT) > 1:
         raise KlondikeError("standard input (-) can give the deal or one file of moves, not both")
-    files = {source: load_moves(source) for source in (after, moves) if source is not None}
+    pick = deal_text.pick if isinstance(deal_text, DealText) else None
+    files = {source: load_moves(source, pick) for source in (after, moves) if source is not None}
     overrides: dict[str, Any] = {}
     for file in files.values():
         overrides |= file.notes.rules()
     overrides |= rule_flags.given
-    pick = deal_text.pick if isinstance(deal_text, DealText) else None
+    if any(file.is_picked for file in files.values()) and numbered_in(deal_text):
+        pick = None  # it was for the moves alone
     # A board with moves below it may be given both as the deal and as the moves.
     board, _, stated = read_source(
         deal_text, overrides, masked=masked, pick=pick, plays_moves=deal_text not in files
@@ -74,9 +77,9 @@ def load_board_and_moves(
     for source, file in files.items():
         with naming_errors(source):
             file.notes.check_mentions(board.rules, rule_flags.given)
-        if file.is_in_codes and "draw" not in stated | overrides:
-            logger.info(assumed_draw("the solvers that write move codes"))
     if after is not None:
+        if files[after].is_in_codes and board.rules.draw != 1 and "draw" not in stated | overrides:
+            logger.info(assumed_draw("most solvers that write move codes"))
         if not files[after].has_moves:
             logger.info("There are no moves in %s.", name_of(after))
         with naming_errors(after):
@@ -86,7 +89,7 @@ def load_board_and_moves(
 
 def _with_pick(command: Command) -> Command:
     @click.option(
-        "--pick", type=click.IntRange(min=1), metavar="N", help="The Nth deal of a file of several, from 1."
+        "--pick", type=click.IntRange(min=1), metavar="N", help="The Nth game of a file of several, from 1."
     )
     @functools.wraps(command)
     def with_pick(deal_text: str | None, pick: int | None, **arguments: Any) -> int | None:

@@ -28,8 +28,9 @@ def command(
     """Check that a file of moves is legal and wins, or that a certificate proves a loss.
 
     MOVES is what solve printed, as text or JSON, or typed moves, one a line: draw, recycle, or a card
-    and where it goes (7H t3, AS foundation). It may also be the move codes of Klondike-Solver, KSolve or
-    MinimalKlondike. The rules of a result apply unless a flag says otherwise.
+    and where it goes (7H t3, AS foundation). It may also be the move codes of Klondike-Solver, KSolve,
+    MinimalKlondike, lonelybot or sigoden/klondike. The rules of a result apply unless a flag says otherwise.
+    Give what generate wrote as both DEAL and MOVES, with --pick.
 
     A certificate is what solve --certificate wrote. Give the same rule flags and --after as to solve.
     """

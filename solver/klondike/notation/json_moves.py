@@ -17,6 +17,13 @@ _MOVE_KEYS = ("move", "card", "from", "to")
 _COUNT_KEYS = ("times", "count", "repeat", "n")
 
 
+def games_in_json(document: Any) -> list[Any]:
+    """The items of a list of results, or else the one value."""
+    items = document if isinstance(document, list) else []
+    is_of_results = any(isinstance(item, dict) and item.keys() & {"moves", "verdict"} for item in items)
+    return items if is_of_results else [document]
+
+
 def steps_in_json(document: Any, other_lines: list[Line]) -> Iterator[Step]:
     """The steps of a list of moves, or of an object with ``moves``. Its other keys go to ``other_lines``."""
     items = document

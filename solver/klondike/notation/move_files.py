@@ -1,20 +1,22 @@
 """Files of moves: typed one a line, another solver's codes, or a result of ``solve`` in text or JSON."""
 
 import contextlib
+import functools
 import itertools
 import math
 import re
-from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, field
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass, field, replace
+from typing import Any
 
 from klondike.board import Board
 from klondike.errors import IllegalMoveError, KlondikeError, UnreadableError
 from klondike.moves import WASTE, Move
 from klondike.notation.formats import format_at
-from klondike.notation.json_moves import steps_in_json
+from klondike.notation.json_moves import games_in_json, steps_in_json
 from klondike.notation.json_text import starts_json, take_json
-from klondike.notation.move_codes import letter_steps, looks_like_codes, number_steps
-from klondike.notation.notes import Notes
+from klondike.notation.move_codes import DIALECTS, looks_like_codes, without_repeats
+from klondike.notation.notes import Notes, is_deal_echo
 from klondike.notation.notices import Notices
 from klondike.notation.steps import Step, typed_step
 from klondike.notation.text_files import (
@@ -24,16 +26,15 @@ from klondike.notation.text_files import (
     Source,
     naming_errors,
     prefixing_errors,
-    read_text,
+    read_pieces,
 )
 from klondike.notation.titles import is_plain_title
 from klondike.quoting import printable, quoted
 from klondike.typed_moves import CARD_PATTERN, MAX_MOVE_LENGTH, parse_instruction
 
 TYPED = "typed moves"
-_KLONDIKE_SOLVER = "Klondike-Solver's codes"
-_KSOLVE = "KSolve's codes"
-_MINIMAL_KLONDIKE = "MinimalKlondike's codes"
+
+Reading = Callable[[], Iterable[Step]]  # new steps for each play, since they may remember earlier ones
 
 
 @dataclass
@@ -43,12 +44,13 @@ class MoveFile:
     ``readings`` has the steps by each notation that the text fits. The board decides between them.
     """
 
-    readings: dict[str, list[Step]] = field(default_factory=dict)
+    readings: dict[str, Reading] = field(default_factory=dict)
     notes: Notes = field(default_factory=Notes)
+    is_picked: bool = False  # from the several games of its file
 
     @property
     def has_moves(self) -> bool:
-        return any(self.readings.values())
+        return any(any(reading()) for reading in self.readings.values())
 
     @property
     def deal(self) -> str | None:
@@ -62,113 +64,142 @@ class MoveFile:
 
     def play(self, board: Board) -> None:
         """Push the moves. The first illegal one is named in an ``IllegalMoveError``."""
-        if self.has_moves:
-            _play(self._steps_for(board), board)
+        if not self.readings:
+            return
+        start = board.copy()
+        try:
+            _play(self._reading_for(board)(), board)
+        except IllegalMoveError as error:
+            for draw in {1, 3} - {board.rules.draw}:
+                with contextlib.suppress(KlondikeError):
+                    trial = start.replay(replace(board.rules, draw=draw))
+                    _play(self._reading_for(trial)(), trial)
+                    error = IllegalMoveError(f"{error}. With --draw {draw}, every move is legal")
+            raise error from None
 
-    def _steps_for(self, board: Board) -> list[Step]:
+    def _reading_for(self, board: Board) -> Reading:
         """The one reading that is legal, or else the one that goes furthest."""
         if len(self.readings) == 1:
             return next(iter(self.readings.values()))
         legal: dict[tuple[Move, ...], str] = {}
-        steps_played = {}
-        for name, steps in self.readings.items():
-            trial, remaining = board.copy(), iter(steps)
+        steps_left = {}
+        for name, reading in self.readings.items():
+            trial, steps = board.copy(), iter(reading())
             with contextlib.suppress(KlondikeError):
-                _play(remaining, trial)
+                _play(steps, trial)
                 legal.setdefault(tuple(trial.history), name)
-            steps_played[name] = len(steps) - len(list(remaining))
+            steps_left[name] = len(list(steps))
         if len(legal) > 1:
             first, second, *_ = legal.values()
-            advice = (
-                "write 'on' between two cards, or add the title 'Klondike-Solver'"
-                if first == TYPED
-                else "DR3 is three draws for the first and three cards for the second, so add the program's "
-                "name as a title"
-            )
             raise UnreadableError(
-                f"the moves are legal both as {first} and as {second}, and differ: {advice}"
+                f"the moves are legal both as {first} and as {second}, and differ: "
+                + "write 'on' between two cards, or " * (first == TYPED)
+                + "add the program's name as a title"
             )
-        return self.readings[next(iter(legal.values()), max(steps_played, key=steps_played.__getitem__))]
+        return self.readings[next(iter(legal.values()), min(steps_left, key=steps_left.__getitem__))]
 
 
-def load_moves(source: Source) -> MoveFile:
+@dataclass
+class _Game:
+    """One game of a file: its lines of text, the lines at which its boards start, and its JSON."""
+
+    lines: list[Line] = field(default_factory=list)
+    board_lines: list[int] = field(default_factory=list)
+    document: Any = None
+
+
+def load_moves(source: Source, pick: int | None = None) -> MoveFile:
     with naming_errors(source):
-        return read_moves(read_text(source))
+        return read_moves(read_pieces(source), pick)
 
 
-def read_moves(text: str) -> MoveFile:
-    """Read a file of moves. A board in it, as a solver prints above its solution, gives only its rules."""
-    lines, notes = Lines([text]), Notes()
-    readings: dict[str, list[Step]] | None = None
-    other_lines: list[Line] = []
-    board_lines = []
-    while line := lines.peek():
-        if starts_json(lines):
-            if readings is not None:
-                raise UnreadableError(
-                    f"line {line.number}: a second JSON value starts here; a file holds one"
-                )
-            document, rest = take_json(lines)
-            readings = {TYPED: _at_most_a_games_worth(steps_in_json(document, other_lines))}
-            other_lines += rest
-        elif not looks_like_codes(line.text) and (deal_format := format_at(lines)):
-            board_lines.append(line.number)
-            other_lines += deal_format.read(lines).notes
-        else:
-            other_lines.append(lines.take())
-    _refuse_counted_draws(other_lines, board_lines)
-    notes.add(other_lines)
-    move_lines = _move_lines(notes, board_lines)
-    if readings is None:
+def read_moves(text: str | Iterable[str], pick: int | None = None) -> MoveFile:
+    """Read the only game of a file of moves, or the one at ``pick``. A board in it gives only its rules."""
+    games = _games_in(Lines([text] if isinstance(text, str) else text))
+    game, count = next(games), 1
+    for later in itertools.islice(games, max((pick or 1) - 1, 1)):
+        if pick is None:
+            raise UnreadableError("it holds the moves of several games; --pick N chooses one")
+        game, count = later if pick > 1 else game, count + 1
+    if pick and 1 < count < pick:
+        raise UnreadableError(f"there is no game {pick:,} to pick: it holds {count:,}")
+    steps = None if game.document is None else _at_most_a_game(steps_in_json(game.document, game.lines))
+    _refuse_counted_draws(game.lines, game.board_lines)
+    notes = Notes()
+    notes.add(game.lines)
+    move_lines = _move_lines(notes, game.board_lines)
+    if steps is None:
         readings = readings_of(move_lines, notes.titles)
-        _require_moves(move_lines, notes, board_lines)
+        _require_moves(move_lines, notes, game.board_lines)
     elif move_lines:
         raise UnreadableError(
             f"line {move_lines[0].number}: {quoted(move_lines[0].text)} is outside the JSON"
         )
+    else:
+        readings = {TYPED: steps.copy}
     Notices().give(*notes.notices())
-    return MoveFile(readings, notes)
+    return MoveFile(readings, notes, is_picked=count > 1)
 
 
-def readings_of(lines: list[Line], titles: Iterable[Line] = ()) -> dict[str, list[Step]]:
+def readings_of(lines: list[Line], titles: Iterable[Line] = ()) -> dict[str, Reading]:
     """The steps of these lines in each notation that all of them fit. A title may name the program."""
-    notations = {
-        TYPED: _typed_steps(lines),
-        _KLONDIKE_SOLVER: number_steps(lines, draws_count_cards=False),
-        _KSOLVE: number_steps(lines, draws_count_cards=True),
-        _MINIMAL_KLONDIKE: letter_steps(lines),
-    }
+    lines = without_repeats(lines)
     words = re.sub(r"[\s-]", "", "".join(title.text for title in titles).lower())
-    named = [name for name in notations if name != TYPED and re.sub("-|'.*", "", name.lower()) in words]
-    readings, errors = {}, {}
-    for name, steps in notations.items():
-        try:
-            readings[name] = _at_most_a_games_worth(steps)
-        except UnreadableError as error:
-            errors[name] = error
-    if not readings:
-        codes = next((line.text for line in lines[:1] if looks_like_codes(line.text)), None)
-        raise errors[
-            TYPED
-            if codes is None
-            else _KLONDIKE_SOLVER
-            if "@" not in codes and re.search("[0-9W]", codes)
-            else _MINIMAL_KLONDIKE
-        ]
-    if chosen := {name: readings[name] for name in named if name in readings}:
-        return chosen
-    if TYPED not in readings and all(re.fullmatch(CARD_PATTERN, line.text, re.IGNORECASE) for line in lines):
-        raise UnreadableError(
-            f"line {lines[0].number}: {quoted(lines[0].text)} could be a card or one "
-            f"of {next(iter(readings))}; "
-            "say where the card goes, or add the program's name as a title"
-        )
+    fitting = [dialect for dialect in DIALECTS if lines and dialect.share_of_codes(lines) == 1]
+    named = [dialect for dialect in fitting if dialect.program.lower().replace("-", "") in words]
+    # Without a colon, sigoden's "2D 3D" would make a legal move of a mistyped one.
+    fitting = [
+        each for each in fitting if each.program != "sigoden" or any(":" in line.text for line in lines)
+    ]
+    readings: dict[str, Reading] = {}
+    try:
+        if not named:
+            readings[TYPED] = _at_most_a_game(_typed_steps(lines)).copy
+    except UnreadableError:
+        if not fitting:
+            if looks_like_codes(lines[0].text):  # the likeliest program names the slip
+                list(max(DIALECTS, key=lambda dialect: dialect.share_of_codes(lines)).steps(lines))
+            raise
+        if all(re.fullmatch(CARD_PATTERN, line.text, re.IGNORECASE) for line in lines):
+            raise UnreadableError(
+                f"line {lines[0].number}: {quoted(lines[0].text)} could be a card or one of "
+                f"{fitting[0].program}'s codes; say where the card goes, or add the program's name as a title"
+            ) from None
+    for dialect in named or fitting:
+        _at_most_a_game(dialect.steps(lines))
+        readings[f"{dialect.program}'s codes"] = functools.partial(dialect.steps, lines)
     return readings
+
+
+def _games_in(lines: Lines) -> Iterator[_Game]:
+    """A game is a JSON value, with all the text above it, or the text from one ``Deal:`` line to the next."""
+    game, above, is_named = _Game(), 0, False
+    while line := lines.peek():
+        if starts_json(lines):
+            document, rest = take_json(lines)
+            lines.start_next_deal()
+            for item in games_in_json(document):
+                if game.document is not None:
+                    yield replace(game, lines=game.lines[:above])
+                game.document, above = item, len(game.lines)
+            game.lines += rest
+        elif not looks_like_codes(line.text) and (deal_format := format_at(lines)):
+            game.board_lines.append(line.number)
+            game.lines += deal_format.read(lines).notes
+        else:
+            if is_deal_echo(line):
+                if is_named:
+                    yield game
+                    game = _Game()
+                    lines.start_next_deal()
+                is_named = True
+            game.lines.append(lines.take())
+    yield game
 
 
 def _play(steps: Iterable[Step], board: Board) -> None:
     first_complaint = None
-    for place, play in steps:
+    for place, play, _ in steps:
         with prefixing_errors(f"{place} is illegal"):
             complaint = play(board)
         if board.unknown and (unnamed := board.unnamed()):
@@ -179,9 +210,9 @@ def _play(steps: Iterable[Step], board: Board) -> None:
         raise IllegalMoveError(first_complaint)
 
 
-def _at_most_a_games_worth(steps: Iterator[Step]) -> list[Step]:
+def _at_most_a_game(steps: Iterator[Step]) -> list[Step]:
     taken = list(itertools.islice(steps, MAX_LINES + 1))
-    if len(taken) > MAX_LINES:
+    if sum(max(step.moves, 1) for step in taken) > MAX_LINES:
         raise UnreadableError(f"there are more than {MAX_LINES:,} moves, far more than a game takes")
     return taken
 

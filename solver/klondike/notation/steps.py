@@ -19,11 +19,12 @@ class Step(NamedTuple):
 
     place: str
     play: Callable[[Board], str | None]
+    moves: int = 1
 
 
 def typed_step(instruction: Instruction, number: int, line: int | None = None) -> Step:
     place = f"move {number} ({instruction})" + ("" if line is None else f" on line {line}")
-    return Step(place, functools.partial(play_instruction, instruction))
+    return Step(place, functools.partial(play_instruction, instruction), instruction.times)
 
 
 def play_instruction(instruction: Instruction, board: Board) -> str | None:
