@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from typing import TYPE_CHECKING, NamedTuple
 
-from klondike.cards import Card
+from klondike.cards import CARD_PATTERN, Card, with_short_names
 from klondike.errors import IllegalMoveError, UnreadableError
 from klondike.moves import COLUMNS, DRAW, FOUNDATION, RECYCLE, WASTE, Move
 from klondike.quoting import plain, quoted
@@ -14,7 +14,6 @@ if TYPE_CHECKING:
     from klondike.board import Board
 
 MAX_MOVE_LENGTH = 200  # characters, remarks included
-CARD_PATTERN = "(?:10|[2-9ATJQK])[CDHS♣♦♥♠♧♢♡♤]"
 PILE_NAMES = {
     **{name: name for name in COLUMNS},
     **{name[1]: name for name in COLUMNS},
@@ -95,7 +94,7 @@ def parse_instruction(text: str, *, in_numbered_list: bool = False) -> Instructi
     """
     if len(text) > MAX_MOVE_LENGTH:
         raise UnreadableError(f"{quoted(text)} is not a move; {_HOW_TO_WRITE}")
-    body = _REMARK.sub(" ", text).strip().rstrip(".")
+    body = with_short_names(_REMARK.sub(" ", text)).strip().rstrip(".")
     if _DRAWS.fullmatch(" ".join(_words_of(body))) or not (step := _STEP_NUMBER.match(body)):
         instruction = _parse_words(_words_of(body), text)
     else:
@@ -105,7 +104,7 @@ def parse_instruction(text: str, *, in_numbered_list: bool = False) -> Instructi
                 f"{quoted(text)} could be step {step[1]} or {step[1]} draws; "
                 f"write '{step[1]}. draw' or 'draw {step[1]} times'"
             )
-    for remark in _REMARK.findall(text):
+    for remark in _REMARK.findall(with_short_names(text)):
         for part in re.split(rf"[,;](?! *{CARD_PATTERN} *(?:,|$))", remark):
             instruction = _with_remark(instruction, " ".join(in_digits(part).replace(",", " ").split()))
     return instruction

@@ -26,6 +26,14 @@ BOARDS = {
     "longest-column-first.json": 16,
     "game-number.txt": "klondike-solver:412",
 }
+OF_PROGRAMS_THAT_DRAW_ONE = {
+    "klondike-solver-board.txt",
+    "ksolve-board.txt",
+    "talon-with-arrows.txt",
+    "minimalklondike-board.txt",
+    "face-up-card-first.txt",
+    "game-number.txt",
+}
 IN_PROGRESS = sorted(PRINTOUTS.glob("*.txt"))
 PASTINGS = {
     "as it is": lambda text: text,
@@ -51,7 +59,8 @@ def played(deal, text, draw=3):
 @pytest.mark.parametrize("pasting", PASTINGS)
 @pytest.mark.parametrize("name", BOARDS)
 def test_printed_boards(name, pasting):
-    assert read_deal(PASTINGS[pasting](text_of(INPUTS / name))) == klondike.deal(BOARDS[name])
+    rules = Rules(draw=1 if name in OF_PROGRAMS_THAT_DRAW_ONE else 3)
+    assert read_deal(PASTINGS[pasting](text_of(INPUTS / name))) == klondike.deal(BOARDS[name], rules)
 
 
 @pytest.mark.parametrize("pasting", list(PASTINGS)[1:-1])
@@ -72,7 +81,9 @@ def test_pasted_games_in_progress(path, pasting):
 def test_a_solvers_answer_wins_and_passes_through_the_board_that_it_printed(name, deal, solved):
     game = played(deal, text_of(PRINTOUTS / solved))
     assert game.is_won()
-    assert klondike.deal(PRINTOUTS / name) in [game.after(count) for count in range(1, len(game.history))]
+    assert klondike.deal(PRINTOUTS / name, game.rules) in [
+        game.after(count) for count in range(1, len(game.history))
+    ]
 
 
 def test_games_in_progress_of_solvitaire_and_the_simulator():

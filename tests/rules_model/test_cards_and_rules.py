@@ -15,12 +15,15 @@ def test_every_card_has_its_own_name_and_code():
     assert len(set(DECK)) == 52
 
 
-@pytest.mark.parametrize("text", ["TH", "th", "10H", "10h", "T♥", "10♡", " t♥\ufe0f "])
+@pytest.mark.parametrize(
+    "text",
+    ["TH", "th", "10H", "10h", "T♥", "10♡", "0h", "H10", "♥ 10", "Ten of Hearts", "hearts_ten", " t♥\ufe0f "],
+)
 def test_spellings_of_a_card(text):
     assert Card.parse(text) == Card(10, "H")
 
 
-@pytest.mark.parametrize("text", ["", "H", "1H", "11H", "0H", "7X", "H7", "7HH", "??", "7 H"])
+@pytest.mark.parametrize("text", ["", "H", "1H", "11H", "00H", "7X", "ten of", "7HH", "??", "7 H"])
 def test_not_a_card(text):
     with pytest.raises(UnreadableError, match="is not a card"):
         Card.parse(text)

@@ -1,11 +1,10 @@
-"""Cards as they are typed to the coach: two characters each, in any case, with or without spaces."""
+"""Cards as they are typed to the coach: in any case, with or without spaces between short names."""
 
 import re
 
 from klondike.board import Board
-from klondike.cards import Card
+from klondike.cards import CARD_PATTERN, Card, with_short_names
 from klondike.moves import COLUMNS
-from klondike.typed_moves import CARD_PATTERN
 
 _CARD = re.compile(CARD_PATTERN, re.IGNORECASE | re.ASCII)
 
@@ -16,6 +15,7 @@ def cards_in(text: str) -> list[Card] | None:
     >>> print(*cards_in("7h10S, kd"))
     7H TS KD
     """
+    text = with_short_names(text)
     return None if _CARD.sub("", text).strip(" ,;") else [Card.parse(name) for name in _CARD.findall(text)]
 
 

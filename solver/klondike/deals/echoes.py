@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterator, Mapping
 
 from klondike.board import Board
-from klondike.cards import Card
+from klondike.cards import CARD_PATTERN, Card
 from klondike.deals.numbered import numbered_in
 from klondike.errors import KlondikeError
 from klondike.notation.formats import digits
@@ -13,7 +13,6 @@ from klondike.notation.layout import is_fresh
 from klondike.notation.text_files import Line
 from klondike.quoting import quoted
 from klondike.rules import Rules
-from klondike.typed_moves import CARD_PATTERN
 
 
 def stale_echoes(echoes: Mapping[str, Line], board: Board, draw: int) -> Iterator[str]:

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Mapping
 
-from klondike.cards import SUITS, Card
+from klondike.cards import CARD_PATTERN, SUIT_SIGNS, SUITS, Card
 from klondike.errors import UnreadableError
 from klondike.quoting import quoted
 
@@ -28,7 +28,7 @@ _SYMBOLS = ("♣ ♧", "♦ ♢", "♥ ♡", "♠ ♤")
 
 
 def _alphabet(ranks: tuple[str, ...], suits: tuple[str, ...]) -> dict[str, Card]:
-    rank_names = [ranks[0], *"23456789", "T 10", *ranks[1:]]
+    rank_names = [ranks[0], *"23456789", "T 10 0", *ranks[1:]]
     return {
         rank_name + suit_name: Card(rank, suit)
         for rank, names in enumerate(rank_names, 1)
@@ -40,7 +40,6 @@ def _alphabet(ranks: tuple[str, ...], suits: tuple[str, ...]) -> dict[str, Card]
 
 _ENGLISH_CARDS = _alphabet(_RANKS[ENGLISH], _SUITS[ENGLISH])
 _ALPHABETS = {
-    # KSolve also puts the suit first.
     ENGLISH: _ENGLISH_CARDS | {name[-1] + name[:-1]: card for name, card in _ENGLISH_CARDS.items()},
     **{
         f"{rank_language} ranks and {suit_language} suits": _alphabet(ranks, suits)
@@ -52,10 +51,8 @@ _ALPHABETS = {
 }
 
 # A suit of two letters counts only at the end of a word, since cards may be written without separators.
-ANY_CARD_PATTERN = (
-    "(?:(?:10|[1-9ATJQKVDRB])(?:(?:C[AO]|K[AR])(?![A-Z0-9♣♦♥♠♧♢♡♤])|[CDHSTKP♣♦♥♠♧♢♡♤])"
-    "|[CDHS♣♦♥♠♧♢♡♤](?:10|[2-9ATJQK]))"
-)
+_ANY_SUIT = f"(?:(?:C[AO]|K[AR])(?![A-Z0-9{SUIT_SIGNS}])|[CDHSTKP{SUIT_SIGNS}])"
+ANY_CARD_PATTERN = f"(?:(?:10|[0-9ATJQKVDRB]){_ANY_SUIT}|{CARD_PATTERN})"
 
 
 def alphabet_of(lines_by_name: Mapping[str, int]) -> tuple[str, Mapping[str, Card]]:
@@ -79,5 +76,5 @@ def alphabet_of(lines_by_name: Mapping[str, int]) -> tuple[str, Mapping[str, Car
 
 
 def not_a_card(text: str, line: int) -> UnreadableError:
-    shown = quoted(re.split("(?<=[♣♦♥♠])(?=.)", text[:50])[0], 20)
+    shown = quoted(re.split("(?<=.[♣♦♥♠])(?=.)", text[:50])[0], 20)
     return UnreadableError(f"line {line}: {shown} is not a card; write a rank and a suit, as in 7H or TS")

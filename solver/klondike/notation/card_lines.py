@@ -5,24 +5,26 @@ import re
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
-from klondike.cards import DECK
+from klondike.cards import DECK, RANK_PATTERN, SUIT_SIGNS, with_short_names
 from klondike.errors import UnreadableError
 from klondike.notation.alphabets import ANY_CARD_PATTERN, not_a_card
 from klondike.notation.layout import Entry, Layout
 from klondike.notation.text_files import Line, Lines
 from klondike.quoting import quoted
 
-MASKS = ("??", "##")
-
+_MASK = r"\?\?|##|🂠|\?(?![^\s,;\])])"
 _SEPARATORS = r"\s,;:|\"'"
 _FLAGS = re.IGNORECASE | re.ASCII
 _TOKEN = re.compile(
-    rf"(?P<dash>-)?(?:(?P<card>{ANY_CARD_PATTERN})|(?P<mask>\?\?|##|\?(?!\S)))"
+    rf"(?P<dash>-)?(?:(?P<card>{ANY_CARD_PATTERN})|(?P<mask>{_MASK}))"
     rf"|(?P<bracket><|>)|(?P<unknown>[^{_SEPARATORS}<>]+)",
     _FLAGS,
 )
-_ONLY_CARDS = re.compile(rf"(?:[{_SEPARATORS}<>?#-]|{ANY_CARD_PATTERN})*+", _FLAGS)
-_EMPTY = ("empty", "none", "-", "--", "[]")
+_BRACKET = re.compile(r"[][(){}]")
+_IN_BRACKETS = re.compile(rf"(?:[\[({{]++[^][(){{}}]*+[\])}}]++[{_SEPARATORS}]*+)++")
+_ONLY_CARDS = re.compile(rf"(?:[][(){{}}{_SEPARATORS}<>?#🂠-]|{ANY_CARD_PATTERN})*+", _FLAGS)
+_EMPTY = re.compile(r"[\[(<{]? ?(?:empty|none|--?|_+)? ?[\])>}]?", _FLAGS)
+_SUIT = f"(?:[CDHS]|[{SUIT_SIGNS}]+|clubs|diamonds|hearts|spades)"
 _MAX_CARDS_PER_PILE = 104  # enough to name the doubled cards of a deck that was pasted twice
 
 _DIRECTION_FILLER = re.compile("the|cards?|is|are|on|at|listed|shown|written|of|in|comes|goes")
@@ -69,26 +71,34 @@ def split_label(line: Line, pattern: re.Pattern[str]) -> Labelled | None:
     """The parts of a labelled line. A tab or a space may stand for the colon, if only cards follow."""
     if not (match := pattern.fullmatch(line.text)):
         return None
-    rest = match["rest"].strip(' ,;:"')
+    remark, rest = match["remark"] or "", match["rest"].strip(' ,;:"')
+    if not match["colon"] and cards_of(remark):  # the brackets are around the pile
+        remark, rest = "", line.text[match.start("remark") - 1 :]
     if not match["colon"] and not (
-        has_only_cards(rest.replace("==", "")) and (rest or match["remark"] or "\t" in line.raw)
+        has_only_cards(rest.replace("==", "")) and (rest or remark or "\t" in line.raw)
     ):
         return None
-    return Labelled(
-        re.sub("[ _]", "", match["label"]).lower(), match["remark"] or "", Line(line.number, rest)
-    )
+    return Labelled(re.sub("[ _]", "", match["label"]).lower(), remark, Line(line.number, rest))
 
 
 def entries_in(line: Line, *, dashes: bool = False) -> list[Entry]:
     """The cards of a line, with or without separators.
 
-    Those in angle brackets are face down, and with ``dashes``, so are those after a dash.
+    Those in angle brackets are face down, and with ``dashes``, so are those after a dash. Other brackets
+    may be around them all.
     """
-    if line.text.lower() in _EMPTY:
+    text = with_short_names(line.text).strip()
+    if _EMPTY.fullmatch(text):
         return []
+    if _IN_BRACKETS.fullmatch(text):
+        text = _BRACKET.sub(" ", text)
+    elif _BRACKET.search(text) and has_only_cards(text):
+        raise UnreadableError(
+            f"line {line.number}: brackets go around a whole pile; write a face-down card as <7H>"
+        )
     entries: list[Entry] = []
     in_brackets = False
-    for token in _TOKEN.finditer(line.text):
+    for token in _TOKEN.finditer(text):
         if token["unknown"] or (token["dash"] and not dashes):
             raise not_a_card(token[0], line.number)
         if token["bracket"]:
@@ -106,32 +116,35 @@ def entries_in(line: Line, *, dashes: bool = False) -> list[Entry]:
 
 
 def tops_in(line: Line) -> list[Entry]:
-    """The cards of a line of foundations, which may also be written as ``H-2 C-0 D-A``."""
-    as_cards = re.sub(
-        r"\b([CDHS])-(10|[0-9ATJQK])\b",
+    """The cards of a line of foundations, which may be ``H-2 C-0``. A bare suit is an empty one."""
+    text = re.sub(
+        rf"(?<![^\s,;|\[(])({_SUIT})(?:-|[:=] ?)({RANK_PATTERN})(?![^\s,;|\])])",
         lambda top: f"{top[2]}{top[1]}" * (top[2] != "0"),
         line.text,
         flags=_FLAGS,
     )
-    return entries_in(Line(line.number, as_cards.strip()))
+    words = re.split(f"[{_SEPARATORS}]+", _BRACKET.sub(" ", with_short_names(text)))
+    tops = (word for word in words if not (_EMPTY.fullmatch(word) or re.fullmatch(_SUIT, word, _FLAGS)))
+    return entries_in(Line(line.number, " ".join(tops)))
 
 
 def entry_of(text: str, line: int, is_face_down: bool = False) -> Entry:
     """The one card, or mask, of a cell."""
-    if text in MASKS:
-        return Entry(None, line, is_face_down=True)
-    if not re.fullmatch(ANY_CARD_PATTERN, text, _FLAGS):
+    token = _TOKEN.fullmatch(with_short_names(text))
+    if not token or token["dash"] or not (token["card"] or token["mask"]):
         raise not_a_card(text, line)
-    return Entry(text.upper(), line, is_face_down)
+    return Entry(token["card"].upper(), line, is_face_down) if token["card"] else Entry(None, line, True)
 
 
 def has_only_cards(text: str) -> bool:
     """Whether ``text`` is a list of cards, which may be empty."""
-    return text.lower() in _EMPTY or bool(_ONLY_CARDS.fullmatch(text))
+    return bool(_EMPTY.fullmatch(text) or _ONLY_CARDS.fullmatch(with_short_names(text)))
 
 
-def starts_with_card(text: str) -> bool:
-    return bool(re.match(rf"[<: ]*(?:{ANY_CARD_PATTERN}|\?\?|##)(?![A-Z])", text, _FLAGS))
+def cards_of(text: str) -> list[str]:
+    """The names of the cards and masks of a text that has nothing else; none for any other text."""
+    text = with_short_names(text)
+    return re.findall(f"{ANY_CARD_PATTERN}|{_MASK}", text, _FLAGS) if _ONLY_CARDS.fullmatch(text) else []
 
 
 def check_pile_size(size: int, line: int) -> None:

@@ -17,6 +17,7 @@ from klondike.notation.notices import Notices
 from klondike.notation.program_rules import ProgramRules
 from klondike.notation.rule_phrases import statement_in
 from klondike.notation.text_files import Line, Lines
+from klondike.notation.unknown_format import refusal
 from klondike.quoting import quoted
 from klondike.rules import Rules
 
@@ -151,11 +152,7 @@ def _refuse_moves_above(notes: Notes) -> None:
 def _refuse_as_no_deal(lines: list[Line]) -> None:
     if not lines:
         raise UnreadableError("there is no deal in it: it is empty, or has only comments")
-    raise UnreadableError(
-        "this is not a deal in a known format: expected 't1:' lines (board), a 'Talon:' line (pysol), "
-        "\"tableau piles\" (json), 156 digits (digits), 'Tableau1:' lines (piles), 'Game: 412', "
-        "or another solver's printed board"
-    )
+    raise refusal(lines)
 
 
 def _notice_rules_in(comment: Line, notices: Notices) -> None:

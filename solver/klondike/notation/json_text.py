@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from klondike.errors import UnreadableError
+from klondike.notation.card_lines import cards_of
 from klondike.notation.text_files import Line, Lines, prefixing_errors, without_comment
 from klondike.quoting import quoted
 from klondike.rules import Rules, fields_in_json
@@ -33,7 +34,9 @@ def starts_json(lines: Lines) -> bool:
     if first is None or first.text[0] not in "[{":
         return False
     second = lines.peek(1) if len(first.text) == 1 else None
-    return bool(_START.match(first.raw + (second.raw if second else "")))
+    start = first.raw + (second.raw if second else "")
+    first_string = re.match(r'\s*+\[\s*+"([^"]*+)"', start)
+    return bool(_START.match(start)) and not (first_string and cards_of(first_string[1]))  # a plain list
 
 
 def take_json(lines: Lines) -> tuple[Any, list[Line]]:

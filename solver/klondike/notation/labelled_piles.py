@@ -5,11 +5,13 @@ import itertools
 import re
 from typing import Literal, NamedTuple
 
+from klondike.board import TABLEAU_SIZE
 from klondike.cards import DECK, SUIT_NAMES
 from klondike.errors import UnreadableError
 from klondike.notation.alphabets import ANY_CARD_PATTERN
 from klondike.notation.card_lines import (
     Labelled,
+    cards_of,
     entries_in,
     has_only_cards,
     label_pattern,
@@ -26,11 +28,11 @@ Dialect = Literal["board", "piles", "ksolve"]
 
 _SUIT_LABELS = tuple(SUIT_NAMES.values())
 _PILE = label_pattern(
-    rf"(?:t|tableau|column)[ _]?[0-9]{{1,3}}|foundation[ _]?[0-9]|foundations?|waste|stock"
-    rf"|{'|'.join(_SUIT_LABELS)}"
+    r"(?:t|tableau|col|column|pile)[ _]?[0-9]{1,3}|foundation[ _]?[0-9]|foundations?|waste|stock"
+    rf"|{'|'.join(_SUIT_LABELS)}|(?:s|w|f[1-4cdhs]?)(?= ?(?:\([^()]*\))?:)"
 )
+_FULL_LABELS = {"s": "stock", "w": "waste", "f": "foundations"}
 _ANOTHER_DEAL = re.compile(r"(?:talon|n[ao]l[ao]t|game|deal) ?:|[{\[]|[0-9]{30}|[0-9]{1,2} ?:", re.IGNORECASE)
-_CARD = re.compile(rf"{ANY_CARD_PATTERN}|\?\?|##", re.IGNORECASE)
 _MAX_LINES_BETWEEN_PILES = 20
 
 
@@ -45,14 +47,15 @@ def dialect_at(lines: Lines) -> Dialect | None:
     if _pile_at(lines, 0) is None:
         return None
     piles = _look_ahead(lines, lines.peek()).by_label
+    cards_home = sum(_count_cards(pile) for label, pile in piles.items() if _is_foundation(label))
+    if cards_home < TABLEAU_SIZE and not any(map(_column_of, piles)):
+        return None
     has_dashes = any(
         re.search(rf"-{ANY_CARD_PATTERN}", pile.cards.text, re.IGNORECASE) for pile in piles.values()
     )
     if any(label.startswith("tableau") for label in piles) and (has_dashes or piles.keys() & _SUIT_LABELS):
         return "ksolve"
-    if any(re.match("tableau|foundation[0-9]", label) for label in piles):
-        return "piles"
-    return "board" if any(_column_of(label) or label == "foundations" for label in piles) else None
+    return "piles" if any(re.match("tableau|foundation[0-9]", label) for label in piles) else "board"
 
 
 def read_piles(dialect: Dialect, lines: Lines) -> Found:
@@ -63,25 +66,24 @@ def read_piles(dialect: Dialect, lines: Lines) -> Found:
     following = lines.peek()
     if following and following.number == lines.last_taken + 1 and re.match("drawcount", following.text, re.I):
         notes.append(lines.take())
-    layout = Layout(marks_face_down=dialect != "piles")
-    # Angle brackets are this program's mark, and its stock runs the other way from the piles format's.
-    has_brackets = any("<" in pile.cards.text for pile in piles.by_label.values())
-    for label, pile in piles.by_label.items():
+    texts = [pile.cards.text for pile in piles.by_label.values()]
+    columns = [pile.cards.text for label, pile in piles.by_label.items() if _column_of(label)]
+    has_bars = any("|" in text for text in columns)
+    bars_are_marks = dialect == "piles" or all(text.count("|") < 2 and "<" not in text for text in columns)
+    # sigoden/klondike draws the last card listed. People list the stock either way, and have to say which.
+    is_sigodens = dialect == "piles" and not re.search(r"[<\[({]" + "| " * (not has_bars), "".join(texts))
+    layout = Layout(marks_face_down=dialect != "piles" or has_bars)
+    for label, pile in sorted(piles.by_label.items(), key=lambda item: item[0] == "stock"):
         top_first = lists_top_first(pile, notes, is_stock=label == "stock")
-        if label.startswith("foundation") or label in _SUIT_LABELS:
+        if _is_foundation(label):
             layout.tops += tops_in(pile.cards)
             continue
-        if column := _column_of(label):
-            entries = _column_in(pile.cards, dialect)
-            layout.marks_face_down |= "|" in pile.cards.text
+        if (column := _column_of(label)) and bars_are_marks and "|" in pile.cards.text:
+            entries = _column_with_a_bar(pile, top_first)
         else:
             entries = entries_in(pile.cards, dashes=dialect == "ksolve")
-        if (
-            label == "stock"
-            and len(entries) > 1
-            and top_first is None
-            and (dialect == "board" or has_brackets)
-        ):
+        is_in_doubt = top_first is None and dialect != "ksolve" and not is_sigodens
+        if label == "stock" and len(entries) > 1 and is_in_doubt:
             raise UnreadableError(
                 f"line {pile.cards.number}: say which way the stock is drawn, "
                 f"as in 'Stock (drawn from the left): "
@@ -102,19 +104,22 @@ def read_piles(dialect: Dialect, lines: Lines) -> Found:
 
 def _column_of(label: str) -> int | None:
     """The number of the column that a label names, from 1."""
-    number = re.fullmatch("(?:t|tableau|column)([0-9]+)", label)
+    number = re.fullmatch("(?:t|tableau|col|column|pile)([0-9]+)", label)
     return int(number[1]) if number else None
+
+
+def _is_foundation(label: str) -> bool:
+    return label.startswith("f") or label in _SUIT_LABELS
 
 
 def _pile_at(lines: Lines, ahead: int) -> Labelled | None:
     line = lines.peek(ahead)
-    pile = line and split_label(line, _PILE)
-    if (
-        not pile
-        or _column_of(pile.label) == 0
-        or (pile.label in _SUIT_LABELS and not has_only_cards(pile.cards.text))
-    ):
+    if not (pile := line and split_label(line, _PILE)) or _column_of(pile.label) == 0:
         return None
+    could_be_a_title = pile.label in _SUIT_LABELS or re.fullmatch("s|w|f.?", pile.label)
+    if could_be_a_title and not has_only_cards(pile.cards.text):
+        return None
+    pile = pile._replace(label=_FULL_LABELS.get(pile.label, pile.label))
     heads_a_pysol_deal = pile.label == "foundations" and lines.text(ahead + 1).lower().startswith("talon")
     return None if heads_a_pysol_deal else pile
 
@@ -133,7 +138,7 @@ def _look_ahead(lines: Lines, first: Line | None) -> _Piles:
                 break
             by_label[pile.label] = pile
             notes += skipped
-        elif not skipped and not is_whole and _CARD.search(line.text) and has_only_cards(line.text):
+        elif not (skipped or is_whole or _is_foundation(next(reversed(by_label)))) and cards_of(line.text):
             last = by_label[next(reversed(by_label))]  # a mail program has wrapped its line
             by_label[last.label] = last._replace(
                 cards=Line(last.cards.number, f"{last.cards.text} {line.text}")
@@ -166,18 +171,25 @@ def _starts_another_board(
 def _count_cards(pile: Labelled) -> int:
     """How many cards a line accounts for, which tells where a board ends. Faults are left for later."""
     try:
-        if pile.label.startswith("foundation") or pile.label in _SUIT_LABELS:
+        if _is_foundation(pile.label):
             return Layout(tops=tops_in(pile.cards)).count_cards()
         return len(entries_in(pile.cards, dashes=True))
     except UnreadableError:
         return 0
 
 
-def _column_in(line: Line, dialect: Dialect) -> list[Entry]:
-    if dialect != "piles":
-        return entries_in(line, dashes=dialect == "ksolve")
-    hidden, _, shown = line.text.rpartition("|")
-    if "|" in hidden:
-        raise UnreadableError(f"line {line.number}: a column has one bar, before its face-up cards")
-    face_down = [entry._replace(is_face_down=True) for entry in entries_in(Line(line.number, hidden))]
-    return face_down + entries_in(Line(line.number, shown))
+def _column_with_a_bar(pile: Labelled, top_first: bool | None) -> list[Entry]:
+    """The cards as they are listed. A bar parts the face-down ones from the face-up ones."""
+    number, text, _ = pile.cards
+    if text.count("|") > 1:
+        raise UnreadableError(f"line {number}: a column has one bar, before its face-up cards")
+    if re.fullmatch(r"\[[^][]*\]", text):
+        text = text[1:-1]
+    before, after = (entries_in(Line(number, part)) for part in text.split("|"))
+    if before and not after and top_first is None:
+        raise UnreadableError(
+            f"line {number}: no face-up card follows the bar; if columns are listed from the face-up card, "
+            f"say so in each label, as in '{pile.label} (top card first):'"
+        )
+    face_down = [entry._replace(is_face_down=True) for entry in (after if top_first else before)]
+    return before + face_down if top_first else face_down + after

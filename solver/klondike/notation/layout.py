@@ -4,9 +4,9 @@ from collections import defaultdict
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from itertools import pairwise
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
-from klondike.board import STOCK_SIZE, Board
+from klondike.board import STOCK_SIZE, TABLEAU_SIZE, Board
 from klondike.cards import DECK, SUITS, Card
 from klondike.errors import InvalidPositionError, KlondikeError, UnreadableError
 from klondike.moves import COLUMNS
@@ -14,6 +14,12 @@ from klondike.notation.alphabets import ENGLISH, alphabet_of
 from klondike.rules import Rules
 
 FRESH_HEIGHTS = [1, 2, 3, 4, 5, 6, 7]
+Dealing = Literal["rows", "columns"]
+# The row and the column that each of a deck's first 28 cards goes to.
+PLACES: dict[Dealing, list[tuple[int, int]]] = {
+    "rows": [(row, column) for row in range(7) for column in range(row, 7)],
+    "columns": [(row, column) for column in range(7) for row in range(column + 1)],
+}
 _MAX_PLACES_NAMED = 3
 
 
@@ -40,6 +46,13 @@ class Layout:
     marks_face_down: bool = False  # whether the file shows that a card without a mark is face up
     may_be_mirrored: bool = False  # whether the format may list the longest column first
     may_lack_marks: bool = False  # whether the format may show a game in progress with every card face up
+
+    @classmethod
+    def dealt(cls, deck: list[Entry], dealing: Dealing) -> "Layout":
+        layout = cls(stock=deck[TABLEAU_SIZE:][::-1])
+        for (row, column), entry in zip(PLACES[dealing], deck, strict=False):
+            layout.columns[column].append(entry._replace(is_face_down=row < column or entry.name is None))
+        return layout
 
     def entries(self) -> list[Entry]:
         piles = (*self.columns, self.stock, self.waste, self.foundations, self.tops)

@@ -10,6 +10,7 @@ from dataclasses import dataclass, field, replace
 from typing import Any
 
 from klondike.board import Board
+from klondike.cards import CARD_PATTERN
 from klondike.errors import IllegalMoveError, KlondikeError, UnreadableError
 from klondike.moves import WASTE, Move
 from klondike.notation.formats import format_at
@@ -30,7 +31,7 @@ from klondike.notation.text_files import (
 )
 from klondike.notation.titles import is_plain_title
 from klondike.quoting import printable, quoted
-from klondike.typed_moves import CARD_PATTERN, MAX_MOVE_LENGTH, parse_instruction
+from klondike.typed_moves import MAX_MOVE_LENGTH, parse_instruction
 
 TYPED = "typed moves"
 

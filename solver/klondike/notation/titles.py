@@ -3,10 +3,11 @@
 import difflib
 import re
 
+from klondike.cards import CARD_PATTERN
 from klondike.errors import UnreadableError
 from klondike.notation.rule_phrases import words_of
 from klondike.quoting import quoted
-from klondike.typed_moves import CARD_PATTERN, parse_instruction
+from klondike.typed_moves import parse_instruction
 
 _CARD = rf"(?<![^\W_]){CARD_PATTERN}(?![^\W_])"
 _PLACE = rf"(?:the )?(?:{_CARD}|t? ?[0-9]\b|f\b|col\w*|found\w*|tabl\w*|pile|waste|home|empty|space)"

@@ -6,10 +6,11 @@ from collections.abc import Iterable
 from typing import Any
 
 from klondike.board import Board
-from klondike.errors import KlondikeError, UnreadableError
+from klondike.errors import KlondikeError
 from klondike.notation.deal_format import Format, Found
 from klondike.notation.json_text import Located
 from klondike.notation.text_files import Lines
+from klondike.notation.unknown_format import json_refusal
 from klondike.quoting import quoted
 
 ALL_FORMATS: tuple[Format, ...] = tuple(
@@ -27,13 +28,13 @@ def format_at(lines: Lines, more_formats: Iterable[Format] = ()) -> Format | Non
 def read_json(document: Any, line: int) -> tuple[Found, int, Format]:
     """The deal in a JSON value that starts at ``line``, the line of its first key, and its format."""
     if not isinstance(document, dict):
-        raise UnreadableError(f'line {line}: a deal in JSON is an object with "tableau piles" and "stock"')
+        raise json_refusal(document, line)
     first_key: Located | None = next(iter(document), None)
     line = first_key.line if first_key is not None else line
     for candidate in ALL_FORMATS:
         if candidate.read_json and (found := candidate.read_json(document)):
             return found, line, candidate
-    raise UnreadableError(f'line {line}: the JSON has no "tableau piles", so it is not a deal')
+    raise json_refusal(document, line)
 
 
 def write_deal(board: Board, format: str = "board") -> str:

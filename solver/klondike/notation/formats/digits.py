@@ -6,12 +6,12 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from klondike.board import TABLEAU_SIZE, Board
+from klondike.board import Board
 from klondike.cards import DECK, SUITS
 from klondike.errors import UnreadableError
 from klondike.notation.deal_format import Format, Found
 from klondike.notation.json_text import Located, as_lines, rules_as_lines
-from klondike.notation.layout import Entry, Layout, require_fresh
+from klondike.notation.layout import PLACES, Entry, Layout, require_fresh
 from klondike.notation.text_files import Line, Lines
 from klondike.quoting import quoted
 
@@ -21,9 +21,9 @@ MAX_DECKS_PER_BLOCK = 4096
 _MASK = "???"
 _DIGITS = {card: f"{card.rank:02}{SUITS.index(card.suit) + 1}" for card in DECK}
 _NAMES = {digits: str(card) for card, digits in _DIGITS.items()}
-_PLACES = [(row, column) for row in range(7) for column in range(row, 7)]
-_MIN_DIGITS_PER_DECK = 30  # more digits than a title has
+_MIN_NUMBERS_PER_DECK = 26  # a line of so many is meant as cards
 _MAX_DIGITS_PER_NUMBER = 20  # a line of more is a damaged deck, and not a deal number as a title
+_MAX_SLIPS = 3
 _WHOLE_DECK = re.compile(f"(?<![0-9?])[0-9?]{{{LENGTH}}}(?![0-9?])")
 _MINIMAL_KLONDIKE_BOARD = "A B C D E"
 _NOT_A_CODE = len(DECK)
@@ -36,13 +36,8 @@ def starts(lines: Lines) -> bool:
     if _WHOLE_DECK.search(text):
         # Above MinimalKlondike's board, the deck only names the deal.
         return not (text.startswith("Deal:") and lines.text(1) == _MINIMAL_KLONDIKE_BOARD)
-    if not (first := _digits_in(text)):
-        return False
-    if len(first) > _MAX_DIGITS_PER_NUMBER:
-        return True
-    own, after = _lengths_from(lines, 0), _lengths_from(lines, 1)
-    is_title = sum(after) == LENGTH and (sum(own) != LENGTH or not _digits_in(lines.text(len(after) + 1)))
-    return sum(own) >= _MIN_DIGITS_PER_DECK and not is_title
+    is_damaged = len(_damaged_deck_in(text)) > _MAX_DIGITS_PER_NUMBER
+    return is_damaged or len(_numbers_in(text)) >= _MIN_NUMBERS_PER_DECK or bool(_parts_of_a_deck(lines))
 
 
 def read(lines: Lines) -> Found:
@@ -52,8 +47,16 @@ def read(lines: Lines) -> Found:
         notes = [Line(line.number, text) for part in around if (text := part.strip(' ,;:="'))]
         unlabelled = [note for note in notes if note.text.lower() not in ("deal", "deck")]
         return Found(layout_of([Line(line.number, deck[0])]), unlabelled)
-    taken = [lines.take() for _ in _lengths_from(lines, 0)]
-    return Found(layout_of([Line(line.number, _digits_in(line.text)) for line in taken]))
+    if parts := _parts_of_a_deck(lines):
+        return Found(layout_of([Line(lines.take().number, part) for part in parts]))
+    line = lines.take()
+    if len(numbers := _numbers_in(line.text)) > 1:
+        raise UnreadableError(
+            f"line {line.number}: these are {len(numbers)} separate numbers, which programs turn into cards "
+            "in different ways; list the cards by name, as in '8D QH 8S', and give --layout, or write three "
+            "digits a card, a rank from 01 to 13 and a suit from 1 to 4, as in 082123084"
+        )
+    return Found(layout_of([Line(line.number, _damaged_deck_in(line.text))]))
 
 
 def read_json(document: dict[Located, Any]) -> Found | None:
@@ -74,7 +77,7 @@ def read_json(document: dict[Located, Any]) -> Found | None:
 
 def write(board: Board) -> str:
     require_fresh(board, "digits")
-    deck = [*(board.columns[column][row] for row, column in _PLACES), *reversed(board.stock)]
+    deck = [*(board.columns[column][row] for row, column in PLACES["rows"]), *reversed(board.stock)]
     return "".join(_DIGITS[card] for card in deck)
 
 
@@ -97,38 +100,49 @@ def layout_of(lines: list[Line]) -> Layout:
     """The deal of one deck, whose digits these lines hold."""
     text = "".join(line.text for line in lines)
     if len(text) % 3 or len(text) >= 2 * LENGTH or not text:
+        lost_its_zero = len(text) == LENGTH - 1 and set(re.findall("...", f"0{text}")) == _NAMES.keys()
         raise UnreadableError(
             f"line {lines[0].number}: a deck has {LENGTH} digits, three a card, and this has {len(text)}"
+            + "; it has lost its leading zero, as a number does in a spreadsheet" * lost_its_zero
         )
     line_numbers = [line.number for line in lines for _ in line.text]
     entries = [_entry(text[at : at + 3], line_numbers[at], at // 3 + 1) for at in range(0, len(text), 3)]
-    layout = Layout(stock=entries[TABLEAU_SIZE:][::-1])
-    for (row, column), entry in zip(_PLACES, entries, strict=False):
-        layout.columns[column].append(entry._replace(is_face_down=row < column or entry.name is None))
-    return layout
+    return Layout.dealt(entries, "rows")
 
 
 def _is_bare_deck(text: str) -> bool:
     return len(text) == LENGTH and text.isascii() and text.encode().isdigit()  # bytes are much quicker
 
 
-def _digits_in(text: str) -> str:
-    """The part of a deck that a line holds, without separators or a label; nothing for any other line."""
-    packed = re.sub(r"[\s,;\"']", "", text)
-    if re.fullmatch("[0-9?]*[0-9][0-9?]*|(?:\\?{3})+", packed[: 4 * LENGTH]):
-        return packed
-    is_mostly_digits = sum(map(packed.count, "0123456789")) >= max(_MIN_DIGITS_PER_DECK, 0.7 * len(packed))
-    return packed.rpartition(":")[2] if is_mostly_digits else ""
+def _numbers_in(text: str) -> list[str]:
+    """The numbers of a line that has nothing else, but for a label."""
+    numbers = re.findall(r"[^][\s,;\"']+", text.rpartition(":")[2])
+    return numbers if re.fullmatch("[0-9?]+", "".join(numbers)) else []
 
 
-def _lengths_from(lines: Lines, ahead: int) -> list[int]:
-    """The lengths of the lines from there that make up one deck, which may be wrapped."""
-    lengths: list[int] = []
-    while sum(lengths) < LENGTH and (length := len(_digits_in(lines.text(ahead + len(lengths))))):
-        if lengths and length >= LENGTH:
+def _damaged_deck_in(text: str) -> str:
+    """The longest word of a line, if that is nearly all digits."""
+    word = max(re.split(r"[\s,;:\"']", text), key=len)
+    is_nearly_digits = sum(map(word.count, "0123456789?")) >= max(0.9 * len(word), LENGTH / 2)
+    return word if is_nearly_digits or (word == text and word.isdecimal()) else ""
+
+
+def _parts_of_a_deck(lines: Lines) -> list[str]:
+    """The digits of each coming line, if together they spell one deck, but for a few slips.
+
+    Other numbers are never joined: they may be deals, or ranks and suits in some program's order.
+    """
+    parts: list[str] = []
+    cards: list[str] = []
+    while len(cards) < len(DECK) and (numbers := _numbers_in(lines.text(len(parts)))):
+        digits = "".join(parts + numbers)
+        if len(digits) > LENGTH + 3 or any(len(number) < 3 for number in numbers[1:-1]):
             break
-        lengths.append(length)
-    return lengths
+        parts.append("".join(numbers))
+        cards = re.findall("...", digits)
+        if len(cards) - cards.count(_MASK) - len(_NAMES.keys() & cards) > _MAX_SLIPS:
+            return []
+    return parts if len(cards) >= len(DECK) - _MAX_SLIPS else []
 
 
 def _entry(digits: str, line: int, place: int) -> Entry:

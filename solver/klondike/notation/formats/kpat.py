@@ -4,37 +4,19 @@ import re
 from typing import NamedTuple
 
 from klondike.board import Board
-from klondike.cards import SUIT_NAMES, Card
+from klondike.cards import DECK, RANK_NAMES, SUIT_NAMES, Card
 from klondike.errors import UnreadableError
 from klondike.moves import COLUMNS, DRAW, FOUNDATION, RECYCLE, WASTE
 from klondike.notation.deal_format import Format, Found
 from klondike.notation.layout import Entry, Layout
+from klondike.notation.program_rules import kpat_rules
 from klondike.notation.text_files import Line, Lines, prefixing_errors
 from klondike.notation.xml_text import Element, take_xml
 from klondike.quoting import quoted
 from klondike.rules import Rules
 
 _START = re.compile(r"<(?:\?xml|!DOCTYPE|kpat-game|dealer)\b")
-_RANK_NAMES = [
-    "ace",
-    "two",
-    "three",
-    "four",
-    "five",
-    "six",
-    "seven",
-    "eight",
-    "nine",
-    "ten",
-    "jack",
-    "queen",
-    "king",
-]
-_CARDS = {
-    (rank_name, suit_name): Card(rank, suit)
-    for rank, rank_name in enumerate(_RANK_NAMES, 1)
-    for suit, suit_name in SUIT_NAMES.items()
-}
+_CARDS = {(RANK_NAMES[card.rank - 1], SUIT_NAMES[card.suit]): card for card in DECK}
 _STOCK = "stock"
 _PILES = {
     "talon": _STOCK,
@@ -65,10 +47,10 @@ def read(lines: Lines) -> Found:
             board = reached  # the position is sure, even where the moves to it are not
     assert board
     number = root.attributes.get("deal-number", "")
-    notes = [Line(root.line, f"Rules: {rules.phrase('draw')}, {rules.phrase('worry_back')}")]
+    notes = [Line(root.line, f"Rules: {rules.phrase('draw')}")]
     if re.fullmatch("[0-9]{1,10}", number):
         notes.append(Line(root.line, f"Deal: kpat:{number}"))
-    return Found(board, notes)
+    return Found(board, notes, kpat_rules)
 
 
 def _rules_of(root: Element) -> Rules:
@@ -82,7 +64,7 @@ def _rules_of(root: Element) -> Rules:
         raise UnreadableError(f"game-type-options must be the draw, 1 or 3, not {quoted(draw)}")
     for name in root.attributes.keys() - {"game-type", "game-type-options", "deal-number"}:
         raise UnreadableError(f"KPat writes no {quoted(name)}, so its meaning is not known")
-    return Rules(draw=int(draw), worry_back=draw == "1")
+    return kpat_rules(draw=int(draw))
 
 
 def _states_up_to_the_current(root: Element) -> list[Element]:

@@ -7,6 +7,7 @@ then the rest of the waste from its top, marked with +.
 import itertools
 import re
 
+from klondike.cards import RANK_PATTERN, SUIT_SIGNS
 from klondike.errors import UnreadableError
 from klondike.moves import COLUMNS
 from klondike.notation.card_lines import (
@@ -22,7 +23,7 @@ from klondike.notation.text_files import Line, Lines
 
 _TOP_LETTERS, _COLUMN_LETTERS = "A B C D E", "F G H I J K L"
 _CELL = re.compile(r"(\+?)((?:10|[^\s+])[^\s+])")
-_ROW = re.compile(r"(?:(?:^| ?\+| )(?:(?:10|[2-9ATJQK])[CDHS♣♦♥♠]|\?\?))+", re.IGNORECASE)
+_ROW = re.compile(rf"(?:(?:^| ?\+| )(?:{RANK_PATTERN}[CDHS{SUIT_SIGNS}]|\?\?))+", re.IGNORECASE)
 
 
 def starts(lines: Lines) -> bool:

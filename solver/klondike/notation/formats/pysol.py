@@ -11,16 +11,16 @@ from klondike.errors import UnreadableError
 from klondike.moves import COLUMNS
 from klondike.notation.card_lines import (
     Labelled,
+    cards_of,
     entries_in,
-    has_only_cards,
     label_pattern,
     lists_top_first,
     split_label,
-    starts_with_card,
     tops_in,
 )
 from klondike.notation.deal_format import Format, Found
 from klondike.notation.layout import Layout, require_fresh
+from klondike.notation.program_rules import drawing_one
 from klondike.notation.text_files import Line, Lines
 
 _LABEL = label_pattern("foundations|talon|nalot|nolat")  # KSolve's manual and its sample differ on the last
@@ -55,7 +55,7 @@ def read(lines: Lines) -> Found:
             f"line {number}: 7 lines of columns must follow the stock, not {len(layout.columns)}"
             f"; missing: {layout.missing_cards()}"
         )
-    if starts_with_card(lines.text()) and has_only_cards(lines.text()):
+    if cards_of(lines.text()):
         raise UnreadableError(
             f"line {lines.take().number}: more cards follow the 7 columns; the stock takes one line"
         )
@@ -64,7 +64,8 @@ def read(lines: Lines) -> Found:
             f"line {number}: these cards could be the stock, or the waste and then the stock; "
             "put the stock between ==> and <=="
         )
-    return Found(layout, notes)
+    is_pysols = stock.label == "talon" and not parts  # we write this too, so it stays at our rules
+    return Found(layout, notes) if is_pysols else Found(layout, notes, rules=drawing_one)
 
 
 def write(board: Board) -> str:

@@ -81,7 +81,9 @@ def _entry(item: Any, key: Located) -> Entry:
     if not isinstance(item, Located):
         raise not_a_card(json.dumps(item), key.line)
     text = re.sub("^1[123]?(?=[CDHScdhs]$)", lambda rank: _RANK_LETTERS[rank[0]], plain(item).strip())
-    return entry_of(text, item.line, is_face_down=text[-1:].islower())
+    return entry_of(
+        text, item.line, is_face_down=bool(re.fullmatch("(?:10|.)[a-z]{1,2}|[cdhs](?:10|.)", text))
+    )
 
 
 def _spelled(card: Card, is_face_down: bool = False) -> str:

@@ -1,0 +1,63 @@
+"""A plain list of 52 cards. Programs deal one in rows or in columns, so the user says which."""
+
+import dataclasses
+import functools
+import re
+
+from klondike.cards import DECK
+from klondike.errors import KlondikeError, UnreadableError
+from klondike.notation.card_lines import cards_of, check_pile_size, entry_of
+from klondike.notation.deal_format import Format, Found
+from klondike.notation.layout import FRESH_HEIGHTS, PLACES, Dealing, Layout
+from klondike.notation.text_files import Lines
+from klondike.notation.unknown_format import HOW_TO_DEAL
+from klondike.quoting import quoted
+
+_MIN_CARDS = 40  # different ones: more than a run of moves such as "7H 8S" has
+_LABEL = re.compile("^(?:deck|cards|deal) ?[:=]", re.IGNORECASE)
+
+
+def dealt_in(layout: Dealing | None) -> Format:
+    """The format, once the user has said how a list is dealt."""
+    if layout not in (None, *PLACES):
+        raise KlondikeError(f"layout must be 'rows' or 'columns', not {quoted(str(layout))}")
+    return dataclasses.replace(
+        FORMAT, starts=functools.partial(_starts, layout), read=functools.partial(_read, layout)
+    )
+
+
+def _starts(layout: Dealing | None, lines: Lines) -> bool:
+    rows = _rows_ahead(lines)
+    sizes = [len(row) for row in rows if row]
+    # A line for each pile is a board, unless the lines are in the order of dealing.
+    in_order = sizes[:7] == (FRESH_HEIGHTS[::-1] if layout == "rows" else FRESH_HEIGHTS)
+    return bool(rows) and (not set(FRESH_HEIGHTS) <= set(sizes) or (in_order and layout is not None))
+
+
+def _read(layout: Dealing | None, lines: Lines) -> Found:
+    rows = [(row, lines.take().number) for row in _rows_ahead(lines)]
+    while not _rows_ahead(lines) and (lines.text() in ("]", ")") or len(cards_of(lines.text())) == 1):
+        rows.append((cards_of(lines.text()), lines.take().number))
+    deck = [entry_of(name, number) for row, number in rows for name in row]
+    check_pile_size(len(deck), rows[0][1])
+    if layout is None:
+        raise UnreadableError(f"line {rows[0][1]}: this is a plain list of {len(deck)} cards; {HOW_TO_DEAL}")
+    return Found(Layout.dealt(deck, layout))
+
+
+def _rows_ahead(lines: Lines) -> list[list[str]]:
+    """The cards of each coming line, up to a whole deck, if they are enough to be meant as one."""
+    rows: list[list[str]] = [[]] if lines.text() in ("[", "(") else []
+    names: list[str] = []
+    while len(names) < len(DECK):
+        text = _LABEL.sub("", lines.text(len(rows)))
+        # A spreadsheet may have the rank and the suit in two cells.
+        if "<" in text or not (row := cards_of(text) or cards_of(re.sub('[",;]+ ?', " ", text))):
+            break
+        rows.append(row)
+        names += row
+    unseen = sum(name[0] in "?#🂠" for name in names)
+    return rows if len(set(names)) + unseen >= _MIN_CARDS else []
+
+
+FORMAT = Format(name="list", starts=functools.partial(_starts, None), read=functools.partial(_read, None))
