@@ -11,7 +11,7 @@ import pytest
 
 import klondike
 from klondike import KlondikeError, Rules, run_batch
-from release.pinned import RELEASE, read_rows
+from release.pinned import FIRST, read_rows
 
 STUDIES = Path(__file__).parents[2] / "docs" / "studies.md"
 
@@ -33,7 +33,7 @@ def test_the_worked_study_of_the_docs(cli, capsys):
 
 
 def test_stored_runs_open_with_their_deals_and_results():
-    runs, rows = klondike.open_runs(RELEASE / "results.sqlite"), read_rows(RELEASE / "results.csv")
+    runs, rows = klondike.open_runs(FIRST / "results.sqlite"), read_rows(FIRST / "results.csv")
     assert [len(run.deals) for run in runs] == [64, 40, 40, 20, 10, 10]  # the last was cut short
     for number, run in enumerate(runs, 1):
         stored = [row for row in rows if row["run"] == str(number)][: len(run.deals)]
@@ -64,7 +64,7 @@ def test_a_legend_names_what_tells_the_runs_apart():
     pytest.importorskip("matplotlib")
     three, five = (run_batch([9, 1, 2], Rules(draw=draw), jobs=1) for draw in (3, 5))
     assert legend_of(klondike.plot_runs([three, five])) == ["1: draw 3", "2: draw 5"]
-    pysol = run_batch([9], numbering="pysol", jobs=1)
+    pysol = run_batch([9], Rules(), numbering="pysol", jobs=1)
     assert legend_of(klondike.plot_runs([three, pysol])) == ["1: solvitaire deals", "2: pysol deals"]
     first, second = (run_batch(klondike.decks([number]), name="$^$", jobs=1) for number in (1, 2))
     figure = klondike.plot_runs([first, second])
@@ -90,3 +90,15 @@ def test_the_bar_in_a_notebook_is_one_output_that_is_updated(monkeypatch):
     assert [kind for kind, _ in shown] == ["display"] + ["update"] * (len(shown) - 1)
     assert '<progress value="30" max="30">' in shown[-1][1]["text/html"]
     assert f"{run.rate:.2%}" in shown[-1][1]["text/plain"]
+
+
+def test_numbers_of_twenty_digits_come_back_from_a_data_frame():
+    pytest.importorskip("pandas")
+    numbers = [98765432109876543211, 7, 12345678901234567890]
+    run = run_batch(numbers, numbering="pysol", player="tips", jobs=1)
+    frame = run.to_pandas()
+    assert list(frame["deal"]) == numbers
+    for deals in (frame["deal"], frame["deal"].to_numpy(), frame["deal"].astype(str)):
+        again = run_batch(deals, numbering="pysol", player="tips", jobs=1)
+        assert (again.deals, list(again.nodes)) == (numbers, list(run.nodes))
+        assert (klondike.decks(deals, numbering="pysol") == klondike.decks(numbers, numbering="pysol")).all()

@@ -8,7 +8,9 @@ from batch.harness import assert_same_results
 from klondike import Board, InvalidPositionError, KlondikeError, Rules, run_batch
 from klondike.batch import own_deals, positions
 from klondike.batch.records import BLOCK_SIZE
+from release.pinned import read_rows
 
+INPUTS = Path(__file__).parents[1] / "reference" / "inputs"
 DEALS = range(1, 41)
 DECKS = klondike.decks(DEALS)
 FROM = "batch --jobs 1 --json --from"
@@ -200,3 +202,64 @@ def test_numpy_numbers_are_numbers(tmp_path, numbered):
         np.arange(1, 41), Rules(draw=np.int8(3)), jobs=np.uint8(1), db=tmp_path / "a.db", **limits
     )
     assert list(run.nodes) == list(numbered.nodes)
+
+
+def names_in(path):
+    return [row["name"] for row in read_rows(path)]
+
+
+def test_a_folder_gives_each_deal_its_files_name(cli):
+    summary = cli([*FROM.split(), str(INPUTS / "folder"), "--csv", "out.csv"]).json
+    assert_same_results(summary, run_batch(range(370, 373), jobs=1))
+    assert names_in("out.csv") == ["game1.json", "game2.json", "game3.json"]
+    assert run_batch(INPUTS / "folder", jobs=1).names == names_in("out.csv")
+
+
+def test_files_and_folders_run_in_order(cli, numbered):
+    Path("set/more").mkdir(parents=True)
+    files = {"z.txt": 0, "set/g2.txt": 10, "set/g10.txt": 20, "set/more/last.txt": 30, "set/.hidden": 0}
+    for name, start in files.items():
+        Path(name).write_text(digits(DECKS[start : start + 10]))
+    assert cli(f"{FROM} z.txt --from set --csv out.csv").status == 0
+    assert [int(row["nodes"]) for row in read_rows("out.csv")] == list(numbered.nodes)
+    assert names_in("out.csv")[::10] == ["z.txt", "g2.txt", "g10.txt", "last.txt"]
+    assert list(run_batch(["z.txt", Path("set")], jobs=1).nodes) == list(numbered.nodes)
+    Path("set/z.txt").write_text(digits(DECKS[:1]))
+    assert run_batch(["z.txt", "set/z.txt"], jobs=1).names[-2:] == ["z.txt", "set/z.txt"]
+
+
+@pytest.mark.parametrize(
+    ("flags", "message"),
+    [
+        ("set --from set/a.txt", "a.txt is given twice"),
+        ("set --csv set/a.txt", "is the --from file"),
+        ("set --from empty", "empty: the folder has no files"),
+        ("set --from bad.txt", "bad.txt: "),
+        ("set --from absent.txt", "absent.txt: cannot be read"),
+    ],
+)
+def test_one_bad_path_refuses_the_batch(cli, flags, message):
+    Path("set").mkdir()
+    Path("empty").mkdir()
+    Path("set/a.txt").write_text(digits(DECKS))
+    Path("bad.txt").write_text("milk and eggs")
+    status, out, err = cli(f"{FROM} {flags}")
+    assert (status, out) == (2, "") and message in err
+    assert Path("set/a.txt").read_text() == digits(DECKS)
+
+
+@pytest.mark.parametrize(
+    ("numbering", "flags", "rules"),
+    [
+        ("pysol", "", Rules(draw=1)),
+        ("greenfelt", "--passes 3", Rules(draw=1, passes=3)),
+        ("pysol", "--draw 3", Rules()),
+        ("kpat", "--draw 3", Rules(worry_back=False)),
+        ("solvitaire", "", Rules()),
+    ],
+)
+def test_a_numbering_carries_its_programs_rules(cli, numbering, flags, rules):
+    summary = cli(f"batch --jobs 1 --json --first 7 --deals 1 --numbering {numbering} {flags}").json
+    run = run_batch([7], rules if flags else None, numbering=numbering, jobs=1)
+    assert summary["rules"] == rules.to_json() == run.rules.to_json()
+    assert_same_results(summary, run)

@@ -16,7 +16,7 @@ from numpy.typing import ArrayLike, NDArray
 from klondike.batch.own_deals import OwnDeals
 from klondike.batch.records import BLOCK_SIZE, Records
 from klondike.batch.run import Run
-from klondike.batch.selection import Selection, numbered_selection, whole_numbers
+from klondike.batch.selection import Selection, is_in_digits, numbered_selection, whole_numbers
 from klondike.batch.subject import OWN_DEALS
 from klondike.batch.summary import RunSummary
 from klondike.board import Board
@@ -25,13 +25,14 @@ from klondike.cards import DECK
 from klondike.deals.numberings import DEFAULT_NUMBERING, numbering_named
 from klondike.errors import KlondikeError
 from klondike.limits import DEFAULT_MEMORY_MB, Limits
+from klondike.notation.text_files import Source
 from klondike.players import AnyPlayer
 from klondike.quoting import printable
 from klondike.rules import Rules
 
 
 def run_batch(
-    deals: Iterable[int] | Iterable[Board] | ArrayLike | os.PathLike[str],
+    deals: Iterable[int] | Iterable[Board] | ArrayLike | Source | Iterable[Source],
     rules: Rules | None = None,
     *,
     numbering: str = DEFAULT_NUMBERING,
@@ -51,9 +52,10 @@ def run_batch(
 ) -> Run:
     """Decide these deals, or have ``player`` play them. The options are those of ``klondike batch``.
 
-    ``deals`` are deal numbers, or your own: boards, an array of decks, or the path of a file. ``name`` is
-    what reports call your own. ``player`` is the name of a built-in player, or a function of a view.
-    With ``best_score``, the aim is the most cards home.
+    ``deals`` are deal numbers, or your own: boards, an array of decks, or paths of files and folders.
+    Without ``rules``, a numbering's or a file's apply. ``name`` is what reports call your own deals.
+    ``player`` is the name of a built-in player, or a function of a view. With ``best_score``, the aim is the
+    most cards home.
 
     With ``db``, results are saved as they come, and deals that the file has settled are not done again.
     ``progress`` shows a bar, on a terminal or in a notebook.
@@ -73,6 +75,7 @@ def run_batch(
             if name is not None:
                 raise KlondikeError("a name is for your own deals; numbered ones go by their numbers")
             selection = numbered_selection(numbers, numbering)
+            chosen_rules = rules or numbering_named(numbering).rules()
         elif numbering != DEFAULT_NUMBERING:
             raise KlondikeError("a numbering is for deal numbers, not for boards or decks")
         else:
@@ -95,7 +98,8 @@ def run_batch(
         records = np.concatenate(parts)
         parts.clear()
         records[selection.order()] = records.copy()
-        return Run(job.subject, selection.as_given, records, batch.ledger.recheck.changes, selection.deal_set)
+        changes, names = batch.ledger.recheck.changes, own.names.all() if own.names else None
+        return Run(job.subject, selection.as_given, records, changes, selection.deal_set, names)
 
 
 def open_runs(db: str | os.PathLike[str]) -> list[Run]:
@@ -140,8 +144,9 @@ def decks(deals: Iterable[int], *, numbering: str = DEFAULT_NUMBERING) -> NDArra
 
 def _read_deals(deals: Any, rules: Rules | None, own: OwnDeals) -> Sequence[int] | None:
     """The numbers, if ``deals`` are numbers. Any other kind is added to ``own``."""
+    overrides = rules.to_json() if rules else {}
     if isinstance(deals, str | os.PathLike):
-        own.add_file(deals, rules.to_json() if rules else {})
+        own.add_files([deals], overrides)
     elif getattr(deals, "ndim", 0) > 1 or len(getattr(deals, "shape", ())) > 1:
         own.add_array(np.asarray(deals), rules)
     elif isinstance(deals, Board):
@@ -151,7 +156,18 @@ def _read_deals(deals: Any, rules: Rules | None, own: OwnDeals) -> Sequence[int]
     else:
         rest = iter(deals)
         first = list(itertools.islice(rest, 1))
-        if not (first and isinstance(first[0], Board | Iterable)):
-            return whole_numbers(itertools.chain(first, rest))
-        own.add_each(itertools.chain(first, rest), rules)
+        deals = itertools.chain(first, rest)
+        if not first or is_in_digits(first[0]) or not isinstance(first[0], Board | Iterable | os.PathLike):
+            return whole_numbers(deals)
+        if isinstance(first[0], os.PathLike) or (isinstance(first[0], str) and os.path.exists(first[0])):
+            own.add_files(_paths(deals), overrides)
+        else:
+            own.add_each(deals, rules)
     return None
+
+
+def _paths(deals: Iterable[Any]) -> list[Source]:
+    paths = list(deals)
+    if not all(isinstance(path, str | os.PathLike) for path in paths):
+        raise KlondikeError("a list of deals that starts with a path must hold only paths")
+    return paths

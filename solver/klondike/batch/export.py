@@ -4,10 +4,11 @@ import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
+from klondike.batch.deal_names import DealNames
 from klondike.batch.records import Offsets, Records, deal_numbers
 from klondike.batch.subject import Subject
+from klondike.notation.cells import as_cell
 from klondike.paths import STANDARD_STREAM
-from klondike.quoting import printable
 from klondike.rules import Rules
 
 # The columns of the first release. Later ones go after them, and after a report's "run".
@@ -28,10 +29,13 @@ _LATER_RULES = tuple(name for name in Rules().to_json() if name not in _FIRST_CO
 class CsvWriter:
     """Rows are put together by hand, which is several times faster than the csv module."""
 
-    def __init__(self, write: Callable[[str], object], with_run: bool, with_home: bool) -> None:
-        self._write, self._with_home = write, with_home
+    def __init__(
+        self, write: Callable[[str], object], with_run: bool, with_home: bool, names: DealNames | None
+    ) -> None:
+        self._write, self._with_home, self._names = write, with_home, names
         self._settings = [*_FIRST_COLUMNS[4:], *["run"] * with_run, *_LATER_RULES]
-        write(",".join([*_FIRST_COLUMNS[:4], *self._settings, *["home", "home_bound"] * with_home]) + "\n")
+        optional = ["home", "home_bound"] * with_home + ["name"] * (names is not None)
+        write(",".join([*_FIRST_COLUMNS[:4], *self._settings, *optional]) + "\n")
 
     def add(
         self, subject: Subject, block: int, offsets: Offsets, records: Records, run: int | None = None
@@ -47,35 +51,36 @@ class CsvWriter:
             ends = [f"{settings},{home},{bound}" for home, bound in homes]
         else:
             ends = [settings + ",," * self._with_home] * len(records)
-        names = [str(name) for name in subject.verdict_names]
+        if self._names:
+            deal_names = self._names.at(block, offsets)
+            ends = [f"{end},{as_cell(name)}" for end, name in zip(ends, deal_names, strict=True)]
+        verdicts = [str(name) for name in subject.verdict_names]
         columns = (records[name].tolist() for name in ("verdict", "nodes", "seconds"))
         rows = zip(deal_numbers(block, offsets), *columns, ends, strict=True)
         self._write(
             "".join(
-                f"{deal},{names[code]},{nodes},{seconds:.7f},{end}\n"
+                f"{deal},{verdicts[code]},{nodes},{seconds:.7f},{end}\n"
                 for deal, code, nodes, seconds, end in rows
             )
         )
 
 
 @contextmanager
-def open_csv(name: str, *, with_run: bool = False, with_home: bool = False) -> Iterator[CsvWriter]:
+def open_csv(
+    name: str, *, with_run: bool = False, with_home: bool = False, names: DealNames | None = None
+) -> Iterator[CsvWriter]:
     if name == STANDARD_STREAM:
-        yield CsvWriter(sys.stdout.write, with_run, with_home)
+        yield CsvWriter(sys.stdout.write, with_run, with_home, names)
         return
     try:
         with open(name, "w", encoding="utf-8", newline="") as file:
-            yield CsvWriter(file.write, with_run, with_home)
+            yield CsvWriter(file.write, with_run, with_home, names)
     except OSError as error:
         error.filename = error.filename or name  # a failed write does not name its file
         raise
 
 
 def _cell(value: object) -> str:
-    """A player's name is the user's text, and must stay text in a spreadsheet."""
     if isinstance(value, bool):
         return "yes" if value else "no"
-    text = "" if value is None else printable(str(value))
-    if text.lstrip().startswith(("=", "+", "-", "@")):
-        text = f"'{text}"
-    return '"' + text.replace('"', '""') + '"' if any(mark in text for mark in ',;"') else text
+    return "" if value is None else as_cell(str(value))

@@ -1,19 +1,20 @@
-"""Deals that the user brings: boards, decks, or a file of them. They are numbered from 1, in their order.
+"""Deals that the user brings: boards, decks, or files of them. They are numbered from 1, in their order.
 
 All are read and checked before any is solved, so a bad one costs no work, and a results file can know the set
 by its hash. They wait in a temporary file, so memory does not grow with their number.
 """
 
 import hashlib
-import os
 import tempfile
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
+from klondike.batch.deal_names import DealNames
+from klondike.batch.own_files import files_in, short_names
 from klondike.batch.positions import ROW_BYTES, Positions, positions_of_decks, row_of
 from klondike.batch.records import BLOCK_SIZE, Offsets
 from klondike.batch.subject import DealSet
@@ -21,37 +22,39 @@ from klondike.board import Board
 from klondike.cards import DECK
 from klondike.deals.deal_files import DeckBlock, read_deals
 from klondike.errors import InvalidPositionError, KlondikeError
-from klondike.notation.text_files import name_of, prefixing_errors
+from klondike.notation.text_files import Source, name_of, prefixing_errors
 from klondike.rules import Rules
 
 _MAX_BYTES_IN_MEMORY = 8_000_000
+_MAX_SOURCES_NAMED = 3
 
 
 class OwnDeals:
-    """A sequence of positions under one set of rules. Close it when done."""
+    """A sequence of positions under one set of rules, with ``names`` if from files. Close it when done."""
 
     def __init__(self) -> None:
         self.name = ""
         self.size = 0
         self.rules: Rules | None = None
+        self.names: DealNames | None = None
         self._file = tempfile.SpooledTemporaryFile(_MAX_BYTES_IN_MEMORY)  # noqa: SIM115
+        self._file_of_names = tempfile.SpooledTemporaryFile(_MAX_BYTES_IN_MEMORY)  # noqa: SIM115
         self._digests: dict[int, str] = {}
 
     def close(self) -> None:
         self._file.close()
+        self._file_of_names.close()
 
-    def add_file(self, source: str | os.PathLike[str], overrides: Mapping[str, Any]) -> None:
-        """Read every deal of a file. ``overrides`` are the fields of the rules that the user gave."""
-        self.name = name_of(source)
-        for found in read_deals(source, overrides):
-            if isinstance(found, DeckBlock):
-                self._require_rules(
-                    Rules(**found.stated | dict(overrides)), f"{self.name}: line {found.lines[0]}"
-                )
-                self._append(positions_of_decks(found.decks).tobytes())
-            else:
-                self._require_rules(found.board.rules, f"{self.name}: line {found.line}")
-                self._append(row_of(found.board))
+    def add_files(self, sources: Sequence[Source], overrides: Mapping[str, Any]) -> None:
+        """Read every deal of these files and folders. ``overrides`` are the rules that the user gave."""
+        more = len(sources) - _MAX_SOURCES_NAMED
+        self.name = ", ".join(map(name_of, sources[:_MAX_SOURCES_NAMED])) + f" and {more:,} more" * (more > 0)
+        self.names = DealNames(self._file_of_names)
+        files = files_in(sources)
+        for file, short_name in zip(files, short_names(files), strict=True):
+            for names in self._add_file(file, overrides):
+                with _lack_of_room_explained():
+                    self.names.extend(name or short_name for name in names)
 
     def add_array(self, decks: NDArray[Any], rules: Rules | None) -> None:
         """Take a row of card codes for each deal."""
@@ -88,6 +91,20 @@ class OwnDeals:
         self._file.seek((block * BLOCK_SIZE + int(offsets[0]) - 1) * ROW_BYTES)
         stretch = self._file.read(int(offsets[-1] - offsets[0] + 1) * ROW_BYTES)
         return np.frombuffer(stretch, np.uint8).reshape(-1, ROW_BYTES)[offsets - offsets[0]]
+
+    def _add_file(self, file: Source, overrides: Mapping[str, Any]) -> Iterator[list[str]]:
+        """Add the deals, and give their names as they come. A deal without one has an empty name."""
+        for found in read_deals(file, overrides):
+            if isinstance(found, DeckBlock):
+                self._require_rules(
+                    Rules(**found.stated | dict(overrides)), f"{name_of(file)}: line {found.lines[0]}"
+                )
+                self._append(positions_of_decks(found.decks).tobytes())
+                yield [""] * len(found.decks)
+            else:
+                self._require_rules(found.board.rules, f"{name_of(file)}: line {found.line}")
+                self._append(row_of(found.board))
+                yield [""]
 
     def _require_rules(self, rules: Rules, place: str) -> None:
         self.rules = self.rules or rules

@@ -27,8 +27,8 @@ class Run:
 
     ``won``, ``lost`` and ``unknown`` count deals. ``rate`` is the share won, and ``interval`` its 95%
     interval, with unknown deals lost for the lower end and won for the upper. ``verdicts``, ``nodes`` and
-    ``seconds`` are arrays in the order of ``deals``; own deals are numbered from 1. ``changes`` lists the
-    stored verdicts that a recheck changed, as ``(deal, old, new)``.
+    ``seconds`` are arrays in the order of ``deals``; own deals are numbered from 1, and those of files
+    have ``names``. ``changes`` lists the stored verdicts that a recheck changed, as ``(deal, old, new)``.
 
     With ``best_score``, the arrays ``home`` and ``home_bound`` have the cards brought home and the most that
     can be, and there are ``mean_home`` and ``mean_home_interval``. Without it, all four are ``None``.
@@ -41,6 +41,7 @@ class Run:
         records: Records,
         changes: Iterable[tuple[int, str, str]] = (),
         deal_set: DealSet | None = None,
+        names: list[str] | None = None,
     ) -> None:
         self._subject, self._records, self._deal_set = subject, records, deal_set
         self._tally = tally = Tally()
@@ -48,6 +49,7 @@ class Run:
         self.deals = deals
         self.numbering, self.rules, self.player = subject.numbering, subject.rules, subject.player
         self.name = deal_set.name if deal_set else None
+        self.names = names
         self.won, self.lost, self.unknown = tally.won, tally.lost, tally.unknown
         self.rate, self.interval = tally.rate, tally.interval
         self.nodes: NDArray[np.int64] = records["nodes"].copy()
@@ -82,15 +84,16 @@ class Run:
         return differences.mean, differences.interval
 
     def to_dict(self) -> dict[str, NDArray[Any]]:
-        """The run's columns, by name. Deal numbers are text if any is beyond 64 bits."""
-        fits = max(self.deals[0], self.deals[-1]) if isinstance(self.deals, range) else max(self.deals)
+        """The run's columns, by name. Deal numbers are Python's integers if any is beyond 64 bits."""
+        last = max(self.deals[0], self.deals[-1]) if isinstance(self.deals, range) else max(self.deals)
         columns = {
-            "deal": np.array(self.deals, np.int64) if fits < 2**63 else np.array([*map(str, self.deals)]),
+            "deal": np.array(self.deals, np.int64 if last < 2**63 else object),
             "verdict": np.array([*map(str, self._subject.verdict_names)])[self._records["verdict"]],
             "nodes": self.nodes,
             "seconds": self.seconds,
             "home": self.home,
             "home_bound": self.home_bound,
+            "name": np.array(self.names, object) if self.names else None,
         }
         return {name: column for name, column in columns.items() if column is not None}
 
@@ -99,8 +102,10 @@ class Run:
         return _data_frame("pandas", self.to_dict())
 
     def to_polars(self) -> Any:
-        """The columns as a polars ``DataFrame``."""
-        return _data_frame("polars", self.to_dict())
+        """The columns as a polars ``DataFrame``. Deal numbers are text if any is beyond 64 bits."""
+        columns = self.to_dict()
+        as_text = {name: [*map(str, column)] for name, column in columns.items() if column.dtype == object}
+        return _data_frame("polars", columns | as_text)
 
     def plot(self) -> "Figure":
         """The plots of ``klondike report``, as a matplotlib figure."""
@@ -149,7 +154,7 @@ def plot_runs(runs: Iterable[Run]) -> "Figure":
     return draw_runs([run._summary(number) for number, run in enumerate(runs, 1)])
 
 
-def _data_frame(library: str, columns: dict[str, NDArray[Any]]) -> Any:
+def _data_frame(library: str, columns: dict[str, Any]) -> Any:
     try:
         module = importlib.import_module(library)
     except ImportError:

@@ -13,19 +13,25 @@ from klondike.deals.numberings import numbering_named
 from klondike.errors import KlondikeError
 
 MAX_DEALS = 10**15
+_MAX_DIGITS = 100  # more than any numbering has, and fewer than a deck
 _ALL_OFFSETS = np.arange(BLOCK_SIZE)
 
 
 def whole_numbers(deals: Iterable[int]) -> Sequence[int]:
-    """Python's integers from any kind. A range stays a range, however long."""
+    """Python's integers from any kind, or from digits. A range stays a range, however long."""
     if isinstance(deals, range):
         return deals
     try:
-        return [operator.index(number) for number in deals]
+        return [int(number) if is_in_digits(number) else operator.index(number) for number in deals]
     except TypeError:
         raise KlondikeError(
             "deals must be a range or a list of whole numbers, such as range(1, 101), or boards or decks"
         ) from None
+
+
+def is_in_digits(number: object) -> bool:
+    """Whether this is a deal number as text, as a data frame may hold one that is beyond 64 bits."""
+    return isinstance(number, str) and number.isdecimal() and len(number) <= _MAX_DIGITS
 
 
 class Selection:

@@ -1,4 +1,4 @@
-"""``klondike batch``: the win rate over a range of deals, or a file of them."""
+"""``klondike batch``: the win rate over a range of deals, or files of them."""
 
 import gc
 import json
@@ -13,6 +13,7 @@ from klondike.batch.export import open_csv
 from klondike.batch.intervals import deals_for_precision
 from klondike.batch.job import make_job
 from klondike.batch.own_deals import OwnDeals
+from klondike.batch.own_files import files_in
 from klondike.batch.runner import Batch
 from klondike.batch.selection import Selection, numbered_selection
 from klondike.batch.store import files_of
@@ -21,11 +22,12 @@ from klondike.batch.text import counted, labelled, later_json, method_text, tall
 from klondike.batch.worker import ReplayError
 from klondike.cli import status
 from klondike.cli.options import RuleFlags, json_option, rule_options, search_options
-from klondike.deals.numberings import DEFAULT_NUMBERING
+from klondike.deals.numberings import DEFAULT_NUMBERING, numbering_named
 from klondike.errors import KlondikeError, require_whole_number
 from klondike.limits import Limits
 from klondike.paths import STANDARD_STREAM, check_outputs
 from klondike.players import PlayerError
+from klondike.quoting import printable
 
 DEFAULT_DEALS = 10_000
 _CHANGES_LISTED = 50
@@ -40,7 +42,13 @@ notices = logging.getLogger("klondike")
 @click.option("--precision", type=float, metavar="P", help="As many deals as give ±P percentage points.")
 @click.option("--first", type=int, default=1, show_default=True, metavar="N", help="The first deal number.")
 @click.option("--numbering", metavar="NAME", help=f"Whose deal numbers.  [default: {DEFAULT_NUMBERING}]")
-@click.option("--from", "source", metavar="FILE", help="Take the deals from a file; - is standard input.")
+@click.option(
+    "--from",
+    "sources",
+    multiple=True,
+    metavar="PATH",
+    help="Take the deals from a file or a folder; - is standard input. May be repeated.",
+)
 @rule_options
 @click.option(
     "--player",
@@ -61,7 +69,7 @@ def command(
     precision: float | None,
     first: int,
     numbering: str | None,
-    source: str | None,
+    sources: tuple[str, ...],
     rule_flags: RuleFlags,
     player: str | None,
     best_score: bool,
@@ -75,20 +83,23 @@ def command(
     csv: str | None,
     as_json: bool,
 ) -> int:
-    """Estimate the win rate over a range of deals, or over a file of them."""
+    """Estimate the win rate over a range of deals, or over files of them."""
     start = time.monotonic()
     count = _number_of_deals(deals, precision)
-    check_outputs({"the --csv file": csv}, files_of(db) | _input_files(source, player))
+    check_outputs({"the --csv file": csv}, files_of(db) | _input_files(sources, player))
     with closing(OwnDeals()) as own:
-        if source is None:
+        if not sources:
             numbering = DEFAULT_NUMBERING if numbering is None else numbering
             selection = numbered_selection(range(first, first + (count or DEFAULT_DEALS)), numbering)
         elif numbering is None:
-            own.add_file(source, rule_flags.given)
+            own.add_files(sources, rule_flags.given)
             numbering, selection = OWN_DEALS, _own_selection(own, first, count)
         else:
-            raise KlondikeError("--numbering is for deal numbers, so give it or --from, not both")
-        rules = own.rules or rule_flags.over()
+            raise KlondikeError(
+                "--numbering is for a range of deals, so give it or --from, not both; "
+                "in a file, write a number as in pysol:24, or give a column called numbering"
+            )
+        rules = own.rules or numbering_named(numbering).rules(**rule_flags.given)
         try:
             job = make_job(
                 numbering,
@@ -122,12 +133,11 @@ def command(
     return status.UNKNOWN_VERDICT if batch.tally.unsettled else status.ANSWERED
 
 
-def _input_files(source: str | None, player: str | None) -> dict[str, str | None]:
+def _input_files(sources: tuple[str, ...], player: str | None) -> dict[str, str | None]:
     module = (player or "").rpartition(":")[0].removesuffix(".py")
-    return {
-        "the --from file": "/dev/stdin" if source == STANDARD_STREAM else source,
-        "the player's module": f"{module}.py" if module else None,
-    }
+    files = ["/dev/stdin" if file == STANDARD_STREAM else str(file) for file in files_in(sources)]
+    roles: dict[str, str | None] = {f"the --from file {printable(file)}": file for file in files}
+    return roles | {"the player's module": f"{module}.py" if module else None}
 
 
 def _number_of_deals(deals: int | None, precision: float | None) -> int | None:
@@ -161,8 +171,8 @@ def _run(batch: Batch, csv: str | None) -> None:
     if csv is None:
         batch.run(progress=True)
         return
-    subject = batch.job.subject
-    with open_csv(csv, with_home=subject.best_score) as writer:
+    subject, own = batch.job.subject, batch.selection.own
+    with open_csv(csv, with_home=subject.best_score, names=own.names if own else None) as writer:
         batch.run(lambda chunk, records: writer.add(subject, *chunk, records), progress=True)
 
 
