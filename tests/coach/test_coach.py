@@ -1,7 +1,5 @@
 """The coach, end to end: a person at a table, played by the rules model, reads it and answers it."""
 
-import contextlib
-import json
 import os
 import re
 import sys
@@ -10,52 +8,16 @@ from pathlib import Path
 import pytest
 
 import klondike
+from coach.people import Person
 from klondike import Board, Rules
 from klondike.cli.main import run
-from klondike.coach.saving import SavedJournal
+from klondike.coach.saving import kept_game
 from klondike.moves import DRAW
 from klondike.typed_moves import parse_instruction
 from sample_positions import easy_deal
 
 TOPS = "8d3d9h jh,AH 2h 4h"  # of deal 22
 STOCK = "ad9s2cjcth7d5cjdac7s3hkdjs4stc2dkctd8h6cks7c9d3s"
-
-
-@pytest.fixture(autouse=True)
-def home(tmp_path, monkeypatch):
-    monkeypatch.setenv("KLONDIKE_HOME", str(tmp_path / "home"))
-    return tmp_path / "home"
-
-
-class Person:
-    """Standard input that does as the coach says, and types only cards that it can see."""
-
-    def __init__(self, board, capsys):
-        self.board, self.capsys = board, capsys
-        self.keystrokes, self.seen, self.told = 0, set(), ""
-
-    def readline(self, limit):
-        self.told = self.capsys.readouterr().out
-        assert set(re.findall(r"\b[2-9ATJQK][CDHS]\b", self.told)) <= self.seen
-        question = self.told.splitlines()[-1]
-        for step in re.findall(r"(?m)^ +[0-9]+\. (.*?)(?: +\(.*)?$|^(Draw)\.$", self.told):
-            instruction = parse_instruction("".join(step))
-            for _ in range(instruction.times):
-                self.board.push(instruction.move_on(self.board))
-        if "of your own" in question:
-            return ""
-        if "7 face-up cards" in question:
-            cards = [column[-1] for column in self.board.columns]
-        elif column := re.search("card in t([1-7])", question):
-            cards = self.board.columns[int(column[1]) - 1][-1:]
-        elif drawn := re.search("The ([0-9]*) ?cards? drawn", question):
-            cards = self.board.waste[-int(drawn[1] or 1) :]
-        else:
-            assert "Enter" in question
-            cards = []
-        self.seen.update(map(str, cards))
-        self.keystrokes += 2 * len(cards)
-        return "".join(map(str, cards)).lower() + "\n"
 
 
 def position(cli, typed, flags=""):
@@ -84,7 +46,11 @@ def test_whole_games(flags, board, must_win, capsys, monkeypatch, home):
     person = Person(board, capsys)
     monkeypatch.setattr(sys, "stdin", person)
     assert run(["coach", *flags.split()]) == 0
-    assert ("The game is won." in capsys.readouterr().out) == board.is_won() != (home / "coach.json").exists()
+    assert (
+        ("The game is won." in capsys.readouterr().out)
+        == board.is_won()
+        == kept_game(home, 1).journal.is_won()
+    )
     assert board.is_won() or (not must_win and f"ends with {len(board.home_cards())} card" in person.told)
     assert person.keystrokes == 2 * len(person.seen) <= 104
     assert len(board.history) > 8
@@ -118,9 +84,9 @@ def test_undo_fix_swap_and_a_move_of_ones_own(cli):
 
 
 def test_a_correction_that_makes_a_move_illegal_goes_back_to_it(cli):
-    typed = f"{TOPS}\nah f\n8c\nfix ah as\nfix 2h 3d\nfix as 5s"
+    typed = f"{TOPS}\nah f\n8c\nfix ah as\nfix 2h 3d\nfix as 5s\n0"
     out, board = position(cli, typed, "--passes 3")
-    assert "3D is already in t2; swap" in out and "5S foundation was then not legal" in out
+    assert "3D is already in t2" in out and "on your table:\n  5S from foundation back to t5\n" in out
     assert (board.face_down[4], str(board.columns[4][-1])) == (4, "5S")
     assert position(cli, "undo", "--resume")[1].foundations["S"] == 1
 
@@ -130,12 +96,12 @@ def test_undoing_a_card_keeps_the_advice_that_turned_it_up(cli):
     assert cli("coach --resume", "qh\nundo").out.splitlines()[-3:-1] == ["Taken back: QH.", asked]
 
 
-def test_part_of_the_advice(cli):
+def test_part_of_the_advice(cli, home):
     out, board = position(cli, f"{TOPS} {STOCK}")
     first_step = re.search(r" 1\. (.*?)(?: +\(|\n)", out)[1]
     cli("coach --resume", "do 99\ndo 1")
     instruction = parse_instruction(first_step)
-    answers = json.loads((Path(os.environ["KLONDIKE_HOME"]) / "coach.json").read_text("utf-8"))["answers"]
+    answers = kept_game(home, 1).journal.answers
     assert answers[-1] == [str(instruction.move_on(board))] * instruction.times
 
 
@@ -160,31 +126,51 @@ def test_a_file_with_every_card_is_coached_without_showing_the_hidden_ones(cli):
     assert "<8C>" not in cli("coach 22").out
 
 
-def test_every_answer_is_saved_and_a_new_game_warns_of_the_old(cli):
-    assert cli("coach --resume").status == 2
-    cli("coach --draw 1 --passes 1", "8d 3d")
-    assert "An earlier game is saved" in cli("coach").out
-    assert cli("coach --resume --draw 3").status == 2
-    out, board = position(cli, "9h jh ah 2h 4h", "--resume")
-    assert "The 5 face-up cards, from t3" in out
-    assert board == as_seen(klondike.deal(22, Rules(draw=1, passes=1)))
+@pytest.mark.parametrize("rules", [Rules(), Rules(passes=3), Rules(draw=1, passes=1)], ids=str)
+@pytest.mark.parametrize("moves", [0, 1, 30])
+def test_joining_reads_the_table_that_the_coach_prints(cli, rules, moves):
+    real = klondike.deal(4, rules)
+    for move in klondike.play_game(klondike.player("tips"), real).moves[:moves]:
+        real.push(move)
+    Path("game.txt").write_text(str(real), "utf-8")
+    table = re.search(r"(?s)\nt1:.*?\nStock[^\n]*\n(Recycles[^\n]*\n)?\n", cli("coach game.txt").out)[0]
+    flags = f"--join --draw {rules.draw}" + (f" --passes {rules.passes}" if rules.passes else "")
+    pasted = table if rules.passes == 3 and not real.recycles else table.rstrip()
+    out, joined = position(cli, pasted.removesuffix("\n"), flags)
+    assert joined.view().key() == real.view().key() and "is not" not in out
 
 
-def test_no_file_is_overwritten(cli, home, caplog):
+def test_joining_takes_a_column_in_any_of_its_forms(cli):
+    columns = [
+        "8d",
+        "?? 3d",
+        "1 ?? ?? 9h",
+        "??,??,9h",
+        "3 ## ## ## jh",
+        "t5: ?? ?? ?? <8C> AH",
+        "5 2h",
+        "6 4h",
+    ]
+    out, board = position(cli, "\n".join([*columns, "", "stock: ??", "Stock: empty"]), "--join --passes 1")
+    assert "says 1 face down, and shows 2" in out and "leave 24 for the stock, not 1" in out
+    assert board.view().key() == klondike.deal(22, Rules(passes=1)).view().key()
+
+
+def test_a_file_is_coached_without_a_notice_about_lines_that_it_lacks(cli, caplog):
+    caplog.set_level("INFO", "klondike")
+    Path("game.txt").write_text(str(klondike.deal(22).view()), "utf-8")
+    outcomes = [cli("coach game.txt", "ah f\nundo\nah f"), cli("coach --resume"), cli("coach --list")]
+    assert [outcome.err for outcome in outcomes] == [""] * 3 and not caplog.text
+
+
+def test_write_replaces_no_file(cli):
     Path("notes.txt").write_text("mine", "utf-8")
     assert "exists already" in cli("coach", f"{TOPS}\nwrite notes.txt").out
-    saved = (home / "coach.json").read_text("utf-8")
-    with contextlib.closing(SavedJournal(home)):
-        cli("coach", "2c")
-    assert "another coach is running" in caplog.text and (home / "coach.json").read_text("utf-8") == saved
-    (home / "coach.json").write_text('{"version": 99}', "utf-8")
-    cli("coach", "2c")
-    assert (Path("notes.txt").read_text("utf-8"), (home / "coach.json").read_text("utf-8")) == (
-        "mine",
-        '{"version": 99}',
-    )
+    assert Path("notes.txt").read_text("utf-8") == "mine"
 
 
-@pytest.mark.parametrize("flags", ["--build any-suit", "--join --resume", "-", "--after moves.txt"])
+@pytest.mark.parametrize(
+    "flags", ["--build any-suit", "--join --resume", "--list --game 1", "--game 1", "-", "--after moves.txt"]
+)
 def test_what_the_coach_refuses(cli, flags):
     assert cli(f"coach {flags}")[:2] == (2, "")

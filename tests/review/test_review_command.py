@@ -55,7 +55,7 @@ def test_a_coached_game_with_cards_never_seen(cli, home):
     found = cli("review --json").json
     assert [line["shown"] for line in found["lines"]] == [["8C"], []]
     assert found["hindsight"] == {"verdict_at_start": "unknown", "verdict": "unknown", "blunder": None}
-    os.utime(home / "coach.json", (1, 1))
+    os.utime(next(home.glob("coach/*.json")), (1, 1))
     assert cli("review --json").json["deal"] == "solvitaire:4"
     assert "some cards were never seen" in cli("review --coach").out
 
@@ -66,7 +66,7 @@ def test_a_coached_game_is_kept_once_it_is_won(cli, home):
     saved = SavedJournal(home)
     saved.save(Journal(Rules(), False, str(start), [["KH f"]]))
     saved.close()
-    assert cli("review --coach --json").json["won"] and not (home / "coach.json").exists()
+    assert cli("review --coach --json").json["won"]
 
 
 def test_a_free_stock_that_was_never_seen(cli, home):

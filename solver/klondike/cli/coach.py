@@ -4,13 +4,12 @@ import contextlib
 
 import click
 
-from klondike.board import Board
 from klondike.cli.deal_argument import after_option, load_masked_board, optional_deal_argument
 from klondike.cli.options import RuleFlags, rule_options
 from klondike.coach.dialogue import Dialogue
 from klondike.coach.journal import JOINED, NEW_DEAL, Journal
 from klondike.coach.plans import load_the_expert
-from klondike.coach.saving import SavedJournal
+from klondike.coach.saving import SavedJournal, games_lines, kept_games
 from klondike.errors import KlondikeError
 from klondike.game.line_mode import typed_lines
 from klondike.game.storage import home_folder
@@ -21,7 +20,9 @@ from klondike.players import check_player
 @click.command("coach")
 @optional_deal_argument
 @click.option("--join", is_flag=True, help="Join a game in progress: the coach asks for each pile.")
-@click.option("--resume", is_flag=True, help="Go on with the coach's saved game.")
+@click.option("--resume", is_flag=True, help="Go on with the latest game that is not won.")
+@click.option("--game", type=click.IntRange(min=1), metavar="N", help="Go on with the Nth game of --list.")
+@click.option("--list", "as_list", is_flag=True, help="List the coach's games, the latest first.")
 @click.option("--best-score", is_flag=True, help="Aim at the most cards home, as in Vegas, and not at a win.")
 @after_option
 @rule_options
@@ -29,6 +30,8 @@ def command(
     deal_text: str | None,
     join: bool,
     resume: bool,
+    game: int | None,
+    as_list: bool,
     best_score: bool,
     after: str | None,
     rule_flags: RuleFlags,
@@ -37,35 +40,35 @@ def command(
 
     It starts from a new deal, or from DEAL: a file of a game in progress, with ?? for unseen cards.
     """
-    if join + resume + (deal_text is not None) > 1:
-        raise KlondikeError("give only one of DEAL, --join and --resume")
+    resume = resume or game is not None
+    if join + resume + as_list + (deal_text is not None) > 1:
+        raise KlondikeError("give only one of DEAL, --join, --list, and --resume or --game")
     if after is not None and deal_text is None:
         raise KlondikeError("--after needs a DEAL to play its moves on")
     if STANDARD_INPUT in (deal_text, after):
         raise KlondikeError("the coach reads its answers from standard input, so give the deal in a file")
+    if as_list:
+        if best_score or rule_flags.given:
+            raise KlondikeError("--list only lists the games; choose one to go on with by --game N")
+        click.echo("\n".join(games_lines(list(kept_games(home_folder())))))
+        return
     if deal_text is not None:
         board = load_masked_board(deal_text, rule_flags, after)
         # Whatever the file gives, the coach knows only what a player has seen.
-        journal = Journal(board.rules, best_score, str(Board.from_view(board.view())))
+        journal = Journal(board.rules, best_score, str(board.view()))
     else:
         journal = Journal(rule_flags.over(), best_score, JOINED if join else NEW_DEAL)
     check_player("expert", journal.rules)
     with contextlib.closing(SavedJournal(home_folder())) as saved:
         if resume:
-            journal = _resumed(saved, rule_flags, best_score)
-        elif saved.holds_a_game():
-            print(
-                "An earlier game is saved, and your first answer replaces it. To keep it: quit, "
-                "and use --resume."
-            )
+            journal = _resumed(saved.resume(game), rule_flags, best_score)
         load_the_expert(journal.rules, journal.best_score)
         aim = "the most cards home" if journal.best_score else "a win"
         print(f"Coaching {journal.rules}, for {aim}. Type help for the commands.")
         Dialogue(journal, saved).run(typed_lines())
 
 
-def _resumed(saved: SavedJournal, rule_flags: RuleFlags, best_score: bool) -> Journal:
-    journal = saved.resume()
+def _resumed(journal: Journal, rule_flags: RuleFlags, best_score: bool) -> Journal:
     if rule_flags.over(journal.rules) != journal.rules:
         raise KlondikeError(
             f"the saved game has its own rules ({journal.rules}); give --resume without others"

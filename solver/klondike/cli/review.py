@@ -17,7 +17,8 @@ from klondike.board import Board
 from klondike.cli import stats
 from klondike.cli.deal_argument import DEAL_HELP, load_board_and_moves, optional_deal_argument
 from klondike.cli.options import RuleFlags, json_option, rule_options
-from klondike.coach.last_game import last_coached_game
+from klondike.coach.journal import Journal
+from klondike.coach.saving import kept_game, kept_games
 from klondike.errors import KlondikeError
 from klondike.game.archive import PastGame, past_games
 from klondike.game.game import Game
@@ -46,7 +47,7 @@ class _Subject(NamedTuple):
     "--game", type=click.IntRange(min=1), metavar="N", help="The Nth game of --list; 1 is the last."
 )
 @click.option("--list", "as_list", is_flag=True, help="List the games whose moves are kept.")
-@click.option("--coach", is_flag=True, help="The last game played with klondike coach.")
+@click.option("--coach", is_flag=True, help="A game played with klondike coach: the last, or --game N.")
 @click.option(
     "--best-score/--no-best-score",
     default=None,
@@ -71,8 +72,8 @@ def command(
     It takes the last game that you played, unless you name another, or give a DEAL and a file of MOVES.
     Cards that were never seen may be ?? in the deal.
     """
-    if (deal_text is not None) + (game is not None) + as_list + coach > 1:
-        raise KlondikeError("give only one of DEAL, --game, --coach and --list")
+    if (deal_text is not None) + (game is not None or coach) + as_list > 1:
+        raise KlondikeError("give only one of DEAL, --list, and --game or --coach")
     if as_list:
         if plot is not None or best_score is not None or rule_flags.given:
             raise KlondikeError("--list only lists the games; choose one to review with --game N")
@@ -86,10 +87,10 @@ def command(
         subject = _given_game(deal_text, moves_file, rule_flags)
     elif not coach:
         subject = _last_game(folder) if game is None else _past_game(folder, past_games(folder), game)
-    elif coached := _coached_game(folder):
+    elif coached := _coached_game(folder) if game is None else _if_played(kept_game(folder, game).journal):
         subject = coached
     else:
-        raise KlondikeError("the coach has no game with a move in it")
+        raise KlondikeError(f"the coach has no game {f'{game} ' if game else ''}with a move in it")
     if rule_flags.over(subject.board.rules) != subject.board.rules:
         raise KlondikeError(f"the game has its own rules ({subject.board.rules}); review it without others")
     board = subject.board
@@ -146,8 +147,11 @@ def _subject_of(game: Game) -> _Subject:
 
 
 def _coached_game(folder: Path, since: float = 0.0) -> _Subject | None:
-    journal = last_coached_game(folder, since)
-    return _Subject(journal.board, journal.best_score) if journal and journal.board else None
+    return next(filter(None, (_if_played(game.journal) for game in kept_games(folder, since))), None)
+
+
+def _if_played(journal: Journal) -> _Subject | None:
+    return _Subject(journal.board, journal.best_score) if journal.board and journal.board.history else None
 
 
 @contextmanager

@@ -17,9 +17,21 @@ from klondike.game.storage import home_folder
 def command(games: bool, as_json: bool) -> None:
     """Show your statistics and high scores."""
     if games:
-        past = past_games(home_folder())
-        listed = {"games": [game.record.to_json() | {"file": str(game.path)} for game in past]}
-        click.echo(json.dumps(listed) if as_json else "\n".join(games_lines([game.record for game in past])))
+        _list_games(as_json)
         return
     statistics = Statistics(StatisticsFile(home_folder()).records())
     click.echo(json.dumps(statistics.to_json()) if as_json else "\n".join(statistics_lines(statistics)))
+
+
+def _list_games(as_json: bool) -> None:
+    from klondike.coach import saving  # which the statistics alone have no need to wait for
+
+    past, coached = past_games(home_folder()), list(saving.kept_games(home_folder()))
+    if as_json:
+        listed = {"games": [game.record.to_json() | {"file": str(game.path)} for game in past]}
+        click.echo(json.dumps(listed | {"coached": [game.to_json() for game in coached]}))
+        return
+    sections = [games_lines([game.record for game in past])] if past or not coached else []
+    if coached:
+        sections.append(["With the coach (review --coach --game N):", *saving.games_lines(coached)])
+    click.echo("\n\n".join(map("\n".join, sections)))

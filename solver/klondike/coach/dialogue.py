@@ -4,18 +4,27 @@ import os
 import re
 from collections.abc import Callable, Iterable
 from pathlib import Path
+from typing import NamedTuple
 
 from klondike.board import Board
 from klondike.cards import Card
+from klondike.coach.joining import RECYCLES, pile_named_in
 from klondike.coach.journal import Journal
+from klondike.coach.messages import (
+    question_about,
+    show_plan,
+    show_table_and_plan,
+    table_lines,
+    tell_to_take_back,
+)
 from klondike.coach.plans import Plan, is_turning_through_the_stock, plan_for
 from klondike.coach.saving import SavedJournal
 from klondike.coach.typed_cards import cards_in
 from klondike.errors import KlondikeError, UnreadableError
 from klondike.game.storage import explain
-from klondike.game.wording import counted, sentence
-from klondike.moves import DRAW, WASTE, Move
-from klondike.notation.move_text import numbered_moves, steps_of
+from klondike.game.wording import sentence
+from klondike.moves import DRAW, Move
+from klondike.notation.move_text import steps_of
 from klondike.notation.steps import play_instruction
 from klondike.quoting import plain, printable, quoted
 from klondike.typed_moves import parse_instruction
@@ -34,11 +43,19 @@ quit         stop; klondike coach --resume goes on"""
 _MAX_LINE = 500
 
 
+class _Advice(NamedTuple):
+    """A plan that has been shown, for ``board``, after the first ``place`` answers."""
+
+    plan: Plan
+    board: Board
+    place: int
+
+
 class Dialogue:
     def __init__(self, journal: Journal, saved: SavedJournal) -> None:
         self._journal, self._saved = journal, saved
-        self._plan: Plan | None = None  # for the present position, once it has been shown
-        self._is_saved = bool(journal.answers)
+        self._advice: _Advice | None = None  # until the user says how much of it was played
+        self._is_saved = saved.holds_a_file
         self._written: set[Path] = set()
         self._commands: dict[str, Callable[[str], None]] = {
             "do": self._play_part_of_the_plan,
@@ -46,7 +63,7 @@ class Dialogue:
             "u": self._undo,
             "fix": lambda cards: self._correct("fix", cards),
             "swap": lambda cards: self._correct("swap", cards),
-            "table": self._forget_the_plan,
+            "table": self._show_again,
             "write": self._write,
             "help": lambda _: print(HELP),
             "?": lambda _: print(HELP),
@@ -55,7 +72,7 @@ class Dialogue:
     def run(self, lines: Iterable[str]) -> None:
         """Ask and answer until the game is won, the user quits or the input ends."""
         lines = iter(lines)
-        while not (self._journal.board and self._journal.board.is_won()):
+        while not self._journal.is_won():
             self._ask()
             line = next(lines, "quit")
             text = " ".join(plain(line).split())
@@ -74,18 +91,19 @@ class Dialogue:
         if board is None:
             question = self._journal.joining.question()
         elif board.unnamed():
-            question = _question_about(board)
+            question = question_about(board)
+        elif advice := self._interrupted():
+            steps = len(steps_of(advice.plan.moves))
+            question = f"How many steps of that advice have you played, from 0 to {steps}"
         else:
-            if self._plan is None:
-                self._plan = plan_for(board, self._journal.best_score)
-                _show(board, self._plan)
-            after = _after(board, self._plan)
-            if after.unnamed():
-                question = _question_about(after)
+            if self._advice is None:
+                self._advice = self._advise(board)
+                show_table_and_plan(board, self._advice.plan)
+            moves = self._advice.plan.moves
+            if (after := _after(board, moves)).unnamed():
+                question = question_about(after)
             else:
-                question = (
-                    "Enter once that is played" if self._plan.moves else "A move of your own, undo or quit"
-                )
+                question = "Enter once that is played" if moves else "A move of your own, undo or quit"
         print(f"{question}?", flush=True)
 
     def _answer(self, text: str) -> None:
@@ -96,12 +114,24 @@ class Dialogue:
             command(rest)
         elif self._journal.board is None:
             self._record(text)
+        elif pile_named_in(text) == RECYCLES and self._journal.rules.passes is None:
+            print("With unlimited passes, the recycles do not matter.")  # the last line of a pasted table
         elif cards := cards_in(text):
             self._name(cards)
+        elif self._interrupted() and (not text or text.isdecimal()):
+            self._play_part_of_the_plan(text)
         elif text:
             self._play_own_move(text)
-        elif self._plan and self._plan.moves:
-            self._record(*self._plan.moves)
+        elif self._advice and self._advice.plan.moves:
+            self._record(*self._advice.plan.moves)
+
+    def _advise(self, board: Board) -> _Advice:
+        return _Advice(plan_for(board, self._journal.best_score), board.copy(), len(self._journal.answers))
+
+    def _interrupted(self) -> _Advice | None:
+        """The advice, if a correction has come since. The user may have played any part of it by then."""
+        advice = self._advice
+        return advice if advice and advice.place < len(self._journal.answers) else None
 
     def _board(self) -> Board:
         if self._journal.board is None:
@@ -112,28 +142,25 @@ class Dialogue:
 
     def _record(self, *parts: Card | Move | str) -> None:
         self._journal.add(*parts)
-        self._changed()
+        self._advice = None
+        self._save()
 
-    def _changed(self) -> None:
-        self._plan = None
+    def _save(self) -> None:
         self._is_saved = self._saved.save(self._journal)
+
+    def _follow(self, advice: _Advice, moves: list[Move]) -> None:
+        """Record the ``moves`` played of ``advice``, ahead of any correction since."""
+        if moves:
+            self._journal.insert(advice.place, moves)
+            self._save()
+        self._advice = None
+        tell_to_take_back(self._journal.moves_taken_back(advice.place))
 
     def _name(self, cards: list[Card]) -> None:
         """Take cards for as long as the next is asked for without new advice."""
         for count, card in enumerate(cards):
-            board = self._board()
-            if self._plan is None and not board.unnamed() and is_turning_through_the_stock(board):
-                self._plan = plan_for(board, self._journal.best_score)
-            plan = self._plan or Plan([])
             try:
-                if not _after(board, plan).unnamed():
-                    hint = "" if count else ". To play a card, say where it goes, as in 7h t3 or 7h on 8s"
-                    raise KlondikeError(f"no card is asked for, so {card} is not used{hint}")
-                moves = plan.moves
-                if plan.worth and card in board.unknown:  # apart, so that undoing a slip keeps the moves
-                    self._journal.add(*moves)
-                    moves = []
-                self._record(*moves, card)
+                self._name_one(card)
             except KlondikeError:
                 if count:
                     print(
@@ -141,6 +168,23 @@ class Dialogue:
                         f"{' '.join(map(str, cards[count:]))}."
                     )
                 raise
+
+    def _name_one(self, card: Card) -> None:
+        board, advice = self._board(), self._advice
+        if not (board.unnamed() or self._interrupted()) and is_turning_through_the_stock(board):
+            if card in board.unknown:
+                self._record(DRAW, card)  # as one answer, so that undo counts cards
+                return
+            self._record(DRAW)
+        elif advice and _after(advice.board, advice.plan.moves).unnamed():
+            # The moves are on the user's table, whether or not the card is refused or taken back.
+            self._follow(advice, advice.plan.moves)
+        if not self._board().unnamed():
+            raise KlondikeError(
+                f"no card is asked for, so {card} is not used. "
+                "To play a card, say where it goes, as in 7h t3 or 7h on 8s"
+            )
+        self._record(card)
 
     def _play_own_move(self, text: str) -> None:
         board = self._board()
@@ -160,17 +204,23 @@ class Dialogue:
         if complaint := play_instruction(instruction, trial):
             raise KlondikeError(complaint)
         moves = trial.history[len(board.history) :]
-        shown = _after(board, Plan(moves[:1])).unnamed()
+        shown = _after(board, moves[:1]).unnamed()
         if shown and instruction.times > 1:
             raise KlondikeError("a draw shows new cards, so give one draw at a time")
         named = instruction.turns_up or instruction.shows
-        self._record(*moves, *(named if len(named) == len(shown) else ()))
+        if advice := self._interrupted():
+            self._follow(advice, [])
+        self._record(*moves)
+        if len(named) == len(shown):
+            self._name(list(named))
 
     def _play_part_of_the_plan(self, number: str) -> None:
-        steps = steps_of(self._plan.moves if self._plan else [])
-        if number not in map(str, range(1, len(steps) + 1)):
-            raise KlondikeError(f"do takes the number of a step of the advice, which has {len(steps)}")
-        self._record(*(move for step in steps[: int(number)] for move in step))
+        if self._advice is None:
+            raise KlondikeError("no advice is waiting to be played")
+        steps = steps_of(self._advice.plan.moves)
+        if number not in map(str, range(len(steps) + 1)):
+            raise KlondikeError(f"give the number of steps that you played, from 0 to {len(steps)}")
+        self._follow(self._advice, [move for step in steps[: int(number)] for move in step])
 
     def _undo(self, count: str) -> None:
         if not re.fullmatch("|[1-9][0-9]{0,3}", count):
@@ -180,23 +230,30 @@ class Dialogue:
         print(
             f"Taken back: {printable(', '.join(text or 'nothing' for answer in undone for text in answer))}."
         )
-        self._changed()
+        if self._advice and self._advice.place > len(self._journal.answers):
+            self._advice = None
+        self._save()
 
     def _correct(self, verb: str, text: str) -> None:
         self._board()
         if len(cards := cards_in(text) or []) != 2 or cards[0] == cards[1]:
             raise UnreadableError(f"{verb} takes two different cards, as in {verb} 7h 8h")
-        self._record(f"{verb} {cards[0]} {cards[1]}")
-        if lost := self._journal.first_move_lost:
-            print(
-                f"The move {lost} was then not legal, so the game is back to just before it. "
-                f"undo reverses this."
-            )
+        place, advice = len(self._journal.answers), self._advice
+        self._journal.add(f"{verb} {cards[0]} {cards[1]}")
+        self._save()
+        if advice and advice.plan.worth:
+            return  # the next question is how much of it was played
+        taken_back = self._journal.moves_taken_back(place)
+        tell_to_take_back(taken_back)
+        # A draw through the stock stands. Said twice, it would be played twice.
+        stands = advice and advice.plan.moves and not taken_back
+        self._advice = self._advise(self._board()) if stands else None
 
-    def _forget_the_plan(self, _: str) -> None:
-        if self._board().unnamed():
-            print(*_table(self._board()), sep="\n")
-        self._plan = None
+    def _show_again(self, _: str) -> None:
+        """The same advice, since part of it may have been played."""
+        print("", *table_lines(self._board()), "", sep="\n")
+        if self._advice and not is_turning_through_the_stock(self._advice.board):
+            show_plan(self._advice.board, self._advice.plan)
 
     def _write(self, name: str) -> None:
         if self._board().unnamed():
@@ -213,48 +270,8 @@ class Dialogue:
         print(f"Written to {printable(str(path))}.")
 
 
-def _after(board: Board, plan: Plan) -> Board:
+def _after(board: Board, moves: list[Move]) -> Board:
     after = board.copy()
-    for move in plan.moves:
+    for move in moves:
         after.push(move)
     return after
-
-
-def _question_about(board: Board) -> str:
-    """Ask for the cards that are showing and have no name yet."""
-    piles = [pile for pile, _ in board.unnamed()]
-    if piles[0] != WASTE:
-        if len(piles) > 1:
-            return f"The {len(piles)} face-up cards, from {piles[0]} on the left to {piles[-1]}"
-        return f"The face-up card in {piles[0]}"
-    left = f" ({len(board.stock)} more in the stock)" if board.rules.passes is None else ""
-    return ("The card drawn" if len(piles) == 1 else f"The {len(piles)} cards drawn, top card last") + left
-
-
-def _table(board: Board) -> list[str]:
-    """The board as its file has it, so that the order of the stock can be checked too."""
-    return [
-        line
-        for line in str(board).splitlines()
-        if line and not line.startswith(("Deal:", "Rules:", "Next draw:"))
-    ]
-
-
-def _show(board: Board, plan: Plan) -> None:
-    if is_turning_through_the_stock(board):
-        if not board.history or board.history[-1] != DRAW:
-            print("", *_table(board), sep="\n")
-            print(
-                "First turn through the stock, playing nothing. Type the cards as they come, "
-                "as many to a line as you like."
-            )
-        print("Draw.")
-        return
-    print("", *_table(board), "", sep="\n")
-    if plan.moves:
-        print(f"Play ({plan.worth}):")
-        print(*(f"  {step}" for step in numbered_moves(board, plan.moves)), sep="\n")
-    else:
-        print(
-            f"No way forward was found. The game ends with {counted(len(board.home_cards()), 'card')} home."
-        )

@@ -1,6 +1,7 @@
 """All that the user has told the coach. The position follows from it, so any answer can be taken back."""
 
 from collections.abc import Iterable, Sequence
+from contextlib import suppress
 from typing import Any
 
 from klondike.board import Board
@@ -8,7 +9,7 @@ from klondike.cards import DECK, Card
 from klondike.coach.joining import Joining
 from klondike.coach.typed_cards import place_of
 from klondike.deals.deal_files import read_deal
-from klondike.errors import InvalidPositionError, KlondikeError
+from klondike.errors import IllegalMoveError, InvalidPositionError, KlondikeError
 from klondike.game.storage import field, list_field
 from klondike.moves import Move
 from klondike.rules import Rules
@@ -16,6 +17,8 @@ from klondike.rules import Rules
 NEW_DEAL = "new"  # how a game starts, if not from a board's text
 JOINED = "joined"
 _NAME = "coach"
+_CORRECTIONS = ("fix", "swap")
+_BACK = "back"  # ends a correction of format 1, which always went back to the first move that it made illegal
 
 Step = Card | Move  # a card that has come into view, or a move played
 
@@ -29,6 +32,7 @@ class Journal:
 
     def __init__(self, rules: Rules, best_score: bool, start: str, answers: Iterable[list[str]] = ()) -> None:
         self.rules, self.best_score, self._start = rules, best_score, start
+        self._first_board = None if start == JOINED else _board_of(start, rules)
         self._replay(list(answers))
 
     def to_json(self) -> dict[str, Any]:
@@ -44,8 +48,18 @@ class Journal:
         answers = [
             list_field({"answer": texts}, "answer", str) for texts in list_field(content, "answers", list)
         ]
+        start = field(content, "start", str)
+        if content["version"] == 1:
+            start = start.removeprefix("Deal: a view\n")
+            answers = [
+                [f"{text} {_BACK}" if text.startswith(_CORRECTIONS) else text for text in answer]
+                for answer in answers
+            ]
         rules = Rules.from_json(field(content, "rules", dict))
-        return cls(rules, field(content, "best_score", bool), field(content, "start", str), answers)
+        return cls(rules, field(content, "best_score", bool), start, answers)
+
+    def is_won(self) -> bool:
+        return bool(self.board and self.board.is_won())
 
     def add(self, *parts: Step | str) -> None:
         """Record one answer. A refused one changes nothing."""
@@ -54,6 +68,19 @@ class Journal:
         except KlondikeError:
             self._replay(self.answers)
             raise
+
+    def insert(self, place: int, moves: Iterable[Move]) -> None:
+        """Record moves that were played after the first ``place`` answers, and are told only now."""
+        answers = self.answers
+        try:
+            self._replay([*answers[:place], [str(move) for move in moves], *answers[place:]])
+        except KlondikeError:
+            self._replay(answers)
+            raise
+
+    def moves_taken_back(self, place: int) -> list[Move]:
+        """By the corrections after the first ``place`` answers, the last move first."""
+        return [move for number, move in self._taken_back if number >= place]
 
     def undo(self, count: int) -> list[list[str]]:
         """Take back the last answers, and return them."""
@@ -65,22 +92,23 @@ class Journal:
     def _replay(self, answers: list[list[str]]) -> None:
         self.answers: list[list[str]] = []
         self.joining = Joining(self.rules)
-        self.first_move_lost: Move | None = None  # to the last answer, if that was a correction
+        self._taken_back: list[tuple[int, Move]] = []  # each with the place of its correction
         self._steps: list[Step] = []
-        self._root = None if self._start == JOINED else _board_of(self._start, self.rules)
+        self._root = self._first_board
         self.board = self._root and self._root.copy()
         for answer in answers:
             self._apply(answer)
 
     def _apply(self, answer: list[str]) -> None:
-        self.first_move_lost = None
         for text in answer:
             verb, *names = text.split() or [""]
             if self.board is None:
                 self._root = self.joining.answer(text)
                 self.board = self._root and self._root.copy()
-            elif verb in ("fix", "swap") and len(names) == 2:
-                self._correct(Card.parse(names[0]), Card.parse(names[1]), is_swap=verb == "swap")
+            elif verb in _CORRECTIONS and len(names) >= 2:
+                wrong, right = map(Card.parse, names[:2])
+                self._check_correction(wrong, right, is_swap=verb == "swap")
+                self._correct({wrong: right, right: wrong}, goes_back=_BACK in names)
             else:
                 self._take(Card.parse(text) if len(text) == 2 else self.board.parse_move(text))
         self.answers.append(answer)
@@ -99,29 +127,38 @@ class Journal:
             self.board.reveal(step)
         self._steps.append(step)
 
-    def _correct(self, wrong: Card, right: Card, *, is_swap: bool) -> None:
-        """Put one card for another from the start. The game stops at the first move that is then illegal."""
-        assert self.board and self._root
+    def _check_correction(self, wrong: Card, right: Card, *, is_swap: bool) -> None:
+        assert self.board
         for card in (wrong, right) if is_swap else (wrong,):
             if card in self.board.unknown:
                 raise InvalidPositionError(f"{card} has not been typed, so it cannot be the slip")
         if not is_swap and right not in self.board.unknown:
             raise InvalidPositionError(
-                f"{right} is already {place_of(right, self.board)}; swap {wrong} {right} exchanges the two"
+                f"{right} is already {place_of(right, self.board)}; fix that one first, "
+                f"or swap {wrong} {right} to exchange the two"
             )
-        exchange = {wrong: right, right: wrong}
-        steps = [_exchanged(step, exchange) for step in self._steps]
+
+    def _correct(self, exchange: dict[Card, Card], *, goes_back: bool) -> None:
+        """Exchange two cards from the start of the game, and leave every card where the user has put it.
+
+        If a move was then illegal, the game starts afresh from the latest position that the rules allow.
+        """
+        assert self.board and self._root
+        played, steps = self.board, self._steps
         if not self._root.unknown.issuperset(exchange):
             self._root = _with_cards_exchanged(self._root, exchange)
         self.board, self._steps = self._root.copy(), []
-        for step in steps:
-            try:
-                self._take(step)
-            except KlondikeError:
-                if isinstance(step, Card):
-                    raise
-                self.first_move_lost = step
-                return
+        with suppress(IllegalMoveError):
+            for step in steps:
+                self._take(exchange.get(step, step) if isinstance(step, Card) else _renamed(step, exchange))
+        legal = len(self.board.history)
+        while len(played.history) > legal:
+            if not goes_back:
+                with suppress(InvalidPositionError):
+                    self._root = _with_cards_exchanged(played, exchange)
+                    self.board, self._steps = self._root.copy(), []
+                    return
+            self._taken_back.append((len(self.answers), _renamed(played.pop(), exchange)))
 
 
 def _board_of(start: str, rules: Rules) -> Board:
@@ -132,17 +169,15 @@ def _board_of(start: str, rules: Rules) -> Board:
     return board
 
 
-def _exchanged(step: Step, exchange: dict[Card, Card]) -> Step:
-    if isinstance(step, Card):
-        return exchange.get(step, step)
-    return step._replace(card=exchange.get(step.card, step.card)) if step.card else step
+def _renamed(move: Move, exchange: dict[Card, Card]) -> Move:
+    return move._replace(card=exchange.get(move.card, move.card)) if move.card else move
 
 
 def _with_cards_exchanged(board: Board, exchange: dict[Card, Card]) -> Board:
     def exchanged(cards: Iterable[Card]) -> Sequence[Card]:
         return [exchange.get(card, card) for card in cards]
 
-    if any(card in board.home_cards() for card in exchange):
+    if len(exchange.keys() & board.home_cards()) == 1:
         raise InvalidPositionError(
             "a card that was home when the coach joined cannot be changed; start again"
         )

@@ -1,75 +1,126 @@
-"""Keeps the coach's game on disk. Trouble with the disk is told once, and never stops a game."""
+"""The coach's games on disk, each in a file of its own. Trouble with the disk never stops a game."""
 
+import datetime
+import itertools
 import logging
+import uuid
+from collections.abc import Iterator, Sequence
 from pathlib import Path
-
-from filelock import BaseFileLock, Timeout
+from typing import Any, NamedTuple
 
 from klondike.coach.journal import Journal
 from klondike.errors import KlondikeError
+from klondike.game.locks import NoLocksError
+from klondike.game.save_files import SaveFile, claim_first, latest_first
 from klondike.game.storage import Document, explain
+from klondike.moves import solution_length
 
-VERSION = 1
-RUNNING_FILE, WON_FILE = "coach.json", "coach-won.json"
+VERSION = 2
+_FOLDER = "coach"
+_FILES_OF_FORMAT_1 = ("coach.json", "coach-won.json")
+_warn = logging.getLogger("klondike").warning
 
 
-def journal_file(path: Path) -> Document[Journal]:
-    return Document(path, "coach's game", VERSION, Journal.from_json)
+class KeptGame(NamedTuple):
+    """``written`` is the time of its last answer."""
+
+    journal: Journal
+    path: Path
+    written: float
+
+    def to_json(self) -> dict[str, Any]:
+        board = self.journal.board
+        return {
+            "date": datetime.datetime.fromtimestamp(self.written).isoformat(timespec="minutes"),
+            "rules": self.journal.rules.to_json(),
+            "won": self.journal.is_won(),
+            "moves": solution_length(board.history) if board else 0,
+            "cards_home": len(board.home_cards()) if board else 0,
+            "file": str(self.path),
+        }
+
+
+def kept_games(folder: Path, since: float = 0.0) -> Iterator[KeptGame]:
+    """Those written after the time ``since``, the latest first. One that cannot be read hides no other."""
+    for path in latest_first([*folder.glob(f"{_FOLDER}/*.json"), *map(folder.joinpath, _FILES_OF_FORMAT_1)]):
+        try:
+            written = path.stat().st_mtime
+            if written > since and (journal := _document_at(path).read_without_lock()):
+                yield KeptGame(journal, path, written)
+        except (KlondikeError, OSError) as error:
+            _warn("klondike: %s", explain(error))
+
+
+def kept_game(folder: Path, number: int) -> KeptGame:
+    """The game that has this number in the list."""
+    games = list(itertools.islice(kept_games(folder), min(number, 10**9)))
+    if len(games) < number:
+        raise KlondikeError(f"there is no game {number}: klondike coach --list has {len(games) or 'none'}")
+    return games[-1]
+
+
+def games_lines(games: Sequence[KeptGame]) -> list[str]:
+    """A numbered line for each game."""
+    if not games:
+        return ["The coach has kept no game yet."]
+    row = "  {:>2}  {:<16} {:>5} {:>4}  {}".format
+    lines = [row("", "Date", "Moves", "Home", "Result")]
+    for number, game in enumerate(games, 1):
+        facts = game.to_json()
+        result = f"{'won' if facts['won'] else 'unfinished'}; {game.journal.rules}"
+        date = facts["date"].replace("T", " ")
+        lines.append(row(number, date, facts["moves"], facts["cards_home"], result))
+    return lines
 
 
 class SavedJournal:
-    """The one saved game of the coach, held until ``close``. A second coach at once goes unsaved."""
+    """The file of one running game, held until ``close``. A new game gets its own at its first answer."""
 
     def __init__(self, folder: Path) -> None:
-        self._document = journal_file(folder / RUNNING_FILE)
-        self._last_won = journal_file(folder / WON_FILE)
-        self._lock: BaseFileLock | None = None
-        self._trouble = ""
-        try:
-            self._lock = self._document.lock()
-        except Timeout:
-            self._trouble = "another coach is running"
-        except (KlondikeError, OSError) as error:
-            self._trouble = explain(error)
+        self._folder = folder
+        self._document = _document_at(folder / _FOLDER / f"{uuid.uuid4().hex}.json")
+        self._file: SaveFile[Journal] | None = None
         self._has_warned = False
 
-    def resume(self) -> Journal:
-        if not self._lock:
-            raise KlondikeError(f"the game cannot be resumed: {self._trouble}")
-        if journal := self._document.read():
-            return journal
-        raise KlondikeError("the coach has no saved game to resume")
+    @property
+    def holds_a_file(self) -> bool:
+        return self._file is not None
 
-    def holds_a_game(self) -> bool:
-        """Whether a new game would replace one. A file that cannot be read is never replaced."""
+    def resume(self, number: int | None = None) -> Journal:
+        """Game ``number`` of the list, or else the latest that is neither won nor being played."""
+        chosen = [kept_game(self._folder, number)] if number else []
+        if chosen and chosen[0].journal.is_won():
+            raise KlondikeError(f"game {number} is won; klondike review --coach --game {number} reviews it")
+        unwon = (game for game in chosen or kept_games(self._folder) if not game.journal.is_won())
+        games, unlocked = itertools.tee(unwon)
         try:
-            return bool(self._lock and self._document.read())
-        except (KlondikeError, OSError) as error:
-            if self._document.path.exists():
-                self._trouble = explain(error)
-                self.close()
-            else:
-                logging.getLogger("klondike").warning("%s", explain(error))
-            return False
+            self._file, journal = claim_first(_document_at(game.path) for game in games)
+        except (OSError, NoLocksError) as error:
+            self._warn_once(error)
+            return next(unlocked).journal
+        self._document = self._file.document
+        return journal
 
     def save(self, journal: Journal) -> bool:
-        """Write the game, or once it is won keep it only for a review. Returns whether that worked."""
+        """Returns whether that worked."""
         try:
-            if self._lock and journal.board and journal.board.is_won():
-                self._last_won.write(journal.to_json())
-                self._document.delete()
-            elif self._lock:
-                self._document.write(journal.to_json())
-            else:
-                raise KlondikeError(self._trouble)
+            self._file = self._file or SaveFile(self._document)
+            self._document.write(journal.to_json())
         except (KlondikeError, OSError) as error:
-            if not self._has_warned:
-                logging.getLogger("klondike").warning("This game is not being saved: %s.", explain(error))
-            self._has_warned = True
+            self._warn_once(error)
             return False
         return True
 
     def close(self) -> None:
-        if self._lock:
-            self._lock.release()
-        self._lock = None
+        if self._file:
+            self._file.release()
+        self._file = None
+
+    def _warn_once(self, error: KlondikeError | OSError) -> None:
+        if not self._has_warned:
+            _warn("This game is not being saved: %s.", explain(error))
+        self._has_warned = True
+
+
+def _document_at(path: Path) -> Document[Journal]:
+    return Document(path, "coach's game", VERSION, Journal.from_json)

@@ -9,7 +9,8 @@ from klondike.game.archive import keep_moves
 from klondike.game.dead_end import is_dead_end
 from klondike.game.game import Game
 from klondike.game.locks import NoLocksError
-from klondike.game.saved_games import SaveFile, free_save_file, latest_game, latest_game_without_lock
+from klondike.game.save_files import SaveFile
+from klondike.game.saved_games import free_save_file, latest_game, latest_game_without_lock, write_game
 from klondike.game.statistics import GameRecord, Outcome, Statistics, StatisticsFile
 from klondike.game.storage import DamagedFileError, explain
 
@@ -28,7 +29,7 @@ class Autosave:
         self.folder = folder
         self.earlier_game: Game | None = None
         self.saved = False  # whether this session's game can be resumed
-        self._save_file: SaveFile | None = None
+        self._save_file: SaveFile[Game] | None = None
         self._statistics_file = StatisticsFile(folder, self.notify)
         self._entered: str | None = None  # the id of the last game entered in the statistics
         self._unwritten: dict[str, tuple[GameRecord, Game]] = {}  # by id: what the disk has yet to take
@@ -51,7 +52,7 @@ class Autosave:
         with self._notifying_failure(_NOT_SAVED):
             save_file = free_save_file(self.folder)
             try:
-                self.earlier_game = save_file.load()
+                self.earlier_game = save_file.document.read()
             except DamagedFileError as error:
                 self.notify(str(error))
             except (KlondikeError, OSError):
@@ -77,14 +78,14 @@ class Autosave:
             self.discard()
         elif self._save_file:
             with self._notifying_failure(_NOT_SAVED):
-                self._save_file.save(game)
+                write_game(self._save_file.document.path, game)
                 self.saved = True
 
     def discard(self) -> None:
         """Leave nothing of this session's game to resume."""
         if self._save_file and not self.earlier_game:
             with self._notifying_failure(_NOT_SAVED):
-                self._save_file.clear()
+                self._save_file.document.delete()
 
     def give_up(self, game: Game) -> None:
         if game.started and not game.was_won:

@@ -1,4 +1,4 @@
-"""Games on disk. Each running game locks a file of its own, so two at once never overwrite each other."""
+"""The saved games of ``klondike play``."""
 
 import itertools
 from contextlib import suppress
@@ -8,8 +8,8 @@ from typing import Any
 from filelock import Timeout
 
 from klondike.cards import Card
-from klondike.errors import KlondikeError
 from klondike.game.game import Clock, Game, Mark
+from klondike.game.save_files import SaveFile, claim_first, latest_first
 from klondike.game.scoring import Scoring
 from klondike.game.storage import Document, amount_field, field, format_for, list_field
 from klondike.notation.formats.saved_game import VERSION, start_from_json
@@ -17,56 +17,22 @@ from klondike.rules import Rules
 from klondike.typed_moves import parse_move
 
 
-class SaveFile:
-    """A file for one saved game, held until ``release``. Raises ``Timeout`` if another game holds it."""
-
-    def __init__(self, path: Path) -> None:
-        self._document = _document_at(path)
-        self._lock = self._document.lock()
-
-    def load(self) -> Game | None:
-        return self._document.read()
-
-    def save(self, game: Game) -> None:
-        write_game(self._document.path, game)
-
-    def clear(self) -> None:
-        self._document.delete()
-
-    def release(self) -> None:
-        self._lock.release()
-
-
-def free_save_file(folder: Path) -> SaveFile:
+def free_save_file(folder: Path) -> SaveFile[Game]:
     """The first save file that no running game holds."""
     for number in itertools.count(1):
         with suppress(Timeout):
-            return SaveFile(folder / f"game-{number}.json")
+            return SaveFile(_document_at(folder / f"game-{number}.json"))
     raise AssertionError("unreachable")
 
 
-def latest_game(folder: Path) -> tuple[SaveFile, Game]:
+def latest_game(folder: Path) -> tuple[SaveFile[Game], Game]:
     """The game saved last, of those that are not being played."""
-    saved = _latest_first(folder)
-    for path in saved:
-        try:
-            save_file = SaveFile(path)
-        except Timeout:
-            continue
-        game = None
-        try:
-            game = save_file.load()
-        finally:
-            if game is None:
-                save_file.release()
-        if game is not None:
-            return save_file, game
-    raise KlondikeError("the saved game is open elsewhere" if saved else "there is no saved game to resume")
+    return claim_first(_saved_games(folder))
 
 
 def latest_game_without_lock(folder: Path) -> Game | None:
     """The game saved last, from a folder in which nothing can be locked or written."""
-    games = (read_game(path) for path in _latest_first(folder))
+    games = (document.read_without_lock() for document in _saved_games(folder))
     return next(filter(None, games), None)
 
 
@@ -79,12 +45,8 @@ def write_game(path: Path, game: Game) -> None:
     _document_at(path).write(_game_to_json(game), format_for([game.start.rules]))
 
 
-def _latest_first(folder: Path) -> list[Path]:
-    saved = {}
-    for path in folder.glob("game-*.json"):
-        with suppress(FileNotFoundError):  # it has just been won
-            saved[path] = path.stat().st_mtime_ns
-    return sorted(saved, key=saved.__getitem__, reverse=True)
+def _saved_games(folder: Path) -> list[Document[Game]]:
+    return [_document_at(path) for path in latest_first(folder.glob("game-*.json"))]
 
 
 def _document_at(path: Path) -> Document[Game]:
