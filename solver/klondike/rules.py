@@ -9,6 +9,7 @@ import numpy as np
 from klondike.cards import KING, Card
 from klondike.errors import KlondikeError, UnreadableError, require_whole_number
 from klondike.quoting import quoted
+from klondike.rule_phrases import rules_in
 
 MAX_DRAW = 24
 MAX_PASSES = 7
@@ -18,13 +19,6 @@ SPACES = ("kings", "any", "none")
 # The fields of the first release. Stored data and text always give these, and others only when they are set.
 _ALWAYS_STATED = ("draw", "passes", "worry_back")
 _CHOICES = {"build": BUILDS, "spaces": SPACES}
-_PHRASES: dict[str, tuple[str, object]] = {
-    "unlimited passes": ("passes", None),
-    "worry back allowed": ("worry_back", True),
-    "worry back": ("worry_back", True),
-    "no worry back": ("worry_back", False),
-    **{f"{name} {value}": (name, value) for name, values in _CHOICES.items() for value in values},
-}
 
 
 @dataclasses.dataclass(frozen=True, kw_only=True)
@@ -80,7 +74,11 @@ class Rules:
     @classmethod
     def parse(cls, text: str) -> "Rules":
         """Read rules as ``str`` writes them. A rule that is left out has its default."""
-        return cls(**fields_in_text(text))
+        if (stated := rules_in(text)) is None:
+            raise UnreadableError(
+                f"{quoted(text)} is not a rule; write as in 'draw 1, 3 passes, no worry back'"
+            )
+        return cls(**stated)
 
     @classmethod
     def from_json(cls, content: object) -> "Rules":
@@ -106,25 +104,14 @@ class Rules:
         '1 pass'
         """
         value = getattr(self, name)
-        if name == "draw":
-            return f"draw {value}"
-        if name == "passes" and value is not None:
-            return "1 pass" if value == 1 else f"{value} passes"
-        return next(phrase for phrase, meaning in _PHRASES.items() if meaning == (name, value))
+        if name == "passes":
+            return "1 pass" if value == 1 else f"{value or 'unlimited'} passes"
+        if name == "worry_back":
+            return "worry back allowed" if value else "no worry back"
+        return f"{name} {value}"
 
     def __str__(self) -> str:
         return ", ".join(map(self.phrase, self.to_stored_json()))
-
-
-def fields_in_text(text: str) -> dict[str, Any]:
-    """The fields that a text such as ``"draw 1, 3 passes"`` states."""
-    stated: dict[str, Any] = {}
-    for part in re.split("[,;]", text.lower().rstrip(".")):
-        if phrase := " ".join(part.replace("y-b", "y b").split()):
-            name, value = _meaning_of(phrase)
-            if stated.setdefault(name, value) != value:
-                raise UnreadableError(f"{quoted(text)} gives {name} twice")
-    return stated
 
 
 def fields_in_json(content: object) -> dict[str, Any]:
@@ -145,13 +132,3 @@ def fields_in_json(content: object) -> dict[str, Any]:
         else:
             raise UnreadableError(f"the rule {name} cannot be {quoted(str(value))}")
     return stated
-
-
-def _meaning_of(phrase: str) -> tuple[str, object]:
-    if draw := re.fullmatch("draw ([0-9]{1,9})", phrase):
-        return "draw", int(draw[1])
-    if passes := re.fullmatch("([0-9]{1,9}) pass(?:es)?", phrase):
-        return "passes", int(passes[1])
-    if phrase in _PHRASES:
-        return _PHRASES[phrase]
-    raise UnreadableError(f"{quoted(phrase)} is not a rule; write as in 'draw 1, 3 passes, no worry back'")

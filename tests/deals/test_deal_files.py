@@ -37,9 +37,9 @@ def test_any_form_may_follow_any_other(deals_of):
         write_deal(random_game(3, length=60).copy(Rules()), name) for name in ("board", "piles", "json")
     ]
     others = [*INPUTS.glob("*-board.txt"), *PRINTOUTS.glob("k*.board.txt"), *PRINTOUTS.glob("*.pysol.txt")]
-    others += [
-        INPUTS / name for name in ("talon-with-arrows.txt", "face-up-card-first.txt", "game-number.txt")
-    ]
+    others += [INPUTS / name for name in ("talon-with-arrows.txt", "face-up-card-first.txt")]
+    others.remove(INPUTS / "card-backs-board.txt")
+    texts.append("klondike-solver:412")
     texts += [path.read_text("utf-8").strip("\n") for path in sorted(others) if "moves" not in path.name]
     order = [text for first in texts for second in texts for text in (first, second)]
     expected = {text: read_deal(text) for text in texts}
@@ -111,7 +111,7 @@ def test_json_lines_and_lists(deals_of):
     ("title", "name", "draw"),
     [
         ("Game: 22", 22, 3),
-        ("pysol:24", "pysol:24", 3),
+        ("pysol:24", "pysol:24", 1),
         ("https://greenfelt.net/klondike?game=5", "greenfelt:5", 1),
     ],
 )
@@ -144,3 +144,62 @@ def test_pick(cli):
 def test_the_verdicts_of_a_list_of_decks():
     boards = [klondike.deal(INPUTS / "list-of-decks.txt", pick=pick) for pick in (1, 2, 3)]
     assert [klondike.solve(board).verdict for board in boards] == ["winnable", "unwinnable", "winnable"]
+
+
+@pytest.mark.parametrize(
+    ("name", "deals"),
+    [
+        ("only-numbers.txt", [22, 15, 4]),
+        ("bare-numbers.txt", [22, 15, 4, "pysol:24"]),
+        ("game-labels.txt", [1, 2, 3]),
+    ],
+)
+def test_a_number_is_a_deal_unless_it_labels_its_own_cards(deals_of, name, deals):
+    assert [board for board, _ in deals_of((INPUTS / name).read_text())] == list(map(klondike.deal, deals))
+
+
+@pytest.mark.parametrize("numbers", [range(60), range(100, 152), range(10**9, 10**9 + 20)], ids=str)
+def test_many_plain_numbers_are_not_a_wrapped_deck_or_numbered_piles(deals_of, numbers):
+    text = "My list\nDraw 1\n" + "".join(f"{number} # a remark\n" for number in numbers)
+    assert [board for board, _ in deals_of(text)] == [klondike.deal(n, Rules(draw=1)) for n in numbers]
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ((INPUTS / "annotated-numbers.txt").read_text(), "line 2: 'pysol:2 hard' might be a deal"),
+        (f"Game: 7\n{DECKS[1]}\nGame: 8\n{DECKS[2]}", "line 1: this number could be a deal, or the label"),
+        ("22 hard\n15", "line 1: '22 hard' might be a deal"),
+        ("22\nDeal: 15\n4", "line 2: .* might be a deal"),
+        ("22\n99999999999\n4", "line 2: "),
+        ("22\n15, 4\n7", "line 2: "),
+        ("22\n-15\n7", "line 2: "),
+        (f"{DECKS[0]}\n15\n{DECKS[1]}", "line 2: this number could be"),
+        (f"{DECKS[0]}\n8.21231E+154\n{DECKS[1]}", "line 2: "),
+        (f"{DECKS[0]}\nsee kpat:4\n{DECKS[1]}", "line 2: .* might be a deal"),
+    ],
+    ids=range(10),
+)
+def test_a_line_that_might_be_a_deal_in_a_list_is_no_title(deals_of, text, message):
+    with pytest.raises(KlondikeError, match=message):
+        list(deals_of(text))
+
+
+def test_each_deal_of_a_list_may_have_a_title_and_moves(deals_of):
+    board = write_deal(klondike.deal(22), "pysol")
+    text = f"First try\n{board}\ndraw\n\nSecond try\n{board}\nAH f"
+    assert [len(board.history) for board, _ in deals_of(text)] == [1, 1]
+    assert len(list(deals_of(f"Game 1\n{DECKS[7]}\n2026-01-02\n{DECKS[8]}\nHard\n{DECKS[9]}"))) == 3
+
+
+@pytest.mark.parametrize("encoding", ["utf-16-le", "utf-32"])
+def test_an_encoding_that_is_not_read_is_named(deals_of, encoding):
+    with pytest.raises(KlondikeError, match=r"line 1: .*save it as UTF-8"):
+        list(deals_of(DECKS[0], encoding))
+
+
+def test_a_stray_accent_harms_no_title_but_an_unreadable_line_is_refused(deals_of):
+    assert len(list(deals_of(f"Partie perdue à Noël\n{DECKS[0]}", "cp1252"))) == 1
+    for line, encoding in [("По одной карте", "cp1251"), ("Draw\xa01", "cp1252")]:
+        with pytest.raises(KlondikeError, match="line 1: "):
+            list(deals_of(f"{line}\n{DECKS[0]}", encoding))

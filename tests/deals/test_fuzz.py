@@ -11,7 +11,6 @@ from klondike.deals.deal_files import read_deal
 from klondike.notation.formats import FORMATS, write_deal
 from klondike.notation.move_files import read_moves
 from klondike.notation.move_text import numbered_moves
-from klondike.notation.text_files import decode
 from sample_positions import INPUTS, PRINTOUTS, REFERENCE, endgame, random_game, start_of
 
 GAME = random_game(4, length=15)
@@ -25,7 +24,7 @@ MOVES = [
         {"deal": "4", "rules": START.rules.to_json(), "moves": [move.to_json() for move in GAME.history]}
     ),
 ]
-OTHERS = [*sorted(INPUTS.iterdir()), *sorted(PRINTOUTS.iterdir())]
+OTHERS = [*sorted(INPUTS.rglob("*.*")), *sorted(PRINTOUTS.iterdir())]
 OTHERS.append(REFERENCE.parent / "release" / "bfe72bf" / "home" / "game-1.json")
 OTHER_TEXTS = [path.read_text("utf-8") for path in OTHERS]
 PIECES = [
@@ -133,4 +132,4 @@ def test_any_json(document):
 @seeded
 @given(st.binary(max_size=200))
 def test_any_bytes(data):
-    check_readers(decode(data))
+    check_readers(data.decode(errors="replace"))

@@ -21,7 +21,9 @@ BOARD = str(DEAL)
 BARE_BOARD = re.sub("(Deal|Rules|Next draw):.*\n?", "", BOARD).strip()
 GOOD_FILES = [BARE_BOARD, *(write_deal(DEAL, name) for name in FORMATS), "Game: 412"]
 GOOD_FILES += [
-    path.read_text("utf-8") for path in sorted(INPUTS.glob("*-board.txt")) if "moves" not in path.name
+    path.read_text("utf-8")
+    for path in sorted(INPUTS.glob("*-board.txt"))
+    if not re.search("moves|backs", path.name)
 ]
 
 OBEYED = {
@@ -44,6 +46,9 @@ OBEYED = {
     "Worry back: no": {"worry_back": False},
     "No worry-back": {"worry_back": False},
     "Build: any-suit": {"build": "any-suit"},
+    "build by suit": {"build": "same-suit"},
+    "Spaces cannot be filled": {"spaces": "none"},
+    "Worry back, no spaces": {"worry_back": True, "spaces": "none"},
     "Spaces: none": {"spaces": "none"},
     "Any card in an empty column": {"spaces": "any"},
 }
@@ -52,6 +57,10 @@ REFUSED = [
     "Passes used: 1",
     "I am on the second pass",
     "Vegas",
+    "Lost to a bad draw",
+    "No partial pile moves",
+    "Passes: -1",
+    "Draw 1?",
     "Draw 3, Vegas",
     "My draw 1 game from Tuesday",
     "This is not draw 3",
@@ -77,8 +86,7 @@ REFUSED = [
 ]
 TITLES = [
     "Stuck on the 7H - help?",
-    "Game 22 (draw 3), lost on Tuesday",
-    "Lost to a bad draw",
+    "Game #22, lost on 2026-01-02",
     "Stuck with 3 cards left in the stock",
     "From: someone@example.org",
     "Score: 120",
@@ -139,10 +147,27 @@ def test_other_prose_is_a_title_and_is_echoed(title, notices):
     assert read_moves(f"{title}\ndraw").has_moves
 
 
-def test_a_flag_settles_a_title_that_hints_at_its_rule(cli):
-    text = f"My draw 1 game in Vegas\n{BARE_BOARD}"
-    assert cli("deal - --draw 1", text).status == cli("deal - --passes 1", text).status == 2
-    assert "Rules: draw 1, 1 pass" in cli("deal - --draw 1 --passes 1", text).out
+def test_a_word_about_rules_is_refused_whatever_rules_the_caller_gives(cli, tmp_path):
+    (tmp_path / "deal").write_text(f"My draw 1 game\n{BARE_BOARD}")
+    assert cli(["deal", str(tmp_path / "deal"), "--draw", "1"]).status == 2
+    with pytest.raises(KlondikeError, match="line 1: "):
+        klondike.deal(tmp_path / "deal", Rules(passes=2))
+
+
+def test_a_hash_before_a_digit_starts_no_comment():
+    assert klondike.deal(INPUTS / "hash-number-then-draw.txt") == klondike.deal(380, Rules(draw=1))
+
+
+@pytest.mark.parametrize(
+    "title", ["QS trouble", "7H on 8S was my mistake", "1 January 2026", "#5", "20260102"]
+)
+def test_a_title_above_a_board_may_name_a_card_a_date_or_a_number(title):
+    assert read_deal(f"{title}\n{BARE_BOARD}") == DEAL
+
+
+def test_a_next_draw_from_the_stocks_other_end_is_refused():
+    with pytest.raises(KlondikeError, match=r"line 13: .* other end of the stock"):
+        read_deal(BOARD.replace("from the left", "from the right"))
 
 
 @pytest.mark.parametrize(
@@ -209,6 +234,11 @@ def test_a_markdown_heading_is_a_comment_and_says_so(notices):
 def test_notices_do_not_flood(notices):
     read_deal("".join(f"note number {number}\n" for number in range(100, 600)) + BOARD)
     assert len(notices.messages) == 21
+
+
+def test_no_flood_of_titles_hides_a_doubt_and_python_shows_it(caplog):
+    read_deal("".join(f"note number {number}\n" for number in range(100, 600)) + BOARD.replace(":22", ":23"))
+    assert [record.levelname for record in caplog.records if "other cards" in record.message] == ["WARNING"]
 
 
 def test_a_result_of_solve_still_reads_as_its_board(cli):

@@ -38,7 +38,7 @@ def plain_solvitaire_deal(number):
 @pytest.mark.parametrize(("name", "digits"), KNOWN_DEALS, ids=[name for name, _ in KNOWN_DEALS])
 def test_known_deals(name, digits):
     assert write_deal(klondike.deal(name), "digits") == digits
-    assert klondike.deal(digits) == klondike.deal(name)
+    assert klondike.deal(digits) == klondike.deal(name, Rules())
 
 
 @pytest.mark.parametrize("number", [*range(20), 2**31, 2**32 - 1, NEEDS_A_REDRAW])
@@ -74,7 +74,7 @@ def test_a_range_gives_the_same_decks_as_single_numbers(name, first):
     [
         ("solvitaire", 0, 2**32 - 1),
         ("pysol", 1, 10**20 - 1),
-        ("greenfelt", 1, 2**31 - 2),
+        ("greenfelt", 1, 2**32 - 1),
         ("kpat", 1, 2**31 - 1),
         ("klondike-solver", -(2**31), 2**31 - 1),
         ("microsoft", 0, math.factorial(52) - 1),
@@ -99,9 +99,9 @@ def test_ways_to_name_a_deal(source):
 @pytest.mark.parametrize(
     ("source", "name", "draw"),
     [
-        ("pysol:#ms24", "pysol:ms24", 3),
-        ("#ms24", "pysol:ms24", 3),
-        ("pysol:#12345-67890-12345-67890", "pysol:12345678901234567890", 3),
+        ("pysol:#ms24", "pysol:ms24", 1),
+        ("#ms24", "pysol:ms24", 1),
+        ("pysol:#12345-67890-12345-67890", "pysol:12345678901234567890", 1),
         ("https://greenfelt.net/klondike?game=283409412", "greenfelt:283409412", 1),
         ("www.greenfelt.net/klondike3?x=1&game=7#top", "greenfelt:7", 3),
     ],
@@ -129,6 +129,8 @@ def test_numbers_as_other_programs_show_them(source, name, draw):
         ("1" * 155, "a deck has 156 digits, three a card, and this has 155"),
         (str(SAMPLES), "cannot be read"),
         (-1, "from 0 to 4294967295"),
+        (np.arange(51), "52 cards, not 51"),
+        (np.zeros((2, 52), int), "the deck"),
         (True, "not bool"),
         (2.0, "not float"),
         (None, "not NoneType"),
@@ -138,3 +140,49 @@ def test_numbers_as_other_programs_show_them(source, name, draw):
 def test_not_a_deal(source, message):
     with pytest.raises(KlondikeError, match=message):
         klondike.deal(source)
+
+
+@pytest.mark.parametrize(
+    ("source", "flags", "rules"),
+    [
+        ("pysol:7", "", Rules(draw=1)),
+        ("pysol:ms7", "--passes 2", Rules(draw=1, passes=2)),
+        ("pysol:7", "--draw 3", Rules()),
+        ("greenfelt:7", "", Rules(draw=1)),
+        ("klondike-solver:7", "", Rules(draw=1)),
+        ("kpat:7", "", Rules(draw=1)),
+        ("kpat:7", "--draw 3", Rules(worry_back=False)),
+        ("kpat:7", "--draw 3 --worry-back", Rules()),
+        ("microsoft:7", "", Rules()),
+        ("7", "", Rules()),
+    ],
+)
+def test_a_number_carries_its_programs_rules(cli, source, flags, rules):
+    assert f"Rules: {rules}\n" in cli(f"deal {source} {flags}").out
+    assert f"Rules: {rules}\n" in cli(f"deal - {flags}", source).out
+    assert flags or klondike.deal(source).rules == rules
+
+
+def test_verdicts_are_those_of_the_numbers_program(cli):
+    assert "Verdict: winnable" in cli("solve pysol:7").out
+    assert "Verdict: unwinnable" in cli("solve pysol:7 --draw 3").out
+    assert "Verdict: unwinnable" in cli("solve kpat:756 --draw 3").out
+
+
+def test_pysolfcs_first_draw_is_told(notices):
+    klondike.deal("kpat:7")
+    assert not notices.text
+    klondike.deal("pysol:7")
+    assert "PySolFC makes the first draw" in notices.text
+
+
+def test_green_felts_generator_wraps_at_its_modulus():
+    assert klondike.deal(f"greenfelt:{2**31 - 1 + 283409412}") == klondike.deal("greenfelt:283409412")
+
+
+def test_a_row_of_card_codes_is_a_deal():
+    row = klondike.decks(range(22, 23))[0]
+    assert (
+        klondike.deal(row) == klondike.deal(row.tolist()) == klondike.deal(np.array(22)) == klondike.deal(22)
+    )
+    assert klondike.deal(row, Rules(draw=1)) == klondike.deal(22, Rules(draw=1))

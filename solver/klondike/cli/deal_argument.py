@@ -74,9 +74,6 @@ def load_board_and_moves(
     for name in sorted(stated.keys() & overrides.keys() - rule_flags.given.keys()):
         if stated[name] != overrides[name]:
             logger.info("The moves are for %s, which overrides the deal's rule.", board.rules.phrase(name))
-    for source, file in files.items():
-        with naming_errors(source):
-            file.notes.check_mentions(board.rules, rule_flags.given)
     if after is not None:
         if files[after].is_in_codes and board.rules.draw != 1 and "draw" not in stated | overrides:
             logger.info(assumed_draw("most solvers that write move codes"))

@@ -1,7 +1,6 @@
 """From a file to boards: one deal of it, or all of them as a stream."""
 
 import contextlib
-import itertools
 from collections.abc import Iterable, Iterator, Mapping
 from typing import Any, NamedTuple
 
@@ -10,16 +9,15 @@ from numpy.typing import NDArray
 
 from klondike.board import Board
 from klondike.deals.echoes import could_come_from, stale_echoes
-from klondike.deals.numbered import NUMBERED_LINE
-from klondike.deals.numberings import NUMBERINGS
+from klondike.deals.numbered import NUMBER_FORMATS, NUMBERED_LINE, PLAIN_NUMBER
+from klondike.deals.numberings import NUMBERINGS, Numbering
 from klondike.errors import KlondikeError, UnreadableError, require_whole_number
-from klondike.notation.deal_text import BareDecks, WrittenDeal, deals_in
+from klondike.notation.deal_text import BareDecks, WrittenDeal, deals_in, refuse_as_listed_deal
 from klondike.notation.formats import digits
 from klondike.notation.move_files import MoveFile, readings_of
 from klondike.notation.notes import Notes
 from klondike.notation.notices import Notices, assumed_draw
 from klondike.notation.text_files import Line, Source, name_of, naming_errors, prefixing_errors, read_pieces
-from klondike.notation.titles import is_plain_title
 from klondike.rules import Rules
 
 # A file is counted to its end, to say how many deals it has, but endless input must not hang a command.
@@ -101,6 +99,12 @@ def read_deal(text: str, *, masked: bool = False) -> Board:
     return read_one_deal([text], "custom", masked=masked).board
 
 
+def with_carried(stated: dict[str, Any], rules: Rules, overrides: Mapping[str, Any]) -> dict[str, Any]:
+    """``stated``, with the fields that ``rules`` have from the deal's program."""
+    ours = Rules(**stated | dict(overrides)).to_json()
+    return {name: value for name, value in rules.to_json().items() if value != ours[name]} | stated
+
+
 class _Reader:
     """Turns the deals of one file into boards."""
 
@@ -112,23 +116,27 @@ class _Reader:
         self._notices = Notices()
 
     def deals_in(self, pieces: Iterable[str]) -> Iterator[WrittenDeal | BareDecks]:
-        """The deals as written. A number or a link that only names the file's one board is no second deal."""
-        deals = deals_in(pieces, self._notices, [NUMBERED_LINE])
-        first: list[WrittenDeal | BareDecks] = []
-        try:
-            for written in itertools.islice(deals, 3):
-                first.append(written)
-        except KlondikeError:
-            yield from map(self._checked, first)
-            raise
-        if len(first) == 2 and (merged := self._merged(*first) or self._merged(*first[::-1])):
-            first = [merged]
-        yield from map(self._checked, itertools.chain(first, deals))
+        """The deals as written. A number is held back until it is known not to be the next deal's label."""
+        held: WrittenDeal | None = None
+        is_after_number = False
+        for written in deals_in(pieces, self._notices, NUMBER_FORMATS):
+            number = (
+                written if isinstance(written, WrittenDeal) and written.format in NUMBER_FORMATS else None
+            )
+            if held and not number and (labelled := self._labelled(written, held, is_after_number)):
+                written = labelled
+            elif held:
+                yield _listed(held)
+            is_after_number, held = bool(held and number), number
+            if not number:
+                yield written
+        if held:
+            yield _listed(held)
 
     def deal_of(self, written: WrittenDeal, name: str, *, is_one_of_several: bool) -> FileDeal:
         cards, line, deal_format, notes, stated, program_rules = written
         rules = self._rules_of(written)
-        self._notices.give(*notes.notices())
+        self._notices.remark(*notes.notices())
         where = (
             prefixing_errors(f"the deal at line {line}") if is_one_of_several else contextlib.nullcontext()
         )
@@ -136,7 +144,7 @@ class _Reader:
             if isinstance(cards, Board):
                 board = _under(rules, cards)
             else:
-                board = cards.board(rules, masked=self._masked, notify=self._notices.give)
+                board = cards.board(rules, masked=self._masked, notify=self._notices.warn)
         if board.name == "custom":
             board.name = name
         if notes.recycles:
@@ -145,23 +153,15 @@ class _Reader:
                     f"line {notes.recycles.line}: the game's moves already give its recycles"
                 )
             board.recycles = notes.recycles.value
-        self._notices.give(*stale_echoes(notes.echoes, board, stated.get("draw", rules.draw)))
+        self._notices.warn(*stale_echoes(notes.echoes, board, stated.get("draw", rules.draw)))
         if deal_format.draws_one and program_rules is Rules and "draw" not in stated | self._overrides:
             self._notices.give(assumed_draw(deal_format.draws_one))
         if self._plays_moves:
             self._play_moves(notes, board)
-        ours = Rules(**stated | self._overrides).to_json()
-        carried = {name: value for name, value in rules.to_json().items() if value != ours[name]}
-        return FileDeal(board, line, carried | stated)
+        return FileDeal(board, line, with_carried(stated, rules, self._overrides))
 
     def _rules_of(self, written: WrittenDeal) -> Rules:
         return written.program_rules(**written.rules | self._overrides)
-
-    def _checked(self, written: WrittenDeal | BareDecks) -> WrittenDeal | BareDecks:
-        """A title that hints at rules may be meant for later deals too, so every deal's are checked."""
-        if isinstance(written, WrittenDeal):
-            written.notes.check_mentions(self._rules_of(written), self._overrides)
-        return written
 
     def _play_moves(self, notes: Notes, board: Board) -> None:
         if notes.solution and not notes.moves:
@@ -172,44 +172,54 @@ class _Reader:
                 "give the moves with --after"
             )
         elif notes.moves:
-            start = notes.moves[0].number
-            doubtful = [
-                line for line in notes.titles if line.number > start and not is_plain_title(line.text)
-            ]
-            MoveFile(readings_of(sorted(notes.moves + doubtful), notes.titles)).play(board)
-            self._notices.give(f"The moves from line {start} are played.")
+            MoveFile(readings_of(notes.moves, notes.titles)).play(board)
+            self._notices.give(f"The moves from line {notes.moves[0].number} are played.")
 
-    def _merged(self, named: WrittenDeal | BareDecks, shown: WrittenDeal | BareDecks) -> WrittenDeal | None:
-        """``shown`` with the notes of ``named``, if that is only its number or its link, as a title."""
-        if isinstance(named, BareDecks) or isinstance(shown, BareDecks) or not isinstance(named.cards, Board):
+    def _labelled(
+        self, shown: WrittenDeal | BareDecks, named: WrittenDeal, is_after_number: bool
+    ) -> WrittenDeal | None:
+        """``shown`` with the number above it as its title, or ``None`` if the number is a deal of its own."""
+        assert isinstance(named.cards, Board)
+        if named.notes.moves:
             return None
-        if named.format is not NUMBERED_LINE or shown.format is NUMBERED_LINE or named.notes.moves:
-            return None
-        if any(shown.rules.get(name, value) != value for name, value in named.rules.items()):
-            return None
-        merged = shown._replace(rules=named.rules | shown.rules)
-        starts = [named.cards]
-        with contextlib.suppress(KlondikeError):
-            numbering, _, number = named.cards.name.partition(":")
-            if numbering == "klondike-solver":  # "Game: 22" is also what anyone would write above a board
-                starts = [
-                    NUMBERINGS[name].board(int(number))
-                    for name in ("solvitaire", "pysol", "greenfelt", "kpat")
-                ]
-            cards = shown.cards
-            board = (
-                cards
-                if isinstance(cards, Board)
-                else cards.board(self._rules_of(merged), masked=True, notify=lambda _: None)
+        if isinstance(shown, WrittenDeal):
+            labelled = shown._replace(rules=named.rules | shown.rules)
+            numbering = self._numbering_of(labelled, named)
+            is_board = shown.format is not digits.FORMAT
+            is_title = numbering or (named.format is PLAIN_NUMBER and is_board and not is_after_number)
+            if is_title and labelled.rules == shown.rules | named.rules:
+                shown.notes.titles += named.notes.titles
+                self._notices.remark(f"Line {named.line} is read as the title of the deal below it.")
+                if numbering and numbering.rules is not Rules:
+                    return labelled._replace(program_rules=numbering.rules)
+                return labelled
+        if named.format is not NUMBERED_LINE:
+            raise UnreadableError(
+                f"line {named.line}: this number could be a deal, or the label of the deal below it; "
+                f"write '{named.cards.name}' for a deal, or put '# ' before a label"
             )
-            if any(could_come_from(start, board) for start in starts):
-                merged.notes.titles += named.notes.titles
-                merged.notes.mentions += named.notes.mentions
-                self._notices.give(
-                    f"Line {named.line} names the deal that is written out, and is read as its title."
-                )
-                return merged
         return None
+
+    def _numbering_of(self, shown: WrittenDeal, named: WrittenDeal) -> Numbering | None:
+        """The numbering in which the number ``named`` is the deal ``shown``, if there is one."""
+        assert isinstance(named.cards, Board)
+        name, _, number = named.cards.name.replace(":ms", "-ms:").partition(":")
+        for numbering in [NUMBERINGS[name]] if named.format is NUMBERED_LINE else NUMBERINGS.values():
+            with contextlib.suppress(KlondikeError):
+                board = shown.cards
+                if not isinstance(board, Board):
+                    board = board.board(self._rules_of(shown), masked=True, notify=lambda _: None)
+                if could_come_from(numbering.board(int(number)), board):
+                    return numbering
+        return None
+
+
+def _listed(number: WrittenDeal) -> WrittenDeal:
+    """A number as a deal. Beside it, any line with a digit might be another."""
+    for line in [*number.notes.titles, *number.notes.echoes.values()]:
+        if any(map(str.isdigit, line.text)):
+            refuse_as_listed_deal(line)
+    return number
 
 
 def _one_of(decks: BareDecks, index: int) -> WrittenDeal:

@@ -7,7 +7,7 @@ from collections.abc import Iterator, Mapping
 from klondike.board import Board
 from klondike.cards import CARD_PATTERN, Card
 from klondike.deals.numbered import numbered_in
-from klondike.errors import KlondikeError
+from klondike.errors import KlondikeError, UnreadableError
 from klondike.notation.formats import digits
 from klondike.notation.layout import is_fresh
 from klondike.notation.text_files import Line
@@ -26,7 +26,13 @@ def stale_echoes(echoes: Mapping[str, Line], board: Board, draw: int) -> Iterato
     if echo := echoes.get("next draw"):
         names = re.findall(rf"\b{CARD_PATTERN}(?!\w)", echo.text.partition("with")[0], re.IGNORECASE)
         upcoming = [card for card in board.stock[::-1][:draw] if card not in board.unknown]
-        if list(map(Card.parse, names)) != upcoming:
+        named = list(map(Card.parse, names))
+        if named != upcoming and named and named == board.stock[:draw]:
+            raise UnreadableError(
+                f"line {echo.number}: the next draw, {quoted(echo.text)}, is at the other end of the stock; "
+                "mend the direction in the stock's label, or take this line out"
+            )
+        if named != upcoming:
             yield (
                 f"Line {echo.number} gives the next draw as {quoted(echo.text)}, "
                 f"but at draw {draw} "

@@ -1,5 +1,6 @@
 """Deals by name: a number, a numbering and a number, or a link to Green Felt. Nothing is fetched."""
 
+import itertools
 import re
 from decimal import Decimal
 from typing import Any, NamedTuple
@@ -15,7 +16,8 @@ _NUMBERED = re.compile(r"(?:([a-z][a-z-]*) *: *)?#?(ms ?)?([-+]?[0-9]+)((?:[- ][
 _LINK = re.compile(
     r"<?(?:(?:https?://)?(?:www\.)?greenfelt\.net/|(?=klondike3?\?))([^\s?>]*)\??([^\s>]*)>?", re.I
 )
-_GAME_LINE = re.compile(r"game ?: ?#?([-+]?[0-9]+)", re.IGNORECASE)
+_GAME_LINE = re.compile(r"game ?: ?#?([-+]?[0-9]{1,20})", re.IGNORECASE)
+_PLAIN = re.compile("#?(?:0|[1-9][0-9]{0,9})")
 _DRAWS_OF_LINKS = {"klondike": 1, "klondike3": 3}
 _MAX_DIGITS = 100  # more than any numbering has, and few enough to show in a message
 
@@ -66,16 +68,27 @@ def _from_link(game: str, query: str) -> Numbered:
 
 
 def _numbered_line(text: str) -> Numbered | None:
-    """In a file, a bare number is a title, so a deal needs its numbering or ``Game:``."""
     if game := _GAME_LINE.fullmatch(text):
         text = f"klondike-solver:{game[1]}"
     is_named = text.partition(":")[0].strip().lower() in NUMBERINGS or "game=" in text
     return numbered_in(text) if is_named and len(text) < 4 * _MAX_DIGITS else None
 
 
-def _starts(lines: Lines) -> bool:
+def _starts_plain(lines: Lines) -> bool:
+    """Whether the next line is a number alone, and not the start of a wrapped deck or of numbered piles."""
+    text = lines.text()
+    if not _PLAIN.fullmatch(text) or int(text.lstrip("#")) > NUMBERINGS[DEFAULT_NUMBERING].last:
+        return False
+    if text == "0" and re.match("1[:,; ]", lines.text(1)):
+        return False
+    # Of any 17 cards, one is below a ten, and its three digits start with 0.
+    following = itertools.takewhile(lambda other: len(other) == len(text), map(lines.text, range(1, 17)))
+    return len(text) % 3 != 0 or not any(other.startswith("0") for other in following)
+
+
+def _starts_named(lines: Lines) -> bool:
     try:
-        return _numbered_line(lines.text()) is not None
+        return not _GAME_LINE.fullmatch(lines.text()) and _numbered_line(lines.text()) is not None
     except UnreadableError:
         return True
 
@@ -83,10 +96,14 @@ def _starts(lines: Lines) -> bool:
 def _read(lines: Lines) -> Found:
     line = lines.take()
     with prefixing_errors(f"line {line.number}"):
-        numbered = _numbered_line(line.text)
+        numbered = _numbered_line(line.text) or numbered_in(line.text)
         assert numbered
         notes = [Line(line.number, f"Draw: {draw}") for draw in numbered.rules.values()]
         return Found(numbered.board(), notes, NUMBERINGS[numbered.numbering].rules)
 
 
-NUMBERED_LINE = Format(name="number", starts=_starts, read=_read)
+NUMBERED_LINE = Format(name="number", starts=_starts_named, read=_read)
+# These two are also what anyone would write as a label above a deal.
+PLAIN_NUMBER = Format(name="plain number", starts=_starts_plain, read=_read)
+GAME_LINE = Format(name="game", starts=lambda lines: bool(_GAME_LINE.fullmatch(lines.text())), read=_read)
+NUMBER_FORMATS = (PLAIN_NUMBER, GAME_LINE, NUMBERED_LINE)

@@ -3,32 +3,51 @@
 import operator
 import os
 import re
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import Any, SupportsIndex
 
+import numpy as np
+from numpy.typing import NDArray
+
 from klondike.board import Board
-from klondike.deals.deal_files import FileDeal, read_one_deal
+from klondike.deals.deal_files import FileDeal, read_one_deal, with_carried
 from klondike.deals.numbered import Numbered, numbered_in
 from klondike.deals.numberings import DEFAULT_NUMBERING, NUMBERINGS
 from klondike.errors import KlondikeError, UnreadableError
+from klondike.notation.notices import Notices
 from klondike.notation.text_files import STANDARD_INPUT, Source, name_of, naming_errors, read_pieces
 from klondike.quoting import quoted
 from klondike.rules import Rules
 
 _TYPED_DECK = re.compile(r"[0-9?][0-9?\s,]{29,}")
+_FIRST_DRAW_OF_PYSOL = (
+    "PySolFC makes the first draw as it deals, and here it is still to be made: "
+    "skip the first draw of a solution there, and start moves from there with 'draw'."
+)
 
 
-def deal(source: int | Source, rules: Rules | None = None, *, pick: int | None = None) -> Board:
+def deal(
+    source: int | Source | Sequence[int] | NDArray[np.integer],
+    rules: Rules | None = None,
+    *,
+    pick: int | None = None,
+) -> Board:
     """A deal from its number, a text such as ``"pysol:24"``, a 156-digit deck, a file, or ``"-"``.
 
-    ``"-"`` is standard input. Without ``rules``, those that a file states are used, or else the defaults.
+    ``"-"`` is standard input. An array or a list is a row of 52 card codes, as for ``Board.from_deck``.
+    Without ``rules``, those that a file states are used, and else those of the deal's program.
     ``pick`` chooses one of a file's several deals, from 1. Cards given as ``??`` are the board's ``unknown``.
 
-    >>> deal("pysol:24", Rules(draw=1))
+    >>> deal("pysol:24")
     <Board pysol:24, draw 1, unlimited passes, worry back allowed, after 0 moves>
     """
     if rules is not None and not isinstance(rules, Rules):
         raise KlondikeError(f"rules must be a Rules, not {type(rules).__name__}")
+    if isinstance(source, np.ndarray) and source.ndim == 0:
+        source = source.item()
+    if isinstance(source, np.ndarray | Sequence) and not isinstance(source, str):
+        _require_one_deal(pick)
+        return Board.from_deck(source, rules)
     return read_source(source, rules.to_json() if rules else {}, masked=True, pick=pick).board
 
 
@@ -44,15 +63,22 @@ def read_source(
     if isinstance(source, str) and _TYPED_DECK.fullmatch(source.strip()):
         return read_one_deal([source], "typed deck", overrides, masked=masked, pick=pick)
     if numbered := _numbered_or_file(source):
-        if pick not in (None, 1):
-            raise KlondikeError(f"there is no deal {pick!r} to pick: a number names one deal")
-        return FileDeal(numbered.board(**overrides), 1, numbered.rules)
+        _require_one_deal(pick)
+        board = numbered.board(**overrides)
+        if numbered.numbering.startswith("pysol"):
+            Notices().give(_FIRST_DRAW_OF_PYSOL)
+        return FileDeal(board, 1, with_carried(numbered.rules, board.rules, overrides))
     assert not isinstance(source, int)
     with naming_errors(source):
         pieces = read_pieces(source)
         return read_one_deal(
             pieces, name_of(source), overrides, masked=masked, pick=pick, plays_moves=plays_moves
         )
+
+
+def _require_one_deal(pick: int | None) -> None:
+    if pick not in (None, 1):
+        raise KlondikeError(f"there is no deal {pick!r} to pick: a number or a deck is one deal")
 
 
 def _numbered_or_file(source: int | Source) -> Numbered | None:

@@ -1,9 +1,10 @@
 """Splits a text into its deals, and gives each the lines around it that speak of it."""
 
+import contextlib
 import itertools
 import re
 from collections.abc import Iterable, Iterator
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, NoReturn
 
 from klondike.board import Board
 from klondike.errors import UnreadableError
@@ -12,16 +13,18 @@ from klondike.notation.formats import digits, format_at, read_json
 from klondike.notation.json_text import starts_json, take_json
 from klondike.notation.layout import Layout
 from klondike.notation.move_codes import looks_like_codes
-from klondike.notation.notes import MAX_LINE_LENGTH, Notes, is_deal_echo, is_heading
+from klondike.notation.notes import Notes, is_deal_echo, is_heading, lacks_its_value
 from klondike.notation.notices import Notices
 from klondike.notation.program_rules import ProgramRules
-from klondike.notation.rule_phrases import statement_in
-from klondike.notation.text_files import Line, Lines
+from klondike.notation.text_files import Line, Lines, prefixing_errors
+from klondike.notation.titles import is_move, not_a_title, starts_like_a_move
 from klondike.notation.unknown_format import refusal
 from klondike.quoting import quoted
 from klondike.rules import Rules
 
 _RULE_WORD = re.compile("draw|pass|worry|suit|space|redeal", re.IGNORECASE)
+_DEAL_NAME = re.compile(r"[a-z]:#?(?:ms)?[0-9]|game=|^#?[0-9]+$", re.IGNORECASE)
+_NUMBER_BUT_NO_DATE = re.compile(r"#?[0-9]++(?![-/.][0-9]+[-/.][0-9])")
 
 
 class WrittenDeal(NamedTuple):
@@ -66,16 +69,19 @@ def deals_in(
             below, next_heading = _parted(below, end, following.number)
         elif index or len(deals) > 1:
             _refuse_rules_at_the_end(below)
+        may_be_moves = not following or any(map(_is_move_or_codes, below))
         for place, (found, line, deal_format) in enumerate(deals):
             notes = Notes(in_report=in_report)
-            notes.add(heading if place == 0 else [])
+            notes.add(heading if place == 0 else [], may_be_moves=False)
             _refuse_moves_above(notes)
             if not any(map(is_deal_echo, heading)):  # a board of ours has its own rules, under its name
                 shared = shared | notes.rules()
             notes.in_report = False
-            notes.add(found.notes)
+            notes.add(found.notes, may_be_moves=False)
             notes.in_report = in_report
-            notes.add(below if place == len(deals) - 1 else [])
+            notes.add(below if place == len(deals) - 1 else [], may_be_moves=may_be_moves)
+            if index or following:
+                _refuse_deals_among(notes.titles, found, deal_format)
             in_report = notes.in_report
             yield WrittenDeal(
                 found.cards,
@@ -91,10 +97,14 @@ def deals_in(
 
 
 def _take_until_a_deal(lines: Lines, more_formats: tuple[Format, ...]) -> list[Line]:
-    taken = []
-    while lines.peek():
-        if not looks_like_codes(lines.text()) and (starts_json(lines) or format_at(lines, more_formats)):
+    taken: list[Line] = []
+    has_codes = False
+    while text := lines.text():
+        is_code = looks_like_codes(text) or (has_codes and len(text) == 2)  # 64 is then a move, and no deal
+        is_value = bool(taken) and lacks_its_value(taken[-1]) and text.isdigit()
+        if not (is_code or is_value) and (starts_json(lines) or format_at(lines, more_formats)):
             break
+        has_codes |= is_code
         taken.append(lines.take())
     return taken
 
@@ -128,7 +138,18 @@ def _parted(between: list[Line], end: int, next_start: int) -> tuple[list[Line],
                 f"line {heading[0].number}: {quoted(heading[0].text)} could be for the deal above it or for "
                 "those below; put it just above the first deal that it is for"
             )
-    return between[:cut], heading
+    if cut > 1 and between[cut - 1].number > between[cut - 2].number + 1:  # a title, after a blank line
+        title = between[cut - 1]
+        cut -= title.number == next_start - len(heading) - 1 and not _might_be_moves(title)
+    return between[:cut], between[cut:]
+
+
+def _might_be_moves(line: Line) -> bool:
+    return starts_like_a_move(line.text) or _is_move_or_codes(line)
+
+
+def _is_move_or_codes(line: Line) -> bool:
+    return is_move(line.text) or looks_like_codes(line.text)
 
 
 def _refuse_rules_at_the_end(below: list[Line]) -> None:
@@ -138,6 +159,22 @@ def _refuse_rules_at_the_end(below: list[Line]) -> None:
                 f"line {line.number}: {quoted(line.text)} could be for the last deal or for all; "
                 "put it above the first deal that it is for"
             )
+
+
+def _refuse_deals_among(titles: list[Line], found: Found, deal_format: Format) -> None:
+    """In a list, a line that names a deal is no title. Among decks, nor is one that starts with a number."""
+    within = {line.number for line in found.notes}
+    for number, text, _ in titles:
+        is_number = deal_format is digits.FORMAT and _NUMBER_BUT_NO_DATE.match(text)
+        if number not in within and (is_number or _DEAL_NAME.search(text)):
+            refuse_as_listed_deal(Line(number, text))
+
+
+def refuse_as_listed_deal(line: Line) -> NoReturn:
+    with prefixing_errors(f"line {line.number}"):
+        raise not_a_title(
+            line.text, "might be a deal; give each alone on its line, as in '22' or 'pysol:24 # a remark'"
+        )
 
 
 def _refuse_moves_above(notes: Notes) -> None:
@@ -157,6 +194,7 @@ def _refuse_as_no_deal(lines: list[Line]) -> None:
 
 def _notice_rules_in(comment: Line, notices: Notices) -> None:
     """A Markdown heading is a comment here, so say so if it states rules."""
-    could_be_rules = len(comment.text) < MAX_LINE_LENGTH and _RULE_WORD.search(comment.text)
-    if could_be_rules and statement_in(comment.text).is_whole:
-        notices.give(f"Line {comment.number}, {quoted(comment.text)}, is a comment, and sets no rule.")
+    text = comment.text.lstrip("#/% ")
+    with contextlib.suppress(UnreadableError):
+        if _RULE_WORD.search(text) and is_heading(Line(comment.number, text)):
+            notices.warn(f"Line {comment.number}, {quoted(comment.text)}, is a comment, and sets no rule.")

@@ -3,7 +3,6 @@
 import contextlib
 import functools
 import itertools
-import math
 import re
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field, replace
@@ -29,7 +28,6 @@ from klondike.notation.text_files import (
     prefixing_errors,
     read_pieces,
 )
-from klondike.notation.titles import is_plain_title
 from klondike.quoting import printable, quoted
 from klondike.typed_moves import MAX_MOVE_LENGTH, parse_instruction
 
@@ -138,7 +136,7 @@ def read_moves(text: str | Iterable[str], pick: int | None = None) -> MoveFile:
         )
     else:
         readings = {TYPED: steps.copy}
-    Notices().give(*notes.notices())
+    Notices().remark(*notes.notices())
     return MoveFile(readings, notes, is_picked=count > 1)
 
 
@@ -239,18 +237,13 @@ def _refuse_counted_draws(lines: list[Line], board_lines: list[int]) -> None:
 
 
 def _move_lines(notes: Notes, board_lines: list[int]) -> list[Line]:
-    """The lines that must be moves. A mistyped move must not pass for a title, so doubtful titles count."""
+    """The lines that must be moves."""
     lines = sorted(notes.moves + notes.solution)
     if len(board_lines) > 1 and lines and lines[0].number < board_lines[-1]:
         raise UnreadableError(f"line {board_lines[-1]}: another deal starts here; a file of moves is for one")
     if notes.recycles and not board_lines:
         raise UnreadableError(f"line {notes.recycles.line}: the recycles used belong in the file of the deal")
-    # Without a board, titles stand only above the moves.
-    last_title = lines[0].number if lines and not board_lines and not notes.in_report else math.inf
-    titles = [title for title in notes.titles if title.number < last_title and is_plain_title(title.text)]
-    lines += [title for title in notes.titles if title not in titles and any(map(str.isalnum, title.text))]
-    notes.titles = titles
-    return sorted(lines)
+    return lines
 
 
 def _require_moves(lines: list[Line], notes: Notes, board_lines: list[int]) -> None:

@@ -1,40 +1,38 @@
 """The lines of a file that are not its cards. None is dropped in silence.
 
-A line that could set a rule, a move or a direction is obeyed, or refused with its number. Any other is a
-title, and is echoed. The same rule holds for deals and for files of moves, and for the keys of JSON.
+Each is a move, rules in a listed spelling, an echo of the cards, a solver's report or a title, or is refused
+with its number. The same holds for deals and for files of moves, and for the keys of JSON.
 """
 
 import dataclasses
 import re
-from collections.abc import Collection, Iterable
+from collections.abc import Iterable
 from typing import Any, NamedTuple
 
 from klondike.errors import UnreadableError
 from klondike.notation.move_codes import looks_like_codes
-from klondike.notation.rule_phrases import Statement, statement_in, without_markup, words_of
 from klondike.notation.text_files import Line, prefixing_errors
-from klondike.notation.titles import is_move, is_nearly_a_move, require_title
+from klondike.notation.titles import is_move, require_title, starts_like_a_move
 from klondike.quoting import quoted
+from klondike.rule_phrases import rules_in
 from klondike.rules import Rules
 
 MAX_LINE_LENGTH = 2_000  # of a line that is judged as prose
 
-_EXAMPLES = {
-    "draw": "draw 1",
-    "passes": "3 passes",
-    "worry_back": "no worry back",
-    "build": "build any-suit",
-    "spaces": "spaces any",
-}
+_MARKUP = re.compile(
+    r"\[/?[biu]\]|</?(?:[biup]|em|strong|br|h[1-6])>|\*\*|`|^[*_]++|^##++(?!.*##)|[*_]+$", re.I
+)
+_GAME_NUMBER = re.compile(r"(?:game|deal):? #?[0-9]+\b", re.IGNORECASE)  # a title that rules may follow
 _ECHO = re.compile("(deal(?=[:,;])|next draw)[:,;]? ?(.*)", re.IGNORECASE)
-_RULES_LABEL = re.compile(r"rules? ?(?:[:=,;-]|$)", re.IGNORECASE)
 _LABEL_WITHOUT_VALUE = re.compile("(?:rules|draw(?: ?count)?|passes):", re.IGNORECASE)
-_RECYCLES = re.compile("recycles(?: used| so far| made)? ([0-9]{1,9})")
+_RECYCLES = re.compile(r"recycles(?: used| so far| made)?[\s:=,;]+([0-9]{1,9})\.?", re.IGNORECASE)
 # What a solver prints after a board. From here on, numbered moves and move codes are its solution.
 _REPORT = re.compile(
     r"Verdict: (?:winnable|unwinnable|unknown)|Minimum Moves(?: Needed)?: |Minimal solution in [0-9]"
     r"|Solved in [0-9]+ moves(?:\. Took| \+)|(?:Impossible|Unknown)\. Max cards|(?:Unsolvable|Too big)\.$"
-    r"|\(Deal Result: |Solution Type: |Took [0-9.e+-]+ sec|Solution: [0-9,]+ moves?, counting",
+    r"|(?:✓ )?Solved in [0-9]+ Moves.* Minimal: |Run in [0-9.]+ ms$|Solvable in [0-9]+ moves$"
+    r"|Statistic$|(?:Total visit|Transposition hit|Miss state|Max depth search|Current progress): [0-9]"
+    r"|Impossible$|\(Deal Result: |Solution Type: |Took [0-9.e+-]+ sec|Solution: [0-9,]+ moves?, counting",
     re.IGNORECASE,
 )
 _NUMBERED_STEP = re.compile(r"[0-9]{1,6}[.):](?![0-9])")
@@ -62,16 +60,21 @@ class Notes:
     titles: list[Line] = dataclasses.field(default_factory=list)
     report: list[Line] = dataclasses.field(default_factory=list)  # the prose of a solver's report
     in_report: bool = False
-    mentions: list[tuple[Line, Statement]] = dataclasses.field(default_factory=list)  # titles about rules
 
-    def add(self, lines: Iterable[Line]) -> None:
-        """Take in these lines, in order. One that cannot be obeyed, whatever the rules, is refused."""
-        previous = None
-        for line in _with_values_joined(list(lines)):
+    def add(self, lines: Iterable[Line], *, may_be_moves: bool = True) -> None:
+        """Take in these lines, in order. Where they ``may_be_moves``, a mistyped one is no title."""
+        lines = _with_values_joined(list(lines))
+        has_rules = any(line.text.lower().startswith("rules:") for line in lines)
+        for previous, line in zip([None, *lines], lines, strict=False):
             with prefixing_errors(f"line {line.number}"):
-                if not (self._add_to_report(line, previous) or self._add_fact(line)):
-                    self._add_title(line)
-            previous = line
+                if self._add_to_report(line, previous) or self._add_fact(line):
+                    continue
+                if echo := _ECHO.fullmatch(line.text):
+                    self.echoes[echo[1].lower()] = Line(line.number, echo[2])
+                    if echo[1].lower() == "deal" and not has_rules:  # above its rules, a name may be anything
+                        require_title(echo[2])
+                elif any(map(str.isalnum, line.text)) or "\ufffd" in line.text:  # and not only a border
+                    self._add_prose(line, may_be_moves)
 
     def rules(self) -> dict[str, Any]:
         """The fields that are stated. A whole line, as ``str(rules)`` writes it, implies the rest too."""
@@ -79,24 +82,11 @@ class Notes:
         lines = {self.stated[name].line if name in values else None for name in Rules().to_stored_json()}
         return Rules(**values).to_json() if len(lines) == 1 and None not in lines else values
 
-    def check_mentions(self, rules: Rules, chosen: Collection[str]) -> None:
-        """Refuse a title that may ask for other ``rules``, unless the user has ``chosen`` that field."""
-        for line, statement in self.mentions:
-            # Vegas is a way of scoring too, so it says nothing new once there is a pass limit.
-            is_vegas = rules.passes is not None and "vegas" in statement.other_words
-            doubtful = [name for name in statement.hinted if not (name == "passes" and is_vegas)]
-            doubtful += [name for name, value in statement.values if value != getattr(rules, name)]
-            for name in doubtful:
-                if name not in chosen:
-                    raise UnreadableError(
-                        f"line {line.number}: {quoted(line.text)} may set a rule, and is not understood; "
-                        f"state the rule as in 'Rules: {_EXAMPLES[name]}', or put # before the line"
-                    )
-
     def notices(self) -> list[str]:
-        """What was passed over, but for lines that only draw a border."""
-        titles = [line for line in self.titles if any(map(str.isalnum, line.text))]
-        notices = [f"Line {line.number}, {quoted(line.text, 70)}, is read as a title." for line in titles]
+        """What was passed over."""
+        notices = [
+            f"Line {line.number}, {quoted(line.text, 70)}, is read as a title." for line in self.titles
+        ]
         if self.report:
             notices.append(f"The solver's remarks from line {self.report[0].number} are passed over.")
         return notices
@@ -120,40 +110,31 @@ class Notes:
         return True
 
     def _add_fact(self, line: Line) -> bool:
-        """Take the line if it is an echo, a move, the recycles or rules, and say whether it was."""
-        if echo := _ECHO.fullmatch(line.text):
-            self.echoes[echo[1].lower()] = Line(line.number, echo[2])
-            if echo[1].lower() == "deal" and _has_prose(echo[2]):
-                self._add_title(Line(line.number, echo[2]))
-        elif is_move(line.text) or looks_like_codes(line.text):
+        """Take the line if it is a move, the recycles or rules, and say whether it was."""
+        if is_move(line.text) or looks_like_codes(line.text):
             self.moves.append(line)
         elif len(line.text) > MAX_LINE_LENGTH:
             raise UnreadableError(f"{quoted(line.text)} is not a deal or a move, and is too long for a title")
-        elif recycles := _RECYCLES.fullmatch(words_of(line.text)):
+        elif recycles := _RECYCLES.fullmatch(line.text):
             if self.recycles:
                 raise UnreadableError(f"recycles was already given on line {self.recycles.line}")
             self.recycles = Stated(int(recycles[1]), line.number)
-        elif (statement := statement_in(line.text)).is_whole:
-            self._add_rules(statement, line)
-        elif _RULES_LABEL.match(line.text):
-            if statement.other_words:
-                raise UnreadableError(
-                    f"{quoted(statement.other_words)} is not a rule; "
-                    "write as in 'draw 1, 3 passes, no worry back'"
-                )
-        elif is_nearly_a_move(line.text):
-            self.moves.append(line)  # to be refused there, with the reason
+        elif stated := rules_in(line.text):
+            self._add_rules(stated, line)
+        elif (game := _GAME_NUMBER.match(line.text)) and (stated := rules_in(line.text[game.end() :])):
+            self._add_rules(stated, line)
+            self.titles.append(Line(line.number, game[0]))
         else:
             return False
         return True
 
-    def _add_rules(self, statement: Statement, line: Line) -> None:
+    def _add_rules(self, stated: dict[str, Any], line: Line) -> None:
         is_among_moves = self.moves or self.solution or (line.text.islower() and "draw" in self.stated)
         counted = re.fullmatch(r"draw (?P<bracket>\()?[0-9]+\)?\.?", line.text, re.IGNORECASE)
         if counted and (counted["bracket"] or is_among_moves):
             self.moves.append(line)  # it may be a move with a count, and is refused as one
             return
-        for name, value in statement.values:
+        for name, value in stated.items():
             rules = Rules(**{name: value})
             earlier = self.stated.setdefault(name, Stated(value, line.number))
             if earlier.value != value:
@@ -162,16 +143,17 @@ class Notes:
                     f"{Rules(**{name: earlier.value}).phrase(name)}"
                 )
 
-    def _add_title(self, line: Line) -> None:
-        require_title(line.text)
-        statement = statement_in(line.text)
-        if statement.values or statement.hinted:
-            self.mentions.append((line, statement))
-        self.titles.append(line)
+    def _add_prose(self, line: Line, may_be_moves: bool) -> None:
+        is_draw = re.match(r"draw\b(?!:)", line.text)
+        if may_be_moves and (self.moves or is_draw or starts_like_a_move(line.text)):
+            self.moves.append(line)  # to be refused there, with the reason, unless it is a code
+        else:
+            require_title(line.text)
+            self.titles.append(line)
 
 
 def is_deal_echo(line: Line) -> bool:
-    echo = _ECHO.fullmatch(without_markup(line.text))
+    echo = _ECHO.fullmatch(_without_markup(line.text))
     return bool(echo and echo[1].lower() == "deal")
 
 
@@ -179,23 +161,26 @@ def is_heading(line: Line) -> bool:
     """Whether a line names a deal or states rules, as the lines above a deal do."""
     if len(line.text) > MAX_LINE_LENGTH or is_move(line.text):
         return False
-    return (
-        is_deal_echo(line)
-        or bool(_RULES_LABEL.match(without_markup(line.text)))
-        or statement_in(line.text).is_whole
-    )
+    text = _without_markup(line.text)
+    with prefixing_errors(f"line {line.number}"):
+        return is_deal_echo(line) or text.lower().startswith("rules:") or bool(rules_in(text))
 
 
-def _has_prose(name: str) -> bool:
-    """Whether a ``Deal:`` line has more than the name of a deal or a file, as in ``Deal: 22, draw 1``."""
-    return " " in name and not re.search(r"\.\w+(?: #[0-9]+)?$|^(?:standard input|typed deck)", name)
+def lacks_its_value(line: Line) -> bool:
+    """Whether a line is only a rule's label, so that the next line is its value."""
+    return bool(_LABEL_WITHOUT_VALUE.fullmatch(_without_markup(line.text[:MAX_LINE_LENGTH])))
+
+
+def _without_markup(text: str) -> str:
+    """A line without the emphasis of Markdown, a forum or HTML."""
+    return " ".join(_MARKUP.sub(" ", text).split()).replace(" :", ":")
 
 
 def _with_values_joined(lines: list[Line]) -> list[Line]:
     """The lines without markup, and with a label that has no value joined to the line after it."""
     joined: list[Line] = []
-    for line in (Line(number, without_markup(text) or text) for number, text, _ in lines):
-        if joined and _LABEL_WITHOUT_VALUE.fullmatch(joined[-1].text):
+    for line in (Line(number, _without_markup(text) or text) for number, text, _ in lines):
+        if joined and lacks_its_value(joined[-1]):
             joined[-1] = Line(joined[-1].number, f"{joined[-1].text} {line.text}")
         else:
             joined.append(line)

@@ -1,26 +1,35 @@
-"""Tells the user what a reader passed over or assumed, without flooding the terminal."""
+"""Tells the user what a reader passed over or assumed."""
 
 import logging
 
 from klondike.rules import Rules
 
-MAX_NOTICES = 20
+MAX_REMARKS = 20
 
 
 class Notices:
     """The notices about one file. Each is given once, on the ``klondike`` logger."""
 
     def __init__(self) -> None:
+        self._remarks: set[str] = set()
         self._given: set[str] = set()
 
-    def give(self, *messages: str) -> None:
+    def give(self, *messages: str, level: int = logging.INFO) -> None:
         for message in messages:
-            if message not in self._given and len(self._given) <= MAX_NOTICES:
+            if message not in self._given:
                 self._given.add(message)
-                is_last = len(self._given) > MAX_NOTICES
-                logging.getLogger("klondike").info(
-                    "Further notices about this file are left out." if is_last else message
-                )
+                logging.getLogger("klondike").log(level, message)
+
+    def warn(self, *messages: str) -> None:
+        """Tell of a doubt about the game. Python shows this even where logging is not set up."""
+        self.give(*messages, level=logging.WARNING)
+
+    def remark(self, *messages: str) -> None:
+        """Tell of lines that change nothing. Only these are limited, so that they do not flood a terminal."""
+        for message in messages:
+            if len(self._remarks) <= MAX_REMARKS:
+                self._remarks.add(message)
+                self.give(message if len(self._remarks) <= MAX_REMARKS else "Further titles are not echoed.")
 
 
 def assumed_draw(program: str) -> str:

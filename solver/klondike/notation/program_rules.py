@@ -9,7 +9,8 @@ ProgramRules = Callable[..., Rules]
 
 
 def drawing_one(**stated: Any) -> Rules:
-    return Rules(**{"draw": 1} | stated)
+    stated.setdefault("draw", 1)
+    return Rules(**stated)
 
 
 def kpat_rules(**stated: Any) -> Rules:

@@ -1,6 +1,5 @@
-"""Reads a file as people save it: any common encoding and line ending, with comments, however long."""
+"""Reads a file as people save it: in UTF-8 or UTF-16, with any line ending, with comments, however long."""
 
-import codecs
 import collections
 import contextlib
 import io
@@ -11,6 +10,8 @@ import sys
 from collections.abc import Callable, Iterable, Iterator
 from typing import BinaryIO, NamedTuple
 
+import webencodings
+
 from klondike.errors import KlondikeError, UnreadableError
 from klondike.quoting import plain, printable
 
@@ -20,16 +21,10 @@ STANDARD_INPUT = "-"
 MAX_BYTES = 1_000_000  # of one deal with the text around it, or of a file of moves
 MAX_LINES = 20_000
 
-# UTF-32's little-endian mark starts with UTF-16's, so it is tried first.
-_MARKS = (
-    (codecs.BOM_UTF32_LE, "utf-32"),
-    (codecs.BOM_UTF32_BE, "utf-32"),
-    (codecs.BOM_UTF16_LE, "utf-16"),
-    (codecs.BOM_UTF16_BE, "utf-16"),
-)
 # A pickle of protocol 2 or later, or an earlier one that starts with PySol's name.
 _PICKLE = re.compile(rb"\x80[\x02-\x05]|(?:X.\0\0\0|U[\x05\x07]|S'|V)PySol", re.DOTALL)
-_COMMENT = re.compile(r"(?<!#)#(?!#).*|(?<!http:)(?<!https:)//.*|^\s*%.*|^\s*```.*")  # ## is a face-down card
+# ## is a face-down card, and #380 and #ms24 are numbers.
+_COMMENT = re.compile(r"(?<!#)#(?!#|(?:ms)?[0-9]).*|(?<!http:)(?<!https:)//.*|^\s*%.*|^\s*```.*")
 _QUOTATION = re.compile("^ *(?:> ?)+")
 _BULLET = re.compile("^ *[-*•] ")
 _TOO_LARGE = "over 1 MB, far more than a deal or its moves take"
@@ -107,6 +102,10 @@ class Lines:
             text = raw
             is_only_digits = raw.isascii() and raw.encode().isdigit()  # as most lines of a long file are
             if raw and not is_only_digits:
+                if "\0" in raw:
+                    raise UnreadableError(
+                        f"line {number}: this is not text that can be read; save it as UTF-8"
+                    )
                 raw = _QUOTATION.sub("", raw)
                 if in_bulleted_list and raw.strip() in "-*•":
                     continue
@@ -145,21 +144,6 @@ def read_pieces(source: Source) -> Iterator[str]:
         raise UnreadableError(f"cannot be read: {error}") from error
 
 
-def read_text(source: Source) -> str:
-    """The whole text of a file of at most 1 MB."""
-    text = ""
-    for piece in read_pieces(source):
-        text += piece
-        if len(text) > MAX_BYTES:
-            raise UnreadableError(f"the file is {_TOO_LARGE}")
-    return text
-
-
-def decode(data: bytes) -> str:
-    """Guess the encoding and decode. A bad byte is replaced: harmless in a title, refused in a card."""
-    return data.decode(_encoding_of(data), errors="replace")
-
-
 def name_of(source: Source) -> str:
     return "standard input" if source == STANDARD_INPUT else printable(os.fsdecode(source))
 
@@ -185,7 +169,7 @@ def _opened(source: Source) -> contextlib.AbstractContextManager[BinaryIO]:
     return io.BytesIO(sys.stdin.read().encode(errors="replace") if sys.stdin else b"")
 
 
-def _decoded_pieces(file: BinaryIO) -> Iterator[str]:
+def _chunks(file: BinaryIO) -> Iterator[bytes]:
     data = file.read(MAX_BYTES)
     if _PICKLE.match(data):
         raise UnreadableError(
@@ -193,10 +177,17 @@ def _decoded_pieces(file: BinaryIO) -> Iterator[str]:
             "pickle can run code. Open it in PySolFC, read the game's number in the status bar, and give "
             "that, as in pysol:12345678901234567890 or pysol:ms24"
         )
-    decoder = codecs.getincrementaldecoder(_encoding_of(data))(errors="replace")
-    unfinished = ""
     while data:
-        text = unfinished + decoder.decode(data)
+        yield data
+        data = file.read(MAX_BYTES)
+
+
+def _decoded_pieces(file: BinaryIO) -> Iterator[str]:
+    """A bad byte is replaced: harmless in a title, and refused in a card or a rule."""
+    texts, _ = webencodings.iter_decode(_chunks(file), "utf-8")
+    unfinished = ""
+    for decoded in texts:
+        text = unfinished + decoded
         # A carriage return at the very end may be the first half of a line ending.
         end = 1 + max(text.rfind("\n"), text.rstrip("\r").rfind("\r"))
         if end:
@@ -204,15 +195,4 @@ def _decoded_pieces(file: BinaryIO) -> Iterator[str]:
         unfinished = text[end:]
         if len(unfinished) > MAX_BYTES:
             raise UnreadableError(f"one line is {_TOO_LARGE}")
-        data = file.read(MAX_BYTES)
-    yield unfinished + decoder.decode(b"", final=True)
-
-
-def _encoding_of(start: bytes) -> str:
-    for mark, encoding in _MARKS:
-        if start.startswith(mark):
-            return encoding
-    if start.count(0) > len(start) // 8:  # UTF-16 without its mark
-        return "utf-16-be" if start[::2].count(0) > start[1::2].count(0) else "utf-16-le"
-    has_utf8 = not start.decode(errors="ignore").isascii()
-    return "utf-8" if has_utf8 or start.isascii() else "cp1252"
+    yield unfinished
