@@ -110,8 +110,9 @@ def test_samples_that_are_refused_with_their_cause(name, message):
         (",".join(re.findall("..|.", " ".join(re.findall("...", DIGITS)).replace(" ", ""))), "78 separate"),
         (",".join(f"{card[:2]},{card[2]}" for card in re.findall("...", DIGITS)), "104 separate numbers"),
         (json.dumps({"shuffled": [str(card) for card in klondike.cards.DECK]}), "it has a whole deck"),
+        ("\n".join(map(str, klondike.cards.DECK)).replace("5H", "5X"), "51 cards, with '5X' on line 19"),
     ],
-    ids=["some in brackets", "stock of a typed board", "pairs of digits", "ranks and suits", "json"],
+    ids=["some in brackets", "stock of a typed board", "pairs of digits", "ranks and suits", "json", "slip"],
 )
 def test_what_could_be_read_in_two_ways_is_refused(text, message):
     with pytest.raises(KlondikeError, match=message):

@@ -9,11 +9,7 @@ from klondike.cards import CARD_PATTERN, DECK, with_short_names
 from klondike.errors import UnreadableError
 from klondike.notation.layout import FRESH_HEIGHTS
 from klondike.notation.text_files import Line
-
-HOW_TO_DEAL = (
-    "say how it is dealt, with --layout rows (across the columns, from the left) or --layout columns "
-    "(a column at a time); in Python, layout='rows'"
-)
+from klondike.quoting import quoted
 
 _CARD = re.compile(rf"(?<![A-Z0-9])(?:{CARD_PATTERN})++(?![A-Z0-9])|\?\??|##|🂠", re.IGNORECASE)
 _BOARD = (
@@ -45,8 +41,8 @@ def refusal(lines: Sequence[Line]) -> UnreadableError:
             advice += (
                 "; a 'waste' that has the undrawn cards too, as OpenSpiel's does, may be in another order"
             )
-    elif cards == len(DECK) and len(set(sizes[:-1])) <= 1:
-        seen, advice = f"a whole deck among other text, from line {rows[0][0].number}", _LIST
+    elif abs(cards - len(DECK)) <= 2 and len(set(sizes)) <= 3:
+        seen, advice = f"a list of {cards} cards{_other_text(lines[lines.index(rows[0][0]) :])}", _LIST
     elif cards >= _MIN_CARDS_IN_A_STOCK:
         seen = f"{cards} cards from line {rows[0][0].number} on, but no labelled column"
     elif numbers >= len(DECK):
@@ -68,6 +64,13 @@ def json_refusal(document: Any, line: int) -> UnreadableError:
     elif cards == len(DECK):
         seen, advice = "a whole deck", f"{_LIST}, or {advice}"
     return UnreadableError(f'line {line}: the JSON has no "tableau piles": it has {seen}; {advice}')
+
+
+def _other_text(lines: Sequence[Line]) -> str:
+    for line in lines:
+        if word := re.search(r"\w+|<", _CARD.sub(" ", with_short_names(line.text))):
+            return f", with {quoted(word[0])} on line {line.number}"
+    return ""
 
 
 def _count_cards(text: str) -> int:

@@ -10,10 +10,9 @@ from klondike.notation.card_lines import cards_of, check_pile_size, entry_of
 from klondike.notation.deal_format import Format, Found
 from klondike.notation.layout import FRESH_HEIGHTS, PLACES, Dealing, Layout
 from klondike.notation.text_files import Lines
-from klondike.notation.unknown_format import HOW_TO_DEAL
 from klondike.quoting import quoted
 
-_MIN_CARDS = 40  # different ones: more than a run of moves such as "7H 8S" has
+_MAX_SLIPS = 12  # cards missing or doubled; a run of moves such as "7H 8S" has more
 _LABEL = re.compile("^(?:deck|cards|deal) ?[:=]", re.IGNORECASE)
 
 
@@ -41,7 +40,10 @@ def _read(layout: Dealing | None, lines: Lines) -> Found:
     deck = [entry_of(name, number) for row, number in rows for name in row]
     check_pile_size(len(deck), rows[0][1])
     if layout is None:
-        raise UnreadableError(f"line {rows[0][1]}: this is a plain list of {len(deck)} cards; {HOW_TO_DEAL}")
+        raise UnreadableError(
+            f"line {rows[0][1]}: this is a plain list of {len(deck)} cards; say how it is dealt, with --layout "
+            "rows (across the columns) or --layout columns (a column at a time), or in Python with layout="
+        )
     return Found(Layout.dealt(deck, layout))
 
 
@@ -56,8 +58,10 @@ def _rows_ahead(lines: Lines) -> list[list[str]]:
             break
         rows.append(row)
         names += row
-    unseen = sum(name[0] in "?#🂠" for name in names)
-    return rows if len(set(names)) + unseen >= _MIN_CARDS else []
+        seen = [name for name in names[: len(DECK)] if name[0] not in "?#🂠"]
+        if len(seen) - len(set(seen)) > _MAX_SLIPS:
+            return []
+    return rows if len(names) >= len(DECK) - _MAX_SLIPS else []
 
 
 FORMAT = Format(name="list", starts=functools.partial(_starts, None), read=functools.partial(_read, None))
