@@ -70,12 +70,13 @@ def test_precision_fixes_the_deals_and_warns_of_unknown_ones(cli, caplog):
     ],
 )
 def test_bad_input_gets_one_line_and_touches_nothing(cli, flags, message):
-    Path("kept.csv").write_text("precious")
+    earlier = "deal,verdict,nodes,seconds,numbering,draw,passes,worry_back,player\n"
+    Path("kept.csv").write_text(earlier)
     usual = [each for each in ("--db new.db", "--csv kept.csv") if each.split()[0] not in flags]
     status, out, err = cli(f"batch {' '.join(usual)} {flags}")
     assert (status, out, err.count("\n")) == (2, "", 1)
     assert message in err
-    assert {path.name: path.read_text() for path in Path().iterdir()} == {"kept.csv": "precious"}
+    assert {path.name: path.read_text() for path in Path().iterdir()} == {"kept.csv": earlier}
 
 
 @pytest.mark.parametrize(

@@ -13,9 +13,8 @@ from pathlib import Path
 import pytest
 
 from batch.harness import assert_same_results, finish
-from klondike import KlondikeError, run_batch
+from klondike import run_batch
 from klondike.batch.store import Store
-from klondike.paths import check_outputs
 
 # Makes every lock fail as it does on a network drive without them.
 NO_LOCKS = """
@@ -59,8 +58,6 @@ def test_looking_at_the_file_does_not_drop_a_lock_that_this_process_holds(cli):
     with closing(sqlite3.connect("a.db", isolation_level=None)) as writer:
         writer.execute("BEGIN IMMEDIATE")
         Store("a.db").close()
-        with pytest.raises(KlondikeError, match="is a database"):
-            check_outputs({"the output": "a.db"})
         script = "import sqlite3; sqlite3.connect('a.db', timeout=0).execute('BEGIN IMMEDIATE')"
         assert b"locked" in subprocess.run([sys.executable, "-c", script], capture_output=True).stderr
 

@@ -150,7 +150,7 @@ def test_a_bad_name_gets_one_line(cli, module, name, message):
 
 def test_the_players_file_is_not_overwritten(cli, module):
     module()
-    assert "is the player's module" in cli(f"{BATCH} mine:choose --csv mine.py").err
+    assert "mine.py exists and is not" in cli(f"{BATCH} mine:choose --csv mine.py").err
     assert Path("mine.py").read_text() == MODULE
 
 

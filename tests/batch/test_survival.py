@@ -48,7 +48,8 @@ def test_a_slow_deal_holds_up_nothing_and_ctrl_c_gives_an_unbroken_range(process
     status, out, err = finish(process)
     assert status == 130 and "resumes" in err
     assert_same_results(json.loads(out), run_batch(range(1, 101), jobs=1))
-    assert len((tmp_path / "out.csv").read_text().splitlines()) == 101
+    assert len((tmp_path / "out.unfinished-1.csv").read_text().splitlines()) == 101
+    assert "out.unfinished-1.csv" in err and not (tmp_path / "out.csv").exists()
     assert not any(map(is_running, workers))
 
     [reported] = cli("report a.db --json").json["runs"]

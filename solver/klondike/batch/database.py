@@ -13,12 +13,12 @@ import subprocess
 import sys
 import time
 from collections.abc import Callable
-from contextlib import suppress
+from contextlib import closing, suppress
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any, NamedTuple, TypeVar
+from urllib.parse import quote
 
 from klondike.errors import KlondikeError
-from klondike.paths import DatabaseHeader, database_header, database_uri
 
 _LOCK_POLL_SECONDS = 0.05  # SQLite ignores Ctrl-C while it waits for a lock
 _LOCK_NOTICE_SECONDS = 2
@@ -41,6 +41,11 @@ except OSError as error:
 T = TypeVar("T")
 
 
+class DatabaseHeader(NamedTuple):
+    application_id: int
+    user_version: int
+
+
 class NoLocksError(KlondikeError):
     """The file system cannot lock files."""
 
@@ -51,7 +56,7 @@ class Database:
     def __init__(self, path: Path, *, locking: bool = True) -> None:
         self.path = path
         self.waits_for_locks = True
-        uri = database_uri(path, "mode=rwc" if locking else "mode=ro&immutable=1")
+        uri = _uri(path, "mode=rwc" if locking else "mode=ro&immutable=1")
         try:
             self._connection = sqlite3.connect(
                 uri, timeout=_LOCK_POLL_SECONDS, isolation_level=None, uri=True
@@ -95,10 +100,21 @@ class Database:
 
 
 def read_header(path: Path) -> DatabaseHeader | None:
-    """Identify a file before it is opened in earnest, which may replay a journal into it."""
+    """What kind of SQLite database a file is, or ``None`` if it is none.
+
+    This takes no lock and writes nothing, whereas opening a file in earnest may replay a journal into it.
+    """
     try:
-        return database_header(path)
+        with closing(sqlite3.connect(_uri(path, "mode=ro&immutable=1"), uri=True)) as db:
+            db.execute("PRAGMA writable_schema = ON")  # accepts a file that is cut short, or being written
+            if not db.execute("PRAGMA schema_version").fetchone()[0]:
+                return None
+            return DatabaseHeader(
+                *(db.execute(f"PRAGMA {name}").fetchone()[0] for name in DatabaseHeader._fields)
+            )
     except sqlite3.Error as error:
+        if _primary_code(error) == sqlite3.SQLITE_NOTADB:
+            return None
         if _primary_code(error) == sqlite3.SQLITE_CANTOPEN:
             raise _cannot_open(path, error) from None
         raise _explained(path, error) from None
@@ -110,6 +126,12 @@ def journal_of(path: str | os.PathLike[str]) -> str:
 
 def damaged(path: Path, cause: str) -> KlondikeError:
     return KlondikeError(f"{path} is damaged ({cause}); it was left untouched")
+
+
+def _uri(path: Path, options: str) -> str:
+    """Unlike ``Path.as_uri``, this writes a Windows network path in a way that SQLite accepts."""
+    name = path.absolute().as_posix()
+    return f"file://{'' if name.startswith('/') else '/'}{quote(os.fsencode(name), safe='/:')}?{options}"
 
 
 def _has_no_locks(path: Path) -> bool:

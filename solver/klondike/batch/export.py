@@ -1,6 +1,5 @@
 """Writes results as CSV."""
 
-import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
@@ -8,7 +7,7 @@ from klondike.batch.deal_names import DealNames
 from klondike.batch.records import Offsets, Records, deal_numbers
 from klondike.batch.subject import Subject
 from klondike.notation.cells import as_cell
-from klondike.paths import STANDARD_STREAM
+from klondike.outputs import Kind, open_output
 from klondike.rules import Rules
 
 # The columns of the first release. Later ones go after them, and after a report's "run".
@@ -24,6 +23,16 @@ _FIRST_COLUMNS = (
     "player",
 )
 _LATER_RULES = tuple(name for name in Rules().to_json() if name not in _FIRST_COLUMNS)
+_COLUMNS = {*_FIRST_COLUMNS, *_LATER_RULES, "run", "home", "home_bound", "name"}
+
+
+def _has_our_header(head: bytes) -> bool:
+    """A column that we never write holds the user's own work."""
+    columns = head.partition(b"\n")[0].decode(errors="replace").strip().split(",")
+    return tuple(columns[: len(_FIRST_COLUMNS)]) == _FIRST_COLUMNS and _COLUMNS.issuperset(columns)
+
+
+CSV = Kind("the --csv file", "a CSV as batch and report write it", _has_our_header)
 
 
 class CsvWriter:
@@ -69,15 +78,8 @@ class CsvWriter:
 def open_csv(
     name: str, *, with_run: bool = False, with_home: bool = False, names: DealNames | None = None
 ) -> Iterator[CsvWriter]:
-    if name == STANDARD_STREAM:
-        yield CsvWriter(sys.stdout.write, with_run, with_home, names)
-        return
-    try:
-        with open(name, "w", encoding="utf-8", newline="") as file:
-            yield CsvWriter(file.write, with_run, with_home, names)
-    except OSError as error:
-        error.filename = error.filename or name  # a failed write does not name its file
-        raise
+    with open_output(name, CSV) as write:
+        yield CsvWriter(write, with_run, with_home, names)
 
 
 def _cell(value: object) -> str:

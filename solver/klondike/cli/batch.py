@@ -9,7 +9,7 @@ from typing import Any
 
 import click
 
-from klondike.batch.export import open_csv
+from klondike.batch.export import CSV, open_csv
 from klondike.batch.intervals import deals_for_precision
 from klondike.batch.job import make_job
 from klondike.batch.own_deals import OwnDeals
@@ -25,7 +25,7 @@ from klondike.cli.options import RuleFlags, json_option, rule_options, search_op
 from klondike.deals.numberings import DEFAULT_NUMBERING, numbering_named
 from klondike.errors import KlondikeError, require_whole_number
 from klondike.limits import Limits
-from klondike.paths import STANDARD_STREAM, check_outputs
+from klondike.outputs import STANDARD_STREAM, check_outputs
 from klondike.players import PlayerError
 from klondike.quoting import printable
 
@@ -86,7 +86,7 @@ def command(
     """Estimate the win rate over a range of deals, or over files of them."""
     start = time.monotonic()
     count = _number_of_deals(deals, precision)
-    check_outputs({"the --csv file": csv}, files_of(db) | _input_files(sources, player))
+    check_outputs({CSV: csv}, files_of(db) | _input_files(sources))
     with closing(OwnDeals()) as own:
         if not sources:
             numbering = DEFAULT_NUMBERING if numbering is None else numbering
@@ -133,11 +133,9 @@ def command(
     return status.UNKNOWN_VERDICT if batch.tally.unsettled else status.ANSWERED
 
 
-def _input_files(sources: tuple[str, ...], player: str | None) -> dict[str, str | None]:
-    module = (player or "").rpartition(":")[0].removesuffix(".py")
+def _input_files(sources: tuple[str, ...]) -> dict[str, str]:
     files = ["/dev/stdin" if file == STANDARD_STREAM else str(file) for file in files_in(sources)]
-    roles: dict[str, str | None] = {f"the --from file {printable(file)}": file for file in files}
-    return roles | {"the player's module": f"{module}.py" if module else None}
+    return {f"the --from file {printable(file)}": file for file in files}
 
 
 def _number_of_deals(deals: int | None, precision: float | None) -> int | None:

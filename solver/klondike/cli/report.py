@@ -7,18 +7,16 @@ from contextlib import closing
 import click
 import numpy as np
 
-from klondike.batch.export import open_csv
-from klondike.batch.extras import check_plot
+from klondike.batch.export import CSV, open_csv
 from klondike.batch.records import MISSING
 from klondike.batch.report import Report, summarize
 from klondike.batch.report_text import report_json, report_text
 from klondike.batch.store import Store, files_of
 from klondike.cli.options import json_option
+from klondike.cli.plot_files import PLOT, check_plot, save_plot
 from klondike.errors import KlondikeError
-from klondike.paths import STANDARD_STREAM, check_outputs
+from klondike.outputs import STANDARD_STREAM, check_outputs
 from klondike.quoting import quoted
-
-_PLOT_DPI = 150
 
 
 @click.command("report")
@@ -32,7 +30,7 @@ def command(db: str, picks: tuple[str, ...], plot: str | None, csv: str | None, 
     picked = {run for pick in picks for part in pick.split(",") for run in _runs_in(part)}
     if plot is not None:
         check_plot(plot)
-    check_outputs({"the --csv file": csv, "the --plot file": plot}, files_of(db))
+    check_outputs({CSV: csv, PLOT: plot}, files_of(db))
     with closing(Store(db)) as store:
         report = summarize(store, picked)
         if csv is not None:
@@ -40,7 +38,7 @@ def command(db: str, picks: tuple[str, ...], plot: str | None, csv: str | None, 
     if plot is not None:
         from klondike.batch.plots import draw_runs  # imports matplotlib
 
-        draw_runs(report.runs).savefig(plot, dpi=_PLOT_DPI)
+        save_plot(draw_runs(report.runs), plot)
     click.echo(
         json.dumps(report_json(report)) if as_json else report_text(report), err=csv == STANDARD_STREAM
     )

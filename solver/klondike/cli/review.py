@@ -12,11 +12,11 @@ import click
 
 from klondike.analysis.review import review, review_lines
 from klondike.analysis.review.text import ASCII_BLOCKS, BLOCKS
-from klondike.batch.extras import check_plot
 from klondike.board import Board
 from klondike.cli import stats
 from klondike.cli.deal_argument import DEAL_HELP, load_board_and_moves, optional_deal_argument
 from klondike.cli.options import RuleFlags, json_option, rule_options
+from klondike.cli.plot_files import PLOT, check_plot, save_plot
 from klondike.coach.journal import Journal
 from klondike.coach.saving import kept_game, kept_games
 from klondike.errors import KlondikeError
@@ -27,10 +27,8 @@ from klondike.game.scoring import Scoring
 from klondike.game.statistics import Outcome
 from klondike.game.storage import home_folder
 from klondike.notation.text_files import naming_errors
-from klondike.paths import check_outputs
+from klondike.outputs import check_outputs
 from klondike.quoting import printable
-
-_PLOT_DPI = 150
 
 
 class _Subject(NamedTuple):
@@ -81,7 +79,7 @@ def command(
         return
     if plot is not None:
         check_plot(plot)
-        check_outputs({"the --plot file": plot}, {"the deal": deal_text, "the moves": moves_file})
+        check_outputs({PLOT: plot})
     folder = home_folder()
     if deal_text is not None:
         subject = _given_game(deal_text, moves_file, rule_flags)
@@ -106,7 +104,7 @@ def command(
     if plot is not None:
         from klondike.analysis.review.plot import draw_review  # imports matplotlib
 
-        draw_review(found).savefig(plot, dpi=_PLOT_DPI)
+        save_plot(draw_review(found), plot)
 
 
 def _given_game(deal_text: str, moves_file: str | None, rule_flags: RuleFlags) -> _Subject:

@@ -2,9 +2,9 @@
 
 import functools
 import json
+import re
 import textwrap
 from collections.abc import Iterator
-from pathlib import Path
 
 import click
 
@@ -20,11 +20,14 @@ from klondike.limits import Limits
 from klondike.moves import Move, solution_length
 from klondike.notation.formats import write_deal
 from klondike.notation.move_text import numbered_moves
-from klondike.paths import STANDARD_STREAM, check_outputs
+from klondike.outputs import STANDARD_STREAM, Kind, check_outputs, write_output
 from klondike.quoting import printable
 from klondike.vegas import in_dollars
 from klondike.verdict import Verdict
 
+_CERTIFICATE = Kind(
+    "the --certificate file", "a certificate", re.compile(rb"klondike certificate \d+\s").match
+)
 _WIDTH = 80
 _RAISE_IT = "Raise it to get a verdict."
 _LIMITS = {  # what stopped a search, and what to do about it
@@ -73,7 +76,7 @@ def command(
     board = load_board(deal_text, rule_flags, after)
     if certificate == STANDARD_STREAM:
         raise KlondikeError("--certificate needs a file, since the answer goes to standard output")
-    check_outputs({"the --certificate file": certificate}, {"the deal": deal_text, "the --after file": after})
+    check_outputs({_CERTIFICATE: certificate})
     on_verdict = None if as_json else functools.partial(_show_verdict, board)
     try:
         result = answer(board, Budget(limits, search), extras, on_verdict)
@@ -90,7 +93,7 @@ def command(
 
 def _save_certificate(result: Result, path: str) -> None:
     if result.certificate:
-        Path(path).write_text(result.certificate, encoding="utf-8")
+        write_output(path, _CERTIFICATE, result.certificate)
         notice = f"Wrote the certificate to {printable(path)}."
     elif result.verdict == Verdict.WINNABLE:
         notice = "No certificate was written: the moves are the proof of a win."
