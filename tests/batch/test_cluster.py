@@ -84,6 +84,30 @@ def test_own_deals_and_a_player_that_the_workers_cannot_import(dask):
         run_batch(decks[:1], player=lambda view: 1 / index, scheduler=dask.address)
 
 
+STUCK_ON_DEAL_3 = """
+import functools, klondike
+@functools.cache
+def stuck():
+    return klondike.deal(3).view()
+def choose(view):
+    while view == stuck():
+        pass
+"""
+
+
+def test_a_looping_player_loses_no_game_and_is_stopped(dask, processes, tmp_path):
+    dask.wait_for_workers(1)
+    (tmp_path / "helpers.py").write_text(STUCK_ON_DEAL_3)
+    (tmp_path / "mine.py").write_text("import helpers\ndef choose(view): return helpers.choose(view)")
+    flags = f"batch --deals 4 --player mine:choose --json --db a.db --scheduler {dask.address}".split()
+    process = processes.klondike(*flags)
+    wait_until(lambda: stored(tmp_path / "a.db") == 2)
+    press_ctrl_c(process)
+    assert "was on deal 3" in finish(process)[2]
+    summary = json.loads(finish(processes.klondike(*flags, "--resume", "--timeout", 1))[1])
+    assert [summary[key] for key in ("reused", "lost", "unknown")] == [2, 3, 1]
+
+
 @pytest.mark.parametrize("ending", ["interrupt", "kill"])
 def test_workers_stop_when_the_client_goes(dask, processes, ending):
     dask.wait_for_workers(1)

@@ -1,17 +1,22 @@
+import json
+import linecache
 import os
+import random
+import shutil
 import signal
-import subprocess
 import sys
 import textwrap
 import threading
+import time
 from pathlib import Path
 
 import pytest
 
 import klondike
+from batch.harness import finish, kill, press_ctrl_c, stored, wait_until
 from klondike import KlondikeError, PlayerError, Rules, run_batch
 from klondike.batch import pools
-from klondike.batch.fingerprint import fingerprint
+from release.pinned import SECOND
 
 DEALS = range(1, 21)
 BATCH = "batch --deals 20 --jobs 1 --db a.db --json --player"
@@ -31,7 +36,9 @@ def first_move(view):
 def in_a_notebook(source, **names):
     """The function ``play`` of a cell, which no other process can import."""
     cell = {"__name__": "__main__", **names}
-    exec(textwrap.dedent(source), cell)
+    source = textwrap.dedent(source)
+    linecache.cache["<cell>"] = 0, None, source.splitlines(keepends=True), "<cell>"
+    exec(compile(source, "<cell>", "exec"), cell)
     return cell["play"]
 
 
@@ -85,7 +92,9 @@ def test_a_built_in_player_is_the_same_by_name_as_a_callable_or_wrapped(cli):
     by_name = run_batch(DEALS, Rules(draw=1), player="tips", jobs=1, db="a.db")
     assert run_batch(DEALS, Rules(draw=1), player=tips, jobs=1, db="a.db").player == "tips"
     for _ in range(2):  # the second time, it has a plan and an engine
-        wrapped = run_batch(DEALS, Rules(draw=1), player=lambda view: tips(view), jobs=1, db="a.db")
+        wrapped = run_batch(
+            DEALS, Rules(draw=1), player=lambda view: tips(view), jobs=1, db="a.db", resume=True
+        )
     assert list(wrapped.verdicts) == list(by_name.verdicts) and by_name.won
     assert len(klondike.open_runs("a.db")) == 2
 
@@ -99,23 +108,182 @@ def test_a_mistake_ends_the_run_with_its_deal_and_move_and_keeps_the_games_befor
         assert klondike.open_runs("a.db")[0].deals == range(1, 7)
 
 
-def test_a_module_is_loaded_by_name_and_an_edit_starts_a_new_run(cli, module):
-    def reused(*arguments, name="mine:choose", **keywords):
+def test_a_run_is_new_unless_it_is_resumed(cli, module):
+    def run(flags="", *arguments, name="mine:choose", **keywords):
         module(*arguments, **keywords)
-        return cli(f"{BATCH} {name}").json["reused"]
+        summary = cli(f"{BATCH} {name} {flags}").json
+        return summary["trial"], summary["reused"]
 
-    assert reused() == 0
-    assert reused("# a comment\n" + MODULE, name="mine.py:choose") == 20
-    assert reused(helpers="INDEX = -1") == 0
-    assert reused(MODULE + "choose.version = 2") == 0
-    assert reused() == 20
+    assert run("--resume") == (1, 0)
+    assert run("--resume --deals 30", "# a comment\n" + MODULE, name="mine.py:choose") == (1, 20)
+    assert run(helpers="INDEX = -1") == (2, 0)
+    assert run("--resume", MODULE + "choose.version = 2") == (1, 0)
+    assert run("--resume", helpers="INDEX = -1") == (2, 20)
 
     module("open('imported', 'w').close()\n" + MODULE)
     runs = cli("report a.db --json --csv out.csv").json["runs"]
-    assert [(run["player"], run["player_version"]) for run in runs] == [
-        ("mine:choose", v) for v in (None, None, "2")
-    ]
+    assert [(run["player_version"], run["trial"]) for run in runs] == [(None, 1), (None, 2), ("2", 1)]
+    assert "player mine:choose (trial 2)" in cli("report a.db").out
     assert len(klondike.open_runs("a.db")) == 3 and not Path("imported").exists()
+
+
+@pytest.mark.parametrize("flags", ["--resume", "--resume --first 100", "--recheck"])
+def test_a_player_that_plays_otherwise_cannot_resume(cli, module, flags):
+    module()
+    cli(f"{BATCH} mine:choose")
+    before = Path("a.db").read_bytes()
+    module(helpers="INDEX = -1")
+    status, out, err = cli(f"{BATCH} mine:choose {flags}")
+    assert (status, out, Path("a.db").read_bytes()) == (2, "", before)
+    assert "cannot resume run 1 of a.db: deal 1 was lost in" in err and "chance" in err
+
+
+def test_a_run_that_release_7a92c4b_stored_is_resumed(cli, module):
+    module((SECOND / "mine.py").read_text())
+    shutil.copyfile(SECOND / "results.sqlite", "a.db")
+    summary = cli(f"{BATCH} mine:choose --resume").json
+    assert (summary["reused"], summary["computed"]) == (12, 8)
+    assert cli(f"{BATCH} mine:choose").json["reused"] == 0
+    runs = [run for run in cli("report a.db --json").json["runs"] if run.get("player") == "mine:choose"]
+    assert [(run["run"], run["trial"], run["deals"]) for run in runs] == [(6, 1, 20), (9, 2, 20)]
+
+
+def test_resuming_needs_a_results_file():
+    with pytest.raises(KlondikeError, match="needs the results file"):
+        run_batch(DEALS, player=first_move, resume=True)
+
+
+def test_chance_that_is_seeded_from_the_view_resumes_on_more_own_deals(cli):
+    def play(view):
+        return random.Random(f"{view}{len(view.history)}").choice(view.legal_moves())
+
+    decks = klondike.decks(range(8))
+    run_batch(decks[:3], player=play, jobs=1, db="a.db")
+    run_batch(decks[:5], player=play, jobs=1, db="a.db")
+    for count in (8, 5):
+        run_batch(decks[:count], player=play, jobs=2, db="a.db", resume=True)
+    assert [len(run.deals) for run in klondike.open_runs("a.db")] == [3, 8]
+
+
+NOISY = """
+import atexit, ctypes, os, sys
+print("at import")
+atexit.register(print, "at exit")
+def choose(view):
+    print("from Python")
+    print("past sys.stdout", file=sys.__stdout__)
+    os.write(1, b"by descriptor")
+    ctypes.CDLL("ucrtbase" if sys.platform == "win32" else None).puts(b"from C")
+"""
+
+
+@pytest.mark.parametrize("jobs", [1, 2])
+def test_what_a_player_prints_goes_to_standard_error(processes, tmp_path, jobs):
+    (tmp_path / "mine.py").write_text(NOISY)
+    flags = f"batch --deals 6 --jobs {jobs} --player mine:choose --csv -"
+    status, out, err = finish(processes.klondike(*flags.split()))
+    assert (status, [line.split(",")[0] for line in out.splitlines()]) == (0, ["deal", *"123456"])
+    assert [err.count(text) for text in ("from Python", "past sys.stdout", "by descriptor", "from C")] == [
+        6
+    ] * 4
+    assert err.count("at import") == err.count("at exit") == 1
+
+
+LOOPING = """
+import itertools, pathlib, klondike
+STUCK = klondike.deal(18).view()
+def choose(view):
+    while view == STUCK:
+        pathlib.Path("stuck").touch()
+def in_c(view):
+    if view == STUCK:
+        sum(itertools.repeat(0))
+"""
+
+
+@pytest.mark.parametrize(("jobs", "name"), [(1, "choose"), (1, "in_c"), (2, "choose")])
+def test_a_game_out_of_time_is_unknown_and_a_longer_timeout_tries_it_again(cli, module, caplog, jobs, name):
+    module(LOOPING)
+    status, out, _ = cli(f"{BATCH} mine:{name} --jobs {jobs} --timeout 0.5 --best-score")
+    assert [json.loads(out)[key] for key in ("lost", "unknown", "unproven")] == [19, 1, 1]
+    assert status == 3 and "1 game, the first at deal 18" in caplog.text
+    module(LOOPING.replace("view == STUCK", "False"))
+    resumed = cli(f"{BATCH} mine:{name} --timeout 60 --best-score --resume").json
+    assert (resumed["reused"], resumed["unknown"]) == (19, 0)
+
+
+def test_compiling_does_not_count_toward_the_timeout():
+    from numba.core.compiler_lock import global_compiler_lock
+
+    def play(view):
+        with global_compiler_lock:
+            time.sleep(1)
+
+    assert run_batch([1], player=play, timeout=0.5).lost == 1
+
+
+@pytest.mark.parametrize("jobs", [1, 2])
+def test_finished_games_survive_ctrl_c_and_a_kill(processes, tmp_path, jobs):
+    (tmp_path / "mine.py").write_text(LOOPING)
+    flags = f"batch --deals 18 --jobs {jobs} --player mine:choose --json --db".split()
+    process = processes.klondike(*flags, "killed.db")
+    wait_until(lambda: stored(tmp_path / "killed.db") == 17)
+    kill(process)
+    finish(process)
+    assert stored(tmp_path / "killed.db") == 17
+
+    (tmp_path / "stuck").unlink()
+    process = processes.klondike(*flags, "a.db")
+    wait_until((tmp_path / "stuck").exists)
+    if jobs > 1:  # the other worker may have earlier deals in hand
+        wait_until(lambda: stored(tmp_path / "a.db") == 17)
+    press_ctrl_c(process)
+    status, out, err = finish(process)
+    assert (status, json.loads(out)["deals"], stored(tmp_path / "a.db")) == (130, 17, 17)
+    assert "was on deal 18" in err and "--resume" in err
+
+
+CACHING = """
+import functools, helpers
+@functools.cache
+def worth(depth):
+    return worth(depth - 1) if depth else helpers.INDEX
+class Player:
+    @functools.cached_property
+    def index(self):
+        helpers.load()
+        return worth(3) + helpers.SHIFT
+    def __call__(self, view):
+        return view.legal_moves()[self.index]
+choose = Player()
+"""
+
+
+def test_a_spawned_worker_gets_caches_and_the_present_values_of_the_players_modules(module, monkeypatch):
+    monkeypatch.setattr(pools, "MAY_FORK", False)
+    module(CACHING, "INDEX, SHIFT = 0, None\ndef load():\n    global SHIFT\n    SHIFT = 0")
+    sys.path.append(os.getcwd())
+    import helpers
+    import mine
+
+    helpers.INDEX = -1
+    spawned = run_batch(DEALS[:4], player=mine.choose, jobs=2)
+    assert list(spawned.nodes) == list(run_batch(DEALS[:4], player=mine.choose, jobs=1).nodes)
+
+
+def test_a_spawned_worker_imports_a_named_player_that_cannot_be_sent(cli, module, monkeypatch):
+    monkeypatch.setattr(pools, "MAY_FORK", False)
+    module("import threading\nLOCK = threading.Lock()\ndef choose(view): return LOCK and None")
+    assert cli(f"{BATCH} mine:choose --jobs 2 --deals 2").json["lost"] == 2
+
+
+def test_a_spawned_workers_traceback_has_the_line_of_a_cell(monkeypatch):
+    monkeypatch.setattr(pools, "MAY_FORK", False)
+    play = in_a_notebook(
+        "import functools\n@functools.cache\ndef worth(): return 1 / 0\ndef play(view): worth()"
+    )
+    with pytest.raises(PlayerError, match=r'"<cell>", line 3, in worth\n +def worth\(\): return 1 / 0'):
+        run_batch([1], player=play, jobs=2)
 
 
 def test_the_command_shows_the_players_traceback(cli, module):
@@ -167,56 +335,3 @@ def test_a_players_name_stays_text(cli):
     run_batch([1], player=play, jobs=1, db="a.db")
     assert "\x1b" not in cli("report a.db --csv out.csv").out
     assert ',"\'=SUM(1,2):""?[2J$^$",1,' in Path("out.csv").read_text()
-
-
-CELL = """
-import dataclasses, enum, functools, random, re, types
-import numpy as np
-from random import choice, random as chance
-
-class Mood(enum.Enum):
-    CALM = 1
-
-@dataclasses.dataclass
-class Scorer:
-    weight: float = 1.5
-    def __call__(self, move): return self.weight * self.bonus + helper(2)
-    @property
-    def bonus(self): return 3
-
-@functools.lru_cache
-def helper(n): return 4 if n == 0 else helper(n - 1)
-
-def scaled(factor): return lambda: factor
-
-SCORER, WEIGHTS, SUITS, TABLE = Scorer(5.5), np.full(9, 6), {"C", "D", "H"}, {"a": [7]}
-CLOSURE, PARTIAL, DICE, UNUSED = scaled(8), functools.partial(max, 10), random.Random(11), 12
-PATTERN, FROZEN, KEYS = re.compile("a17"), types.MappingProxyType({"b": 18}), {19: None}.keys()
-
-def play(view, depth=13, *, width=14):
-    choice([SCORER(view), WEIGHTS, TABLE, CLOSURE, PARTIAL, DICE, Mood.CALM, chance(), np.sqrt(2)])
-    choice([PATTERN, FROZEN, KEYS])
-    return [card for card in (15, 16) if card in SUITS or card in {"x", "y", "z"}]
-"""
-
-
-@pytest.mark.parametrize(
-    "edit",
-    [
-        *("CALM = 1", "1.5", "return 3", "return 4", "5.5", "9, 6", '"H"', "[7]", "(8", "max, 10", "(11"),
-        *("=13", "=14", "(15", "a17", ": 18", "{19"),
-    ],
-)
-def test_any_edit_that_a_player_can_reach_changes_its_hash(edit):
-    edited = CELL.replace(edit, '"S"' if edit == '"H"' else edit.replace(edit.rstrip("]")[-1], "99"))
-    assert fingerprint(in_a_notebook(edited)) != fingerprint(in_a_notebook(CELL))
-
-
-def test_the_hash_is_the_same_after_play_after_harmless_edits_and_in_another_process():
-    play = in_a_notebook(CELL)
-    before = fingerprint(play)
-    play(None)
-    assert fingerprint(play) == before == fingerprint(in_a_notebook("\n# new\n" + CELL.replace("12", "0")))
-    script = f"{CELL}\nfrom klondike.batch.fingerprint import fingerprint\nprint(fingerprint(play))"
-    output = subprocess.check_output([sys.executable, "-c", script], env=os.environ | {"PYTHONHASHSEED": "7"})
-    assert output.decode().strip() == before

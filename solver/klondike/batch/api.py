@@ -46,6 +46,7 @@ def run_batch(
     db: str | os.PathLike[str] | None = None,
     verify: bool = False,
     recheck: bool = False,
+    resume: bool = False,
     progress: bool = False,
     name: str | None = None,
     best_score: bool = False,
@@ -58,6 +59,7 @@ def run_batch(
     most cards home.
 
     With ``db``, results are saved as they come, and deals that the file has settled are not done again.
+    Your own player starts a new run each time, unless you ``resume`` its latest.
     ``progress`` shows a bar, on a terminal or in a notebook.
 
     >>> run = run_batch(range(1, 101), jobs=1)
@@ -82,24 +84,17 @@ def run_batch(
             own.name = own.name if name is None else printable(str(name))
             numbering, chosen_rules = OWN_DEALS, own.rules or chosen_rules
             selection = Selection(range(1, own.size + 1), own)
-        job = make_job(
-            numbering,
-            chosen_rules,
-            player,
-            limits,
-            search,
-            verify,
-            best_score=best_score,
-            is_stored=db is not None,
-        )
+        job = make_job(numbering, chosen_rules, player, limits, search, verify, best_score=best_score)
         parts: list[Records] = []
-        with Batch(job, selection, jobs=jobs, db=db, scheduler=scheduler, recheck=recheck) as batch:
+        with Batch(
+            job, selection, jobs=jobs, db=db, scheduler=scheduler, recheck=recheck, resume=resume
+        ) as batch:
             batch.run(lambda chunk, records: parts.append(records), progress=progress)
         records = np.concatenate(parts)
         parts.clear()
         records[selection.order()] = records.copy()
         changes, names = batch.ledger.recheck.changes, own.names.all() if own.names else None
-        return Run(job.subject, selection.as_given, records, changes, selection.deal_set, names)
+        return Run(batch.job.subject, selection.as_given, records, changes, selection.deal_set, names)
 
 
 def open_runs(db: str | os.PathLike[str]) -> list[Run]:

@@ -6,17 +6,21 @@ import queue
 import threading
 import time
 import uuid
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from concurrent.futures import CancelledError
 from contextlib import ExitStack, contextmanager, suppress
 from typing import Any
 
+import numpy as np
+
 from klondike import version
 from klondike.batch.extras import require_extra
 from klondike.batch.job import Job
-from klondike.batch.pools import PoolError, repeated_deaths_error
+from klondike.batch.pools import PoolError, Processes, repeated_deaths_error
+from klondike.batch.records import RECORD
 from klondike.batch.worker import Chunk, Reply, Task, Worker
 from klondike.errors import KlondikeError
+from klondike.limits import Stop
 from klondike.players import PLAYERS_VERSION
 from klondike.search import SEARCH_VERSION
 
@@ -24,6 +28,9 @@ _CONNECT_SECONDS = 5
 _ANSWER_SECONDS = 60  # a scheduler that is silent for so long is taken to be gone
 _RECOUNT_SECONDS = 2
 _CHUNKS_PER_THREAD = 2  # one in hand and one on its way
+_POLL_SECONDS = 0.1
+_NEWS_SECONDS = 0.5
+_NEWS_TOPIC = "klondike-games"  # on which a task tells what an own player has finished so far
 # These log tracebacks when the scheduler goes, which we report ourselves.
 _DASK_CLIENT_LOGGERS = ("distributed.client", "distributed.batched")
 
@@ -47,6 +54,7 @@ class Cluster:
         self._address = address
         self._versions = installed_versions()
         self._busy: dict[Any, Chunk] = {}
+        self._news: dict[str, bytes | None] = {}  # by the key of each busy task
         self._done: queue.SimpleQueue[Any] = queue.SimpleQueue()
         self._threads: int | None = None
         self._next_recount = 0.0
@@ -58,6 +66,9 @@ class Cluster:
                 raise KlondikeError(f"cannot reach a Dask scheduler at {address}: {error}") from None
             stack.callback(self._disconnect)
             self._check_workers()
+            if job.own_player:
+                with self._failures_explained():
+                    self._client.subscribe_topic(_NEWS_TOPIC, self._hear)
             self._resources = stack.pop_all()
 
     def has_room(self) -> bool:
@@ -71,7 +82,7 @@ class Cluster:
             future = self._client.submit(
                 run_task, self._versions, message, key=f"klondike-{uuid.uuid4().hex}"
             )
-        self._busy[future] = task.chunk
+        self._busy[future], self._news[future.key] = task.chunk, None
         future.add_done_callback(self._done.put)
 
     def collect(self, timeout: float) -> list[Reply]:
@@ -82,6 +93,7 @@ class Cluster:
         except queue.Empty:
             return []
         chunk = self._busy.pop(future)
+        del self._news[future.key]
         with self._failures_explained():
             try:
                 return [pickle.loads(future.result(_ANSWER_SECONDS))]
@@ -90,8 +102,21 @@ class Cluster:
             finally:
                 future.release()
 
+    def in_hand(self) -> list[Reply]:
+        news = [(chunk, self._news.get(future.key)) for future, chunk in self._busy.items()]
+        return [
+            Reply(chunk, np.frombuffer(games, RECORD).copy(), 0.0)
+            for chunk, games in news
+            if games is not None
+        ]
+
     def close(self) -> None:
         self._resources.close()
+
+    def _hear(self, event: tuple[float, dict[str, Any]]) -> None:
+        _, news = event
+        if news["task"] in self._news:
+            self._news[news["task"]] = news["games"]
 
     def _disconnect(self) -> None:
         with suppress(Exception):  # the scheduler may be gone
@@ -154,11 +179,43 @@ def run_task(versions: str, task: bytes) -> bytes:
     _require_same(host.address, installed_versions(), versions)
     batch_id, job, work = pickle.loads(task)
     if getattr(_this_thread, "batch_id", None) != batch_id:
-        _this_thread.worker = Worker(pickle.loads(job))
+        if isinstance(last := getattr(_this_thread, "worker", None), Processes):
+            last.close()
+        job = pickle.loads(job)
+        # An own player gets a new process, which can be stopped and holds no module of an earlier batch.
+        _this_thread.worker = Processes(job, 1, forks=False) if job.own_player else Worker(job)
         _this_thread.batch_id = batch_id
-    # Dask cannot stop a running task. It marks it when its client has gone, by Ctrl-C or by a kill.
-    state = host.state.tasks[host.get_current_task()]
-    return pickle.dumps(_this_thread.worker.run(work, lambda: state.state == "cancelled"))
+    key = host.get_current_task()
+    state = host.state.tasks[key]
+
+    def cancelled() -> bool:
+        """Dask cannot stop a running task. It marks it when its client has gone, by Ctrl-C or by a kill."""
+        return state.state == "cancelled"
+
+    def tell(reply: Reply) -> None:
+        host.log_event(_NEWS_TOPIC, {"task": key, "games": reply.results.tobytes()})
+
+    worker = _this_thread.worker
+    reply = (
+        worker.run(work, cancelled) if isinstance(worker, Worker) else _play(worker, work, cancelled, tell)
+    )
+    return pickle.dumps(reply)
+
+
+def _play(pool: Processes, task: Task, cancelled: Stop, tell: Callable[[Reply], None]) -> Reply:
+    with ExitStack() as unless_finished:
+        unless_finished.callback(pool.close)
+        pool.submit(task)
+        next_news = time.monotonic() + _NEWS_SECONDS
+        while not (replies := pool.collect(_POLL_SECONDS)):
+            [so_far] = pool.in_hand()
+            if cancelled():
+                return so_far
+            if time.monotonic() > next_news:
+                tell(so_far)
+                next_news = time.monotonic() + _NEWS_SECONDS
+        unless_finished.pop_all()
+    return replies[0]
 
 
 def _require_same(worker: str, theirs: str, ours: str) -> None:

@@ -59,7 +59,7 @@ class Database:
         uri = _uri(path, "mode=rwc" if locking else "mode=ro&immutable=1")
         try:
             self._connection = sqlite3.connect(
-                uri, timeout=_LOCK_POLL_SECONDS, isolation_level=None, uri=True
+                uri, timeout=_LOCK_POLL_SECONDS, isolation_level=None, uri=True, check_same_thread=False
             )
         except sqlite3.Error as error:
             raise _cannot_open(path, error) from None

@@ -4,7 +4,6 @@ import dataclasses
 from dataclasses import dataclass
 
 from klondike import players, search
-from klondike.batch.fingerprint import fingerprint
 from klondike.batch.own_players import OwnPlayer, load_player
 from klondike.batch.subject import Method, Subject
 from klondike.errors import KlondikeError
@@ -33,7 +32,6 @@ def make_job(
     verify: bool,
     *,
     best_score: bool = False,
-    is_stored: bool = False,
 ) -> Job:
     """Check the settings, and add the versions of this installation."""
     if search_name not in SEARCHES:
@@ -44,18 +42,21 @@ def make_job(
         SUPPORTED_RULES.require(rules)
         return Job(subject, method)
 
-    if limits != Limits() or search_name != SEARCHES[0]:
-        raise KlondikeError("limits and the choice of search apply to the solver, not to a player")
+    if limits != Limits(timeout=limits.timeout) or search_name != SEARCHES[0]:
+        raise KlondikeError(
+            "limits on positions and memory, and the choice of search, apply to the solver, not to a player"
+        )
     subject = dataclasses.replace(subject, players_version=players.PLAYERS_VERSION)
     if type(player) is BuiltInPlayer and player.best_score == subject.best_score:
         player = player.name
     if isinstance(player, str) and ":" not in player:
         players.check_player(player, rules)
+        if limits.timeout:
+            raise KlondikeError(
+                "timeouts apply to the solver and to your own players; a built-in player's game always ends"
+            )
         return Job(dataclasses.replace(subject, player=player), method)
 
     own = load_player(player) if isinstance(player, str) else OwnPlayer(player)
-    player_hash = fingerprint(own.function) if is_stored else None
-    subject = dataclasses.replace(
-        subject, player=own.name, player_hash=player_hash, player_version=own.version
-    )
+    subject = dataclasses.replace(subject, player=own.name, player_version=own.version)
     return Job(subject, dataclasses.replace(method, verified=True), own)  # it plays on the rules model itself

@@ -5,6 +5,7 @@ numbers, because the quick deals that finish first are not a fair sample.
 """
 
 from collections import defaultdict, deque
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
@@ -61,7 +62,10 @@ class Ledger:
     With a store, only unfinished blocks stay in memory; a finished one is loaded again when it is released.
     """
 
-    def __init__(self, job: Job, selection: Selection, store: Store | None, redo_all: bool) -> None:
+    def __init__(
+        self, job: Job, selection: Selection, store: Store | None, redo_all: bool, resumed: int | None = None
+    ) -> None:
+        self.subject = job.subject
         self.reused = 0
         self.computed = 0
         self.recheck = Recheck()
@@ -79,7 +83,8 @@ class Ledger:
         self._verified_methods: list[int] = []
         if store:
             asked = range(selection.first, selection.last + 1) if selection.is_unbroken else None
-            self._run, self._method = store.register(job.subject, job.method, asked, selection.own)
+            self._run, self._method = store.register(job.subject, job.method, asked, selection.own, resumed)
+            self.subject = store.subjects[self._run]
             methods = store.methods().items()
             self._methods_as_strong = [
                 key for key, method in methods if not job.method.may_decide_more_than(method)
@@ -143,7 +148,12 @@ class Ledger:
             self._unreleased[0] = chunk.part(count)
         return (chunk.part(0, count), records.take(chunk.offsets[:count])) if count else None
 
-    def save(self) -> None:
+    def save(self, in_hand: Iterable[Reply] = ()) -> None:
+        """Store what has been recorded, and the first results of chunks that are still ``in_hand``."""
+        for reply in in_hand:
+            if self._store and (count := len(reply.results)):
+                reply.results["method"] = self._method
+                self._unsaved[reply.chunk.block].append((reply.chunk.offsets[:count], reply.results))
         if self._store and self._unsaved:
             self._store.save(self._run, self._unsaved)
             saved, self._unsaved = self._unsaved, defaultdict(list)

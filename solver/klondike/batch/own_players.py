@@ -2,27 +2,26 @@
 
 import importlib
 import os
-import pickle
 import sys
 import traceback
-from contextlib import ExitStack
 from functools import cached_property, reduce
 from typing import Any
 
-import cloudpickle
-
-from klondike.batch.fingerprint import is_users_module
+from klondike.batch import player_pickles
+from klondike.batch.player_prints import prints_diverted
 from klondike.errors import KlondikeError
 from klondike.players import AnyPlayer, BuiltInPlayer, PlayerError
 from klondike.quoting import printable, quoted
 
 _MAX_NAME_LENGTH = 100
+_RUN_IT_HERE = "run it here, with one job and no timeout"
 
 
 class OwnPlayer:
     """A user's callable and its name. It pickles with its code, so workers need not be able to import it."""
 
-    def __init__(self, function: AnyPlayer, name: str | None = None) -> None:
+    def __init__(self, function: AnyPlayer, name: str | None = None, reference: str | None = None) -> None:
+        self._reference = reference
         self.name = printable(name or _name_of(function))[:_MAX_NAME_LENGTH]
         if isinstance(function, type):
             raise KlondikeError(f"the player {self.name} is a class; give an instance of it")
@@ -42,27 +41,31 @@ class OwnPlayer:
     def function(self) -> AnyPlayer:
         """In another process, it is unpickled on first use, where a failure can be reported."""
         try:
-            return pickle.loads(self._pickled)
+            if self._pickled is None:
+                return load_player(str(self._reference)).function
+            return player_pickles.loads(self._pickled)
         except Exception as error:
-            raise KlondikeError(f"a worker cannot load the player {self.name}: {error!r:.200}") from None
+            cause = error if isinstance(error, KlondikeError) else _traceback_of(error)
+            raise PlayerError(
+                f"a worker cannot load the player {self.name}. Install its modules on every worker, "
+                f"or {_RUN_IT_HERE}\n{cause}"
+            ) from None
 
     @cached_property
-    def _pickled(self) -> bytes:
-        module = sys.modules.get(getattr(self.function, "__module__", None) or "")
-        with ExitStack() as stack:
-            is_by_value = module is None or module.__name__ in cloudpickle.list_registry_pickle_by_value()
-            if not is_by_value and is_users_module(module):
-                cloudpickle.register_pickle_by_value(module)
-                stack.callback(cloudpickle.unregister_pickle_by_value, module)
-            try:
-                return cloudpickle.dumps(self.function)
-            except Exception as error:
-                raise KlondikeError(
-                    f"the player {self.name} cannot be sent to workers ({error}); run it here, with one job"
-                ) from None
+    def _pickled(self) -> bytes | None:
+        """``None`` if the workers must import it."""
+        try:
+            return player_pickles.dumps(self.function)
+        except Exception as error:
+            if self._reference:
+                return None
+            raise KlondikeError(
+                f"the player {self.name} cannot be sent to workers ({error}); give it as 'MODULE:NAME' for "
+                f"them to import, or {_RUN_IT_HERE}"
+            ) from None
 
     def __getstate__(self) -> dict[str, Any]:
-        return {"name": self.name, "_pickled": self._pickled}
+        return {"name": self.name, "_reference": self._reference, "_pickled": self._pickled}
 
 
 def load_player(reference: str) -> OwnPlayer:
@@ -70,12 +73,13 @@ def load_player(reference: str) -> OwnPlayer:
     source, _, name = reference.rpartition(":")
     if not source or not all(part.isidentifier() for part in name.split(".")):
         raise KlondikeError(f"{quoted(reference)} names no player; write MODULE:NAME, as in my_player:choose")
-    module = _import(source)
-    try:
-        function = reduce(getattr, name.split("."), module)
-    except AttributeError:
-        raise KlondikeError(f"{printable(source)} has nothing called {name}") from None
-    return OwnPlayer(function, f"{module.__name__}:{name}")
+    with prints_diverted():
+        module = _import(source)
+        try:
+            function = reduce(getattr, name.split("."), module)
+        except AttributeError:
+            raise KlondikeError(f"{printable(source)} has nothing called {name}") from None
+    return OwnPlayer(function, f"{module.__name__}:{name}", reference)
 
 
 def _import(source: str) -> Any:
@@ -106,9 +110,9 @@ def _import(source: str) -> Any:
 
 
 def _traceback_of(error: BaseException) -> str:
-    """Without the frames of the import system and of this file."""
+    """Without the frames of the import system and our own."""
     report = traceback.TracebackException.from_exception(error)
-    ours = (__file__, importlib.__file__)
+    ours = (__file__, player_pickles.__file__, importlib.__file__)
     report.stack[:] = [
         frame for frame in report.stack if frame.filename not in ours and frame.filename[0] != "<"
     ]

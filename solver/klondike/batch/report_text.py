@@ -45,7 +45,8 @@ def _run_lines(report: Report, summary: RunSummary) -> list[str]:
     lines += tally_lines(subject, tally) if tally.deals else [labelled("Rules", str(subject))]
     if summary.left_out:
         left_out = counted(summary.left_out, "deal")
-        lines.append(labelled("Left out", f"{left_out} beyond a gap; run the batch again to close it"))
+        again = "resume the batch" if subject.is_own_player else "run the batch again"
+        lines.append(labelled("Left out", f"{left_out} beyond a gap; {again} to close it"))
     methods = [
         f"{method_text(subject, report.methods[method])}: {counted(count, 'deal')}"
         for method, count in sorted(summary.deals_by_method.items())

@@ -1,25 +1,30 @@
 """The loop of a batch: hand out chunks, take in results, release them in order and save them."""
 
+import dataclasses
 import logging
 import os
+import threading
 import time
-from collections.abc import Callable
-from contextlib import ExitStack, closing, suppress
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, closing, contextmanager, nullcontext, suppress
 from typing import Self
 
 from klondike.batch.cluster import Cluster
 from klondike.batch.interrupts import interrupts_deferred
 from klondike.batch.job import Job
 from klondike.batch.ledger import Ledger
-from klondike.batch.pools import MAX_JOBS, Pool, PoolError, available_cores, local_pool
+from klondike.batch.pools import MAX_JOBS, CallingThread, Pool, PoolError, available_cores, local_pool
 from klondike.batch.progress import progress_bar
-from klondike.batch.records import BLOCK_SIZE, Records
+from klondike.batch.records import BLOCK_SIZE, Records, deal_numbers
+from klondike.batch.resuming import Sample
 from klondike.batch.selection import Selection
 from klondike.batch.store import Store
 from klondike.batch.tally import Tally
-from klondike.batch.text import counted, estimate
+from klondike.batch.text import counted, estimate, same_command
 from klondike.batch.worker import MAX_CHUNK_SECONDS, Chunk, Reply, Task
 from klondike.errors import KlondikeError, require_whole_number
+from klondike.players.protocol import require_flag
+from klondike.verdict import UNDECIDED
 
 SAVE_SECONDS = 1.0
 _POLL_SECONDS = 0.1
@@ -62,18 +67,26 @@ class Batch:
         db: str | os.PathLike[str] | None = None,
         scheduler: str | None = None,
         recheck: bool = False,
+        resume: bool = False,
     ) -> None:
         if jobs is not None:
             jobs = require_whole_number("jobs", jobs, 1, MAX_JOBS)
         if recheck and (db is None or not os.path.exists(db)):
             raise KlondikeError("a recheck needs the results file of an earlier batch (--db)")
-        self.job = job
+        require_flag("resume", resume)
+        if resume and db is None:
+            raise KlondikeError("resuming needs the results file of an earlier batch (--db)")
+        self._first_out_of_time: int | None = None
         self.selection = selection
         self.tally = Tally()
         with ExitStack() as stack:
             self._pool = stack.enter_context(closing(_open_pool(job, jobs, scheduler)))
             self._store = None if db is None else stack.enter_context(closing(Store(db, create=True)))
-            self.ledger = Ledger(job, selection, self._store, recheck)
+            resumed = None
+            if self._store and job.own_player and (resume or recheck):
+                resumed = _run_to_resume(self._store, job, selection, jobs, scheduler)
+            self.ledger = Ledger(job, selection, self._store, recheck, resumed)
+            self.job = dataclasses.replace(job, subject=self.ledger.subject)
             self._resources = stack.pop_all()
 
     def __enter__(self) -> Self:
@@ -87,12 +100,21 @@ class Batch:
         try:
             self._work(sink, progress)
         except BaseException as error:
-            if self._save_at_once() and isinstance(error, PoolError):
-                raise PoolError(
-                    f"{error}. The results so far are saved, and the same command resumes"
-                ) from None
+            in_hand = self._pool.in_hand()
+            is_saved = self._save_at_once(in_hand)
+            if isinstance(error, KeyboardInterrupt) and self.job.own_player:
+                self._count_interrupted_games(in_hand, sink)
+            if is_saved and isinstance(error, PoolError):
+                advice = f"The results so far are saved, and the {same_command(self.job.subject)} resumes"
+                raise PoolError(f"{error}. {advice}") from None
             raise
         self.ledger.save()
+        if self._first_out_of_time is not None:
+            logging.getLogger("klondike").warning(
+                "The player ran out of time in %s, the first at deal %d.",
+                counted(self.tally.unknown, "game"),
+                self._first_out_of_time,
+            )
         if self.tally.memory_refused:
             logging.getLogger("klondike").warning(
                 "The system refused memory for %s. Free some or use fewer jobs%s.",
@@ -106,14 +128,48 @@ class Batch:
                 min(contradictions).deal,
             )
 
-    def _save_at_once(self) -> bool:
-        """Save what a failed run has, if that can be done without waiting, and say whether it was."""
+    def _save_at_once(self, in_hand: list[Reply]) -> bool:
+        """Save what the run has, if that can be done without waiting, and say whether it was."""
         if self._store:
-            self._store.stop_waiting_for_locks()
-            with suppress(KlondikeError):  # the file may be what failed; the first error is the one to tell
-                self.ledger.save()
+            # The file may be what failed, and the first error is the one to tell.
+            with suppress(KlondikeError), self._store.not_waiting_for_locks():
+                self.ledger.save(in_hand)
                 return True
         return False
+
+    def _count_interrupted_games(self, in_hand: list[Reply], sink: Sink | None) -> None:
+        """Name the deals that the player was on, and count the games before them."""
+        unfinished = [reply.chunk.part(len(reply.results)) for reply in in_hand]
+        if deals := sorted(deal for chunk in unfinished for deal in deal_numbers(*chunk.part(0, 1))):
+            logging.getLogger("klondike").warning(
+                "The player was on %s.", " and ".join(f"deal {deal}" for deal in deals)
+            )
+        for reply in in_hand:
+            self.ledger.record(reply)
+        with suppress(KlondikeError), self._store.not_waiting_for_locks() if self._store else nullcontext():
+            while self._release(sink):
+                pass
+
+    @contextmanager
+    def _saving_meanwhile(self) -> Iterator[None]:
+        """Save from another thread while a player holds this one, as it may until it is killed."""
+        if not (self._store and isinstance(self._pool, CallingThread)):
+            yield
+            return
+        is_back = threading.Event()
+
+        def save() -> None:
+            while not is_back.wait(SAVE_SECONDS / 2):
+                self._save_at_once(self._pool.in_hand())
+
+        saver = threading.Thread(target=save, daemon=True)
+        saver.start()
+        try:
+            yield
+        finally:
+            with interrupts_deferred():
+                is_back.set()
+                saver.join()
 
     def _work(self, sink: Sink | None, progress: bool) -> None:
         ledger, pool, own = self.ledger, self._pool, self.selection.own
@@ -126,11 +182,12 @@ class Batch:
                     pool.submit(Task(chunk, own.positions(*chunk) if own else None))
                 released = self._release(sink)
                 if time.monotonic() > next_save:
-                    ledger.save()
+                    ledger.save(pool.in_hand())
                     next_save = time.monotonic() + SAVE_SECONDS
                 show_progress(ledger.reused, ledger.computed, self._estimate())
                 has_more_to_do = released or (ledger.has_work and pool.has_room())
-                replies = pool.collect(0 if has_more_to_do else _POLL_SECONDS)
+                with self._saving_meanwhile():
+                    replies = pool.collect(0 if has_more_to_do else _POLL_SECONDS)
                 for reply in replies:
                     sizer.learn(reply)
                     with interrupts_deferred():
@@ -148,9 +205,32 @@ class Batch:
         with interrupts_deferred():  # the tally and the sink must see the same deals
             if released := self.ledger.release():
                 self.tally.add(released[1])
+                if self.job.own_player and self.tally.unknown and self._first_out_of_time is None:
+                    chunk, records = released
+                    self._first_out_of_time = deal_numbers(*chunk)[(records["verdict"] == UNDECIDED).argmax()]
                 if sink:
                     sink(*released)
         return released is not None
+
+
+def _run_to_resume(
+    store: Store, job: Job, selection: Selection, jobs: int | None, scheduler: str | None
+) -> int | None:
+    """The latest run of an own player, once it has played a sample of that run's games as it did before."""
+    run = store.latest_run(job.subject, selection.own)
+    if run is None:
+        logging.getLogger("klondike").warning(
+            "%s has no run of %s with these rules and deals, so a new one starts.",
+            store.path,
+            job.subject.player_phrase(),
+        )
+        return None
+    sample = Sample(store, run, job, selection)
+    if sample.games:
+        deals = Selection(list(sample.games), selection.own)
+        with Batch(job, deals, jobs=jobs if scheduler is None else None, scheduler=scheduler) as replay:
+            replay.run(sample.require_same)
+    return run
 
 
 def _open_pool(job: Job, jobs: int | None, scheduler: str | None) -> Pool:

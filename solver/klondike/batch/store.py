@@ -10,7 +10,8 @@ import logging
 import os
 import stat
 import zlib
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -24,7 +25,7 @@ from klondike.batch.subject import DealSet, Method, Subject
 from klondike.errors import KlondikeError
 from klondike.supported_rules import SupportedRules
 
-FORMAT_VERSION = 2
+FORMAT_VERSION = 3
 _FORMAT_1_RECORD_BYTES = 17
 _FORMAT_1_SUBJECT = {"numbering", "rules", "player", "players_version"}
 _FORMAT_1_RULES = SupportedRules(
@@ -76,8 +77,13 @@ class Store:
     def close(self) -> None:
         self._db.close()
 
-    def stop_waiting_for_locks(self) -> None:
+    @contextmanager
+    def not_waiting_for_locks(self) -> Iterator[None]:
         self._db.waits_for_locks = False
+        try:
+            yield
+        finally:
+            self._db.waits_for_locks = True
 
     def methods(self) -> dict[int, Method]:
         return self._descriptions("methods", Method.from_json)
@@ -100,15 +106,40 @@ class Store:
         packed = self._packed(run, block)
         return blank_records() if packed is None else _unpack(packed)
 
+    def latest_run(self, subject: Subject, own: OwnDeals | None) -> int | None:
+        """The last run on this subject. With own deals, it has these or their start."""
+        alike = self._runs_like(subject)[::-1]
+        if not own:
+            return next(iter(alike), None)
+        digest = own.deal_set().digest
+        same = (run for run in alike if any(each.digest == digest for each in self.deal_sets(run)))
+        shorter = (run for run in alike if own.starts_with(self.deal_sets(run)[-1]))
+        if subject.is_own_player:  # an earlier trial is no better for having had more of the deals
+            return max(itertools.chain(same, shorter), default=None)
+        return next(itertools.chain(same, shorter), None)
+
     def register(
-        self, subject: Subject, method: Method, asked: range | None, own: OwnDeals | None = None
+        self,
+        subject: Subject,
+        method: Method,
+        asked: range | None,
+        own: OwnDeals | None = None,
+        resumed: int | None = None,
     ) -> tuple[int, int]:
-        """Note the start of a batch. Returns the ids of its run and its method."""
+        """Note the start of a batch. Returns the ids of its run and its method.
+
+        An own player starts a new run, unless one is ``resumed``. Any other subject continues its run.
+        """
 
         def insert() -> tuple[int, int]:
-            fields = (self._subject_with(own, subject) if own else subject).to_stored_json()
-            if fields.keys() - _FORMAT_1_SUBJECT or _FORMAT_1_RULES.unsupported(subject.rules):
-                self._upgrade_format()
+            earlier = resumed if subject.is_own_player else self.latest_run(subject, own)
+            fields = (self.subjects[earlier] if earlier else self._new_subject(subject, own)).to_stored_json()
+            if (
+                fields.keys() - _FORMAT_1_SUBJECT
+                or _FORMAT_1_RULES.unsupported(subject.rules)
+                or subject.is_own_player
+            ):
+                self._upgrade_format(3 if "trial" in fields else 2)
             run = self._id_of("runs", fields, Subject.from_json)
             if asked:
                 deal_set = {"deal_set": own.deal_set()._asdict()} if own else {}
@@ -129,7 +160,7 @@ class Store:
                     merge(records, offsets, results)
                 planes = _byte_planes(records)
                 if len(planes) > _FORMAT_1_RECORD_BYTES:
-                    self._upgrade_format()
+                    self._upgrade_format(2)
                 packed = zlib.compress(planes.tobytes(), 1)
                 row = run, block, self._block_checksum(run, block, packed), packed
                 self._db.execute("INSERT OR REPLACE INTO blocks VALUES (?, ?, ?, ?)", *row)
@@ -142,22 +173,13 @@ class Store:
     def _requests(self, run: int) -> list[dict[str, Any]]:
         return [each for each in self._descriptions("ranges", dict).values() if each["run"] == run]
 
-    def _subject_with(self, own: OwnDeals, subject: Subject) -> Subject:
-        """The stored subject that has these deals or their start, or else a new one."""
+    def _runs_like(self, subject: Subject) -> list[int]:
         self._read_subjects()
-        deal_set = own.deal_set()
-        alike = {
-            stored: self.deal_sets(run)
-            for run, stored in self.subjects.items()
-            if dataclasses.replace(stored, first_digest=None) == subject
-        }
-        same = (
-            stored for stored, sets in alike.items() if any(each.digest == deal_set.digest for each in sets)
-        )
-        shorter = (stored for stored, sets in alike.items() if own.starts_with(sets[-1]))
-        return next(
-            itertools.chain(same, shorter), dataclasses.replace(subject, first_digest=deal_set.digest)
-        )
+        return [run for run, stored in self.subjects.items() if stored.asks_the_same_as(subject)]
+
+    def _new_subject(self, subject: Subject, own: OwnDeals | None) -> Subject:
+        trial = len(self._runs_like(subject)) + 1 if subject.is_own_player else 1
+        return dataclasses.replace(subject, first_digest=own.deal_set().digest if own else None, trial=trial)
 
     def _check_header(self, create: bool) -> None:
         """Refuse a stranger's file, or a later version's."""
@@ -192,10 +214,10 @@ class Store:
             self.close()
             raise
 
-    def _upgrade_format(self) -> None:
-        """Format 2 only adds to format 1, so no row changes. Call it in the transaction that needs it."""
-        if self._db.execute("PRAGMA user_version") != [(FORMAT_VERSION,)]:
-            self._db.execute(f"PRAGMA user_version = {FORMAT_VERSION}")
+    def _upgrade_format(self, version: int) -> None:
+        """A format only adds to the last, so no row changes. Call it in the transaction that needs it."""
+        if self._db.execute("PRAGMA user_version")[0][0] < version:
+            self._db.execute(f"PRAGMA user_version = {version}")
 
     def _create_tables(self) -> None:
         if not self._db.execute("SELECT 1 FROM sqlite_master"):  # another process may have been first

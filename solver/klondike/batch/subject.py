@@ -30,9 +30,10 @@ class Subject:
     player: str | None = None
     players_version: int | None = None
     best_score: bool = False
-    player_hash: str | None = None  # of a user's player, if the run is stored
+    player_hash: str | None = None  # of a user's player, in runs that were stored in format 2
     player_version: str | None = None  # what a user's player says of itself
     first_digest: str | None = None  # of the own deals with which a stored run began
+    trial: int = 1  # counts a file's runs of a user's player, which may have changed in between
 
     @property
     def verdict_names(self) -> tuple[str, ...]:
@@ -43,6 +44,13 @@ class Subject:
     def is_own_player(self) -> bool:
         return ":" in (self.player or "")
 
+    def asks_the_same_as(self, other: "Subject") -> bool:
+        """Whether the two are alike but for their own deals, and for being trials of one own player."""
+        apart: dict[str, Any] = {"first_digest": None, "player_hash": None, "trial": 1}
+        if self.is_own_player:
+            apart["players_version"] = None
+        return dataclasses.replace(self, **apart) == dataclasses.replace(other, **apart)
+
     def player_phrase(self) -> str:
         if not self.player:
             return "the solver"
@@ -50,6 +58,7 @@ class Subject:
             return printable(f"player {self.player} (version {self.players_version})")
         details = [f"version {self.player_version}"] if self.player_version is not None else []
         details += [f"code {self.player_hash[:_HASH_DIGITS_SHOWN]}"] if self.player_hash else []
+        details += [f"trial {self.trial}"] if self.trial > 1 else []
         return printable(f"player {self.player}" + (f" ({', '.join(details)})" if details else ""))
 
     def settings(self) -> list[str]:

@@ -49,8 +49,9 @@ def tally_lines(subject: Subject, tally: Tally) -> list[str]:
     names = subject.verdict_names
     counts = f"{tally.won:,} {names[WON]}, {tally.lost:,} {names[LOST]}"
     effort = f"{1000 * tally.seconds / tally.deals:,.3f} ms a deal, {tally.seconds:,.1f} s in all"
-    if not subject.player:
+    if tally.unknown or not subject.player:
         counts += f", {tally.unknown:,} unknown"
+    if not subject.player:
         effort = f"{tally.nodes / tally.deals:,.0f} positions and {effort}"
     return [
         labelled("Rules", str(subject)),
@@ -73,6 +74,11 @@ def _dollars(amount: float) -> str:
     return f"{'-' if amount < 0 else '+'}${abs(amount):.2f}"
 
 
+def same_command(subject: Subject) -> str:
+    """What continues a stored run."""
+    return "same command with --resume" if subject.is_own_player else "same command"
+
+
 def labelled(label: str, text: str) -> str:
     return f"{label:<10}{text}"
 
@@ -87,6 +93,8 @@ def method_text(subject: Subject, method: Method) -> str:
         if limits.max_nodes:
             parts.append(counted(limits.max_nodes, "position"))
         parts.append(f"{limits.memory:,} MB")
+    elif method.limits.timeout:
+        parts.append(f"{method.limits.timeout:g} s a game")
     if method.verified:
         parts.append(f"every {'game' if subject.player or subject.best_score else 'win'} replayed")
     return printable(", ".join(parts))
@@ -115,7 +123,11 @@ def later_json(subject: Subject, tally: Tally, deal_set: DealSet | None) -> dict
     if deal_set:
         fields["deal_set"] = deal_set._asdict()
     if subject.is_own_player:
-        fields |= {"player_hash": subject.player_hash, "player_version": subject.player_version}
+        fields |= {
+            "player_hash": subject.player_hash,
+            "player_version": subject.player_version,
+            "trial": subject.trial,
+        }
     if subject.best_score:
         fields |= {
             "mean_home": tally.mean_home if tally.deals else None,

@@ -10,15 +10,17 @@ import numpy as np
 from klondike.batch.job import Job
 from klondike.batch.positions import Positions, board_of, decks_of, positions_of_decks
 from klondike.batch.records import RECORD, Offsets, Records, deal_numbers
+from klondike.batch.scoresheet import Scoresheet
 from klondike.batch.subject import OWN_DEALS
 from klondike.board import Board
+from klondike.cards import DECK
 from klondike.deals.numberings import numbering_named
 from klondike.errors import IllegalMoveError, KlondikeError
 from klondike.limits import Stop
 from klondike.moves import Move
 from klondike.players import Player, PlayerError, play_game
 from klondike.search import Solver
-from klondike.verdict import LIMITS, LOST, VERDICTS, WON, Outcomes
+from klondike.verdict import LIMITS, LOST, UNDECIDED, VERDICTS, WON, Outcomes
 
 # A chunk is cut short after this long, so that a slow deal holds up no other deal's result. The deal
 # that was in hand starts again as a chunk of its own, which is never cut.
@@ -62,11 +64,23 @@ class Reply(NamedTuple):
     error: KlondikeError | None = None
 
 
-class Worker:
-    """Owns a solver or a player. Making one compiles its kernels, or loads them."""
+def out_of_time(job: Job) -> Records:
+    """The result of a game that was stopped, which says nothing of how it would have ended."""
+    result = np.zeros(1, RECORD)
+    result["verdict"], result["seconds"] = UNDECIDED, job.method.limits.timeout
+    result["home_bound"] = len(DECK) if job.subject.best_score else 0
+    return result
 
-    def __init__(self, job: Job) -> None:
+
+class Worker:
+    """Owns a solver or a player. Making one compiles its kernels, or loads them.
+
+    An own player also writes each game on a ``sheet``.
+    """
+
+    def __init__(self, job: Job, sheet: Scoresheet | None = None) -> None:
         self.job = job
+        self._sheet = sheet
         subject, method = job.subject, job.method
         if not subject.player:
             self._solver = Solver(subject.rules, method.limits, method.search)
@@ -86,7 +100,7 @@ class Worker:
             positions = positions_of_decks(numbering.decks(deal_numbers(*chunk)))
         decks = None if self.job.method.verified else decks_of(positions)
         if decks is None:
-            results, error = self._one_by_one(self._boards(chunk, positions), stop, cancelled)
+            results, error = self._one_by_one(self._boards(chunk, positions), stop)
         elif self.job.subject.player:
             results, error = self._records(self._player.play_decks(decks, stop)), None
         else:
@@ -100,15 +114,13 @@ class Worker:
         for number, position in zip(deal_numbers(*chunk), positions, strict=True):
             yield board_of(position, subject.rules, f"{prefix}deal {number}")
 
-    def _one_by_one(
-        self, boards: Iterator[Board], stop: Stop, cancelled: Stop
-    ) -> tuple[Records, KlondikeError | None]:
+    def _one_by_one(self, boards: Iterator[Board], stop: Stop) -> tuple[Records, KlondikeError | None]:
         parts = [np.zeros(0, RECORD)]
         error: KlondikeError | None = None
         try:
             for board in boards:
                 if self.job.own_player:  # its games are not cut short, as it may remember them
-                    parts.append(self._played_in_python(board, cancelled))
+                    parts.append(self._played_in_python(board))
                 else:
                     parts.append(
                         self._played(board, stop) if self.job.subject.player else self._solved(board, stop)
@@ -143,14 +155,22 @@ class Worker:
             self._check(results, board, self._player.play(board.copy()))
         return results
 
-    def _played_in_python(self, board: Board, cancelled: Stop) -> Records:
-        assert self.job.own_player
+    def _played_in_python(self, board: Board) -> Records:
+        sheet = self._sheet
+        assert self.job.own_player and sheet
+        player = self.job.own_player.function  # loading it is no part of a game
         start = time.perf_counter()
-        game = play_game(self.job.own_player.function, board, cancelled)
-        if game is None:
-            return np.zeros(0, RECORD)
-        seconds = time.perf_counter() - start
-        return self._record(WON if game.won else LOST, len(game.moves), seconds, 0, game.home, game.home)
+        sheet.start_clock(self.job.method.limits.timeout)
+        game = play_game(player, board, lambda: sheet.is_overdue(time.monotonic()))
+        if game is None or sheet.is_overdue(time.monotonic()):
+            result = out_of_time(self.job)
+        else:
+            seconds = time.perf_counter() - start
+            result = self._record(
+                WON if game.won else LOST, len(game.moves), seconds, 0, game.home, game.home
+            )
+        sheet.add(result)
+        return result
 
     def _check(self, results: Records, board: Board, moves: list[Move]) -> None:
         """Replay ``moves`` on the rules model, and require that they end as the one result says."""

@@ -1,5 +1,6 @@
 """``klondike batch``: the win rate over a range of deals, or files of them."""
 
+import atexit
 import gc
 import json
 import logging
@@ -14,11 +15,20 @@ from klondike.batch.intervals import deals_for_precision
 from klondike.batch.job import make_job
 from klondike.batch.own_deals import OwnDeals
 from klondike.batch.own_files import files_in
+from klondike.batch.player_prints import divert_prints_for_good
 from klondike.batch.runner import Batch
 from klondike.batch.selection import Selection, numbered_selection
 from klondike.batch.store import files_of
 from klondike.batch.subject import OWN_DEALS
-from klondike.batch.text import counted, labelled, later_json, method_text, tally_json, tally_lines
+from klondike.batch.text import (
+    counted,
+    labelled,
+    later_json,
+    method_text,
+    same_command,
+    tally_json,
+    tally_lines,
+)
 from klondike.batch.worker import ReplayError
 from klondike.cli import status
 from klondike.cli.options import RuleFlags, json_option, rule_options, search_options
@@ -60,6 +70,7 @@ notices = logging.getLogger("klondike")
 @click.option("--jobs", type=int, metavar="J", help="How many workers.  [default: one a core]")
 @click.option("--scheduler", metavar="ADDRESS", help="Run on the Dask cluster with this scheduler.")
 @click.option("--db", metavar="FILE", help="Store results here, and do only what it lacks.")
+@click.option("--resume", is_flag=True, help="Continue the stored run of your own player.")
 @click.option("--recheck", is_flag=True, help="Solve stored deals again, and report any change.")
 @click.option("--verify", is_flag=True, help="Replay every win, or a player's every game, on the rules.")
 @click.option("--csv", metavar="FILE", help="Write a row for each deal; - is standard output.")
@@ -78,6 +89,7 @@ def command(
     jobs: int | None,
     scheduler: str | None,
     db: str | None,
+    resume: bool,
     recheck: bool,
     verify: bool,
     csv: str | None,
@@ -101,21 +113,17 @@ def command(
             )
         rules = own.rules or numbering_named(numbering).rules(**rule_flags.given)
         try:
-            job = make_job(
-                numbering,
-                rules,
-                player,
-                limits,
-                search,
-                verify,
-                best_score=best_score,
-                is_stored=db is not None,
-            )
-            with Batch(job, selection, jobs=jobs, db=db, scheduler=scheduler, recheck=recheck) as batch:
+            job = make_job(numbering, rules, player, limits, search, verify, best_score=best_score)
+            with Batch(
+                job, selection, jobs=jobs, db=db, scheduler=scheduler, recheck=recheck, resume=resume
+            ) as batch:
                 interrupted = _run_until_interrupted(batch, csv, resumes=db is not None)
         except (PlayerError, ReplayError) as fault:  # a player's comes with its traceback, on several lines
             click.echo(f"klondike: {fault}", err=True)
             return status.BAD_INPUT if isinstance(fault, PlayerError) else status.NOT_VERIFIED
+        finally:
+            if player:  # its exit handlers run after this one
+                atexit.register(divert_prints_for_good)
     elapsed = time.monotonic() - start
     if as_json:
         click.echo(
@@ -159,7 +167,7 @@ def _run_until_interrupted(batch: Batch, csv: str | None, resumes: bool) -> bool
     try:
         _run(batch, csv)
     except KeyboardInterrupt:
-        advice = " The same command resumes the run." if resumes else ""
+        advice = f" The {same_command(batch.job.subject)} resumes the run." if resumes else ""
         notices.warning("Interrupted after an unbroken %s.%s", counted(batch.tally.deals, "deal"), advice)
         return True
     return False
