@@ -4,7 +4,9 @@ import pytest
 
 import klondike
 from klondike import IllegalMoveError, Rules, UnreadableError
+from klondike.deals.deal_files import read_deal
 from klondike.moves import DRAW, RECYCLE
+from klondike.notation.formats import write_deal
 from klondike.notation.move_files import read_moves
 from sample_positions import INPUTS, card_move, endgame, random_game, start_of
 
@@ -54,10 +56,24 @@ def test_lonelybots_three_lines_are_one_solution():
         read_moves(OUTLINE)
 
 
+def test_a_solvers_whole_output():
+    figures = "Run in 0.18 ms\nStatistic\nTotal visit: 119\nTransposition hit: 0 (rate 0)\nMiss state: 119\n"
+    figures += "Max depth search: 88\nCurrent progress: 0/1 0/5\n"
+    assert played(f"{figures}Solvable in 89 moves\n\n{OUTLINE}\n\n{ARROWS}\n{BARE_LETTERS}", 350).is_won()
+    assert not read_moves(f"{figures}Impossible").has_moves
+    board = write_deal(klondike.deal(330, Rules(draw=1)), "piles")
+    for redeals in ("", ", 1 Redeal", ", 2 Redeals"):
+        text = (
+            f"{board}\n\n✓ Solved in 130 Moves{redeals} — Minimal: true, Time: 0.1s, States: 46\n\n{COLONS}"
+        )
+        assert played(text, 330, 1).is_won() and read_moves(text).notes.rules() == {"draw": 1}
+        assert read_deal(text) == klondike.deal(330, Rules(draw=1))
+
+
 def test_letters_that_two_programs_mean_differently_need_a_name():
     with pytest.raises(UnreadableError, match="both as MinimalKlondike's codes and as lonelybot's"):
         played("@" * 9, 22)
-    assert played("Moves by lonelybot\n" + "@" * 9, 22).history[8:] == [RECYCLE]
+    assert played("lonelybot\n" + "@" * 9, 22).history[8:] == [RECYCLE]
     assert played("MinimalKlondike\n" + "@" * 9, 22).history[8:] == [RECYCLE, DRAW]
 
 
@@ -80,6 +96,7 @@ def test_a_numbered_foundation_keeps_its_suit():
         ("= A♦:D▸♣", IllegalMoveError, "cannot go to the foundation of clubs"),
         ("= A♦:D▸♦\n10♥:2▸8", UnreadableError, "line 2: '10♥:2▸8' is not a move code of lonelybot"),
         ("D W:F1 T2:T8", UnreadableError, "line 1: 'T2:T8' is not a move code of sigoden"),
+        ("By lonelybot\n@AC GL GF AG @AG JG JC oops", UnreadableError, "line 2: 'OO' is not a move code"),
         ("D W:F1 F1:F2", UnreadableError, "'F1:F2' is not a move code"),
         ("D W:F1 T2:T7@2", IllegalMoveError, "has 1 to move, not 2"),
         ("D W:F1 R", IllegalMoveError, r"move 3 \(R\)"),

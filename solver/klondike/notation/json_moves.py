@@ -1,5 +1,6 @@
 """Moves in JSON: a list of them, or a result of ``solve``."""
 
+import re
 from collections.abc import Iterator
 from typing import Any
 
@@ -14,7 +15,7 @@ from klondike.quoting import quoted
 from klondike.typed_moves import PILE_NAMES, Instruction, parse_instruction
 
 _MOVE_KEYS = ("move", "card", "from", "to")
-_COUNT_KEYS = ("times", "count", "repeat", "n")
+_COUNT_KEY = re.compile("n|repeat|.*(?:count|draws|cards|times)")
 
 
 def games_in_json(document: Any) -> list[Any]:
@@ -60,10 +61,7 @@ def _from_object(item: Any) -> Instruction:
     if not isinstance(item, dict):
         raise UnreadableError(f'{quoted(str(item))} is not a move; write as in {{"move": "draw"}}')
     for key, value in item.items():
-        is_count = key_name(key) in _COUNT_KEYS or key_name(key).endswith(
-            ("count", "draws", "cards", "times")
-        )
-        if is_count and value not in (1, None):
+        if _COUNT_KEY.fullmatch(key_name(key)) and value not in (1, None):
             raise UnreadableError(
                 f"line {key.line}: {quoted(key)} could count cards or draws; list each move, "
                 f'or write "draw 2 times"'

@@ -21,6 +21,7 @@ from klondike.notation.card_lines import (
 )
 from klondike.notation.deal_format import Found
 from klondike.notation.layout import Entry, Layout
+from klondike.notation.move_codes import looks_like_codes
 from klondike.notation.text_files import Line, Lines
 from klondike.quoting import quoted
 
@@ -115,6 +116,8 @@ def _is_foundation(label: str) -> bool:
 def _pile_at(lines: Lines, ahead: int) -> Labelled | None:
     line = lines.peek(ahead)
     if not (pile := line and split_label(line, _PILE)) or _column_of(pile.label) == 0:
+        return None
+    if re.match("[TF][1-7]", pile.cards.text) and looks_like_codes(lines.text(ahead)):  # sigoden's T3:F4
         return None
     could_be_a_title = pile.label in _SUIT_LABELS or re.fullmatch("s|w|f.?", pile.label)
     if could_be_a_title and not has_only_cards(pile.cards.text):

@@ -103,8 +103,8 @@ def looks_like_codes(text: str) -> bool:
     if all(map(_NUMBER_CODE.fullmatch, words)):
         return len(words) > 1 or any(re.match("DR|NEW$", word) for word in words)
     # A long line with a slip in it is codes too, so that the slip is what gets named.
-    codes = [word for word in words if _NUMBER_CODE.fullmatch(word) or re.fullmatch("@+[A-L]{2}", word)]
-    if len(codes) >= max(4, len(words) / 3) and any(re.match("DR|F|@", code) for code in codes):
+    codes = [word for word in words if _NUMBER_CODE.fullmatch(word) or re.fullmatch("@*[A-L]{2}", word)]
+    if len(codes) >= max(4, len(words) / 3) and any(re.match("DR|F[1-7]|@", code) for code in codes):
         return True
     unmistakable = sum(
         bool(_ARROW_CODE.fullmatch(word) or (":" in word and _COLON_CODE.fullmatch(word))) for word in words

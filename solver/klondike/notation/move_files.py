@@ -32,6 +32,7 @@ from klondike.quoting import printable, quoted
 from klondike.typed_moves import MAX_MOVE_LENGTH, parse_instruction
 
 TYPED = "typed moves"
+_COUNTED_DRAW = re.compile("draw [0-9]+", re.IGNORECASE)
 
 Reading = Callable[[], Iterable[Step]]  # new steps for each play, since they may remember earlier ones
 
@@ -43,7 +44,7 @@ class MoveFile:
     ``readings`` has the steps by each notation that the text fits. The board decides between them.
     """
 
-    readings: dict[str, Reading] = field(default_factory=dict)
+    readings: dict[str, Reading] = field(default_factory=lambda: {TYPED: list})
     notes: Notes = field(default_factory=Notes)
     is_picked: bool = False  # from the several games of its file
 
@@ -59,12 +60,10 @@ class MoveFile:
 
     @property
     def is_in_codes(self) -> bool:
-        return self.has_moves and TYPED not in self.readings
+        return TYPED not in self.readings
 
     def play(self, board: Board) -> None:
         """Push the moves. The first illegal one is named in an ``IllegalMoveError``."""
-        if not self.readings:
-            return
         start = board.copy()
         try:
             _play(self._reading_for(board)(), board)
@@ -123,19 +122,18 @@ def read_moves(text: str | Iterable[str], pick: int | None = None) -> MoveFile:
     if pick and 1 < count < pick:
         raise UnreadableError(f"there is no game {pick:,} to pick: it holds {count:,}")
     steps = None if game.document is None else _at_most_a_game(steps_in_json(game.document, game.lines))
-    _refuse_counted_draws(game.lines, game.board_lines)
     notes = Notes()
     notes.add(game.lines)
-    move_lines = _move_lines(notes, game.board_lines)
-    if steps is None:
-        readings = readings_of(move_lines, notes.titles)
-        _require_moves(move_lines, notes, game.board_lines)
-    elif move_lines:
-        raise UnreadableError(
-            f"line {move_lines[0].number}: {quoted(move_lines[0].text)} is outside the JSON"
-        )
-    else:
-        readings = {TYPED: steps.copy}
+    lines = sorted(notes.moves + notes.solution + _counted_draws(game))
+    if game.board_lines[1:] and lines and lines[0].number < game.board_lines[-1]:
+        raise UnreadableError(f"line {game.board_lines[-1]}: another deal starts here, with no 'Deal:' line")
+    if notes.recycles and not game.board_lines:
+        raise UnreadableError(f"line {notes.recycles.line}: the recycles used belong in the file of the deal")
+    if lines and steps is not None:
+        raise UnreadableError(f"line {lines[0].number}: {quoted(lines[0].text)} is outside the JSON")
+    if not lines and steps is None:
+        _require_no_content(notes, boards=len(game.board_lines))
+    readings: dict[str, Reading] = readings_of(lines, notes.titles) if steps is None else {TYPED: steps.copy}
     Notices().remark(*notes.notices())
     return MoveFile(readings, notes, is_picked=count > 1)
 
@@ -144,12 +142,10 @@ def readings_of(lines: list[Line], titles: Iterable[Line] = ()) -> dict[str, Rea
     """The steps of these lines in each notation that all of them fit. A title may name the program."""
     lines = without_repeats(lines)
     words = re.sub(r"[\s-]", "", "".join(title.text for title in titles).lower())
-    fitting = [dialect for dialect in DIALECTS if lines and dialect.share_of_codes(lines) == 1]
+    fitting = [dialect for dialect in DIALECTS if dialect.share_of_codes(lines) == 1]
     named = [dialect for dialect in fitting if dialect.program.lower().replace("-", "") in words]
-    # Without a colon, sigoden's "2D 3D" would make a legal move of a mistyped one.
-    fitting = [
-        each for each in fitting if each.program != "sigoden" or any(":" in line.text for line in lines)
-    ]
+    if not any(":" in line.text for line in lines):  # or a mistyped "2D 3D" would be five draws
+        fitting = named or [dialect for dialect in fitting if dialect.program != "sigoden"]
     readings: dict[str, Reading] = {}
     try:
         if not named:
@@ -226,34 +222,17 @@ def _typed_steps(lines: list[Line]) -> Iterator[Step]:
         yield typed_step(instruction, index + 1, line.number)
 
 
-def _refuse_counted_draws(lines: list[Line], board_lines: list[int]) -> None:
-    """Refuse a bare ``draw 2``, which could be a rule or a move, unless it heads a board."""
-    for line in lines:
-        if re.fullmatch("draw [0-9]+", line.text, re.IGNORECASE) and line.number > max(
-            board_lines, default=0
-        ):
-            with prefixing_errors(f"line {line.number}"):
-                parse_instruction(line.text)
+def _counted_draws(game: _Game) -> list[Line]:
+    """Each bare ``draw 2`` that heads no board. It could be a rule or a move, and is refused as a move."""
+    last_board = max(game.board_lines, default=0)
+    return [line for line in game.lines if line.number > last_board and _COUNTED_DRAW.fullmatch(line.text)]
 
 
-def _move_lines(notes: Notes, board_lines: list[int]) -> list[Line]:
-    """The lines that must be moves."""
-    lines = sorted(notes.moves + notes.solution)
-    if len(board_lines) > 1 and lines and lines[0].number < board_lines[-1]:
-        raise UnreadableError(f"line {board_lines[-1]}: another deal starts here; a file of moves is for one")
-    if notes.recycles and not board_lines:
-        raise UnreadableError(f"line {notes.recycles.line}: the recycles used belong in the file of the deal")
-    return lines
-
-
-def _require_moves(lines: list[Line], notes: Notes, board_lines: list[int]) -> None:
-    """Refuse a text that has content and no move, unless it is the report of a lost deal."""
-    if lines or (
-        notes.in_report and not any(" from " in line.text for line in notes.report if len(board_lines) > 1)
-    ):
-        return
-    if len(board_lines) > 1:
+def _require_no_content(notes: Notes, boards: int) -> None:
+    """A text without moves may be empty, or the report of a lost deal."""
+    if boards > 1 and (not notes.in_report or any(" from " in line.text for line in notes.report)):
         raise UnreadableError("this is a series of boards; have the solver print its move codes, with -moves")
-    if board_lines:
+    if boards and not notes.in_report:
         raise UnreadableError("this is a deal, not moves")
-    readings_of(notes.titles)
+    if not notes.in_report:
+        readings_of(notes.titles[-1:])
