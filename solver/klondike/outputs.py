@@ -58,7 +58,7 @@ def open_output(name: str, kind: Kind) -> Iterator[Write]:
     """
     if name == STANDARD_STREAM:
         stdout = sys.stdout
-        yield lambda piece: stdout.write(piece) if isinstance(piece, str) else stdout.buffer.write(piece)
+        yield lambda piece: stdout.write(piece if isinstance(piece, str) else piece.decode())
         return
     with _naming_errors(name):
         is_stream = _is_stream(name)

@@ -163,10 +163,12 @@ def test_a_file_is_coached_without_a_notice_about_lines_that_it_lacks(cli, caplo
     assert [outcome.err for outcome in outcomes] == [""] * 3 and not caplog.text
 
 
-def test_write_replaces_no_file(cli):
+def test_write_replaces_no_file_but_its_own(cli):
     Path("notes.txt").write_text("mine", "utf-8")
-    assert "exists already" in cli("coach", f"{TOPS}\nwrite notes.txt").out
+    assert "exists and is not a board written" in cli("coach", f"{TOPS}\nwrite notes.txt").out
     assert Path("notes.txt").read_text("utf-8") == "mine"
+    assert cli("coach", f"{TOPS}\nwrite game.txt\nwrite ./game.txt").out.count("Written to") == 2
+    assert "Written to" not in cli("coach", f"{TOPS}\nwrite game.txt").out
 
 
 @pytest.mark.parametrize(

@@ -3,7 +3,6 @@
 import os
 import re
 from collections.abc import Callable, Iterable
-from pathlib import Path
 from typing import NamedTuple
 
 from klondike.board import Board
@@ -26,6 +25,7 @@ from klondike.game.wording import sentence
 from klondike.moves import DRAW, Move
 from klondike.notation.move_text import steps_of
 from klondike.notation.steps import play_instruction
+from klondike.outputs import Kind, write_output
 from klondike.quoting import plain, printable, quoted
 from klondike.typed_moves import parse_instruction
 
@@ -56,7 +56,7 @@ class Dialogue:
         self._journal, self._saved = journal, saved
         self._advice: _Advice | None = None  # until the user says how much of it was played
         self._is_saved = saved.holds_a_file
-        self._written: set[Path] = set()
+        self._written: set[bytes] = set()
         self._commands: dict[str, Callable[[str], None]] = {
             "do": self._play_part_of_the_plan,
             "undo": self._undo,
@@ -260,14 +260,13 @@ class Dialogue:
             raise KlondikeError("name the cards that are showing first")
         if not name or "\0" in name:
             raise UnreadableError("write takes the name of a file, as in write game.txt")
-        path = Path(os.path.expanduser(name.strip('"')))
-        try:
-            with path.open("w" if path in self._written else "x", encoding="utf-8") as file:
-                file.write(f"{self._board()}\n")
-        except FileExistsError:
-            raise KlondikeError(f"{path} exists already, and is left as it is; choose another name") from None
-        self._written.add(path)
-        print(f"Written to {printable(str(path))}.")
+        path, text = os.path.expanduser(name.strip('"')), f"{self._board()}\n".encode()
+        # Any other board may be one that the user typed in.
+        write_output(
+            path, Kind("the board", "a board written in this sitting", self._written.__contains__), text
+        )
+        self._written.add(text)
+        print(f"Written to {printable(path)}.")
 
 
 def _after(board: Board, moves: list[Move]) -> Board:
