@@ -141,3 +141,8 @@ def test_einval_is_a_closed_pipe_as_on_windows(tmp_path):
 
     with open(tmp_path / "out", "wb") as file, pytest.raises(BrokenPipeError):
         Output(file.fileno(), is_essential=True).write(b"text")
+
+
+def test_a_second_file_of_moves_does_not_drop_the_first(cli):
+    status, out, err = cli("solve 4 --after first.txt --after second.txt")
+    assert (status, out) == (2, "") and "--after takes one file" in err

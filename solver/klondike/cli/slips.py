@@ -9,14 +9,17 @@ from klondike.quoting import printable, quoted
 
 
 def check_for_slips(parameters: Iterable[click.Parameter], words: Sequence[str]) -> None:
-    """Refuse a flag in place of another's value, and warn of a value that a later one overrides."""
+    """Refuse a flag in place of another's value, and a second file in place of the first.
+
+    Warn of any other value that a later one overrides.
+    """
     options = {
         flag: option
         for option in parameters
         if isinstance(option, click.Option) and not option.hidden  # those catch a negative DEAL
         for flag in (*option.opts, *option.secondary_opts)
     }
-    given: dict[str | None, list[str]] = {}
+    given: dict[click.Option, list[str]] = {}
     remaining = iter(words)
     while (word := next(remaining, "--")) != "--":
         flag, equals, value = word.partition("=")
@@ -30,7 +33,9 @@ def check_for_slips(parameters: Iterable[click.Parameter], words: Sequence[str])
                     f"if that is the value, write {flag}=VALUE"
                 )
         if not (option.multiple or option.count):
-            given.setdefault(option.name, []).append(printable(f"{flag} {value}".strip()))
-    for *earlier, last in given.values():
+            given.setdefault(option, []).append(printable(f"{flag} {value}".strip()))
+    for option, (*earlier, last) in given.items():
         if overridden := [typed for typed in dict.fromkeys(earlier) if typed != last]:
+            if option.metavar in ("FILE", "MOVES"):
+                raise KlondikeError(f"{option.opts[0]} takes one file; give {overridden[0]} or {last}")
             click.echo(f"klondike: warning: {last} overrides {' and '.join(overridden)}", err=True)
