@@ -253,3 +253,31 @@ def test_any_wrong_value_in_a_saved_game_is_damage(sit, home):
 def test_a_bad_design_is_refused(design):
     with pytest.raises(KlondikeError):
         Looks(back=design)
+
+
+def test_a_game_that_was_given_up_is_resumed_whole_and_the_waiting_one_stays(cli, home, monkeypatch):
+    monkeypatch.setenv("KLONDIKE_HOME", str(home))
+    cli("play 4 --scoring vegas", "draw\ndraw\n4S t2\nundo\n")
+    cli("play 22", "AH f\n")
+    out = cli("play --game 2", "redo\nundo\nundo\n").out
+    assert "scoring: vegas" in out and "Deal 4, moves 2," in out and "Redid 4S t2" in out
+    assert counts(home) == (2, 0, 1)
+    assert "Deal 4, moves 1," in cli("play --resume").out
+    assert "Deal 22, moves 1," in cli("play --game 2").out
+    assert "there is no game 3" in cli("play --game 3").err
+    assert "give only one" in cli("play 4 --game 1").err
+
+
+def test_a_past_game_is_open_in_one_place_and_its_win_undoes_the_loss(sit, home):
+    given_up = sit(nearly_won())
+    given_up.play(parse_move("QH f", given_up.game.board))
+    given_up.new_deal()
+    given_up.close()
+    session = sit(resume=True, past_game=1)
+    with pytest.raises(KlondikeError, match="open elsewhere"):
+        Autosave(home).resume(1)
+    session.undo()
+    win(session)
+    assert counts(home) == (1, 1, 0)
+    with pytest.raises(KlondikeError, match="game 1 is won"):
+        Autosave(home).resume(1)

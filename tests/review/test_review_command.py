@@ -44,6 +44,7 @@ def test_the_last_game_and_earlier_ones(cli, home):
     assert (last["deal"], last["measure"], len(last["lines"])) == ("solvitaire:4", "vegas_score", 2)
     assert (earlier["deal"], earlier["measure"], earlier["mistakes"]) == ("solvitaire:22", "chance", [])
     assert earlier["luck"] == earlier["lines"][0]["luck"] and earlier["lines"][0]["shown"] == ["8C"]
+    assert cli(["review", str(home / "game-1.json"), "--json"]).json == last
     assert cli("review --list") == cli("stats --games")
     assert "there is no game 3" in cli("review --game 3").err
     assert "its own rules" in cli("review --draw 1").err

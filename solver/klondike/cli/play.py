@@ -46,6 +46,9 @@ _DESIGN = "a name, or your own 'COLOUR [COLOUR [PATTERN]]'. It is remembered."
     help="Vegas allows 1 pass at draw 1, and else 3, unless --passes is given.  [default: standard]",
 )
 @click.option("--resume", is_flag=True, help="Carry on with the saved game.")
+@click.option(
+    "--game", type=click.IntRange(min=1), metavar="N", help="Carry on with the Nth game of stats --games."
+)
 @click.option("--ascii", "ascii_only", is_flag=True, help="Draw the screen with ASCII characters only.")
 @click.option("--back", metavar="DESIGN", help=f"The card back: {_DESIGN}")
 @click.option("--table", metavar="DESIGN", help=f"The table: {_DESIGN}")
@@ -63,6 +66,7 @@ def command(
     date: datetime.datetime | None,
     scoring: str | None,
     resume: bool,
+    game: int | None,
     ascii_only: bool,
     back: str | None,
     table: str | None,
@@ -78,14 +82,17 @@ def command(
     day = date.date() if date else datetime.date.today() if daily else None
     ways = {
         "DEAL": deal_text is not None,
-        "--resume": resume,
+        "--game" if game else "--resume": game or resume,
         "--difficulty": difficulty,
         "--daily" if daily else "--date": day,
     }
     if len(chosen := [way for way, given in ways.items() if given]) > 1:
         raise KlondikeError(f"{' and '.join(chosen)} each choose the deal; give only one")
+    resume = resume or game is not None
     setup = _setup(deal_text, rule_flags, Scoring(scoring or Scoring.STANDARD))
-    setup = dataclasses.replace(setup, winnable=winnable, date=day, difficulty=difficulty, resume=resume)
+    setup = dataclasses.replace(
+        setup, winnable=winnable, date=day, difficulty=difficulty, resume=resume, past_game=game
+    )
     autosave = Autosave(home_folder())
     looks = _choose_looks(autosave, back=back, table=table, faces=faces, speed=speed)
     on_screen = not plain and _has_terminal()

@@ -4,7 +4,7 @@ import json
 import shutil
 import sys
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import NamedTuple
 
@@ -20,11 +20,10 @@ from klondike.cli.plot_files import PLOT, check_plot, save_plot
 from klondike.coach.journal import Journal
 from klondike.coach.saving import kept_game, kept_games
 from klondike.errors import KlondikeError
-from klondike.game.archive import PastGame, past_games
+from klondike.game.archive import past_game, past_games
 from klondike.game.game import Game
 from klondike.game.saved_games import latest_game_without_lock
 from klondike.game.scoring import Scoring
-from klondike.game.statistics import Outcome
 from klondike.game.storage import home_folder
 from klondike.notation.text_files import naming_errors
 from klondike.outputs import check_outputs
@@ -84,7 +83,7 @@ def command(
     if deal_text is not None:
         subject = _given_game(deal_text, moves_file, rule_flags)
     elif not coach:
-        subject = _last_game(folder) if game is None else _past_game(folder, past_games(folder), game)
+        subject = _last_game(folder) if game is None else _subject_of(past_game(folder, game))
     elif coached := _coached_game(folder) if game is None else _if_played(kept_game(folder, game).journal):
         subject = coached
     else:
@@ -116,7 +115,13 @@ def _given_game(deal_text: str, moves_file: str | None, rule_flags: RuleFlags) -
         raise KlondikeError(
             "this deal comes with no moves; give a file of MOVES, or --game N for a past game"
         )
-    return _Subject(board)
+    return _Subject(board, _is_saved_vegas_game(Path(deal_text)))
+
+
+def _is_saved_vegas_game(path: Path) -> bool:
+    with suppress(OSError, ValueError, KeyError, TypeError):
+        return path.is_file() and bool(json.loads(path.read_bytes())["scoring"] == Scoring.VEGAS)
+    return False
 
 
 def _last_game(folder: Path) -> _Subject:
@@ -125,19 +130,10 @@ def _last_game(folder: Path) -> _Subject:
     if coached := _coached_game(folder, since=past[0].path.stat().st_mtime if past else 0.0):
         return coached
     if past:
-        return _past_game(folder, past, 1)
+        return _subject_of(past_game(folder, 1))
     if saved := latest_game_without_lock(folder):  # by a release that kept no list
         return _subject_of(saved)
     raise KlondikeError("no game's moves have been kept yet; play one, or give a DEAL and a file of MOVES")
-
-
-def _past_game(folder: Path, past: list[PastGame], number: int) -> _Subject:
-    if number > len(past):
-        raise KlondikeError(f"there is no game {number}: klondike review --list has {len(past) or 'none'}")
-    chosen = past[number - 1]
-    # While a game is running, or if it was killed, its save file has more of its moves.
-    saved = latest_game_without_lock(folder) if chosen.record.outcome is Outcome.UNFINISHED else None
-    return _subject_of(saved if saved and saved.id == chosen.record.id else chosen.load())
 
 
 def _subject_of(game: Game) -> _Subject:

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from klondike.errors import KlondikeError
 from klondike.game.game import Game
-from klondike.game.saved_games import read_game, write_game
+from klondike.game.saved_games import as_last_saved, read_game, write_game
 from klondike.game.statistics import GameRecord, StatisticsFile
 
 _FOLDER = "games"
@@ -37,6 +37,14 @@ def past_games(folder: Path) -> list[PastGame]:
     records = StatisticsFile(folder).records()
     paths = ((record, _path_of(folder, record.id)) for record in reversed(records))
     return [PastGame(record, path) for record, path in paths if path and path.exists()]
+
+
+def past_game(folder: Path, number: int) -> Game:
+    """The game that has this number in the list."""
+    past = past_games(folder)
+    if number > len(past):
+        raise KlondikeError(f"there is no game {number}: klondike stats --games has {len(past) or 'none'}")
+    return as_last_saved(folder, past[number - 1].load())
 
 
 def _path_of(folder: Path, game_id: str) -> Path | None:

@@ -5,12 +5,18 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from klondike.errors import KlondikeError
-from klondike.game.archive import keep_moves
+from klondike.game.archive import keep_moves, past_game
 from klondike.game.dead_end import is_dead_end
 from klondike.game.game import Game
 from klondike.game.locks import NoLocksError
 from klondike.game.save_files import SaveFile
-from klondike.game.saved_games import free_save_file, latest_game, latest_game_without_lock, write_game
+from klondike.game.saved_games import (
+    claim_game,
+    free_save_file,
+    latest_game,
+    latest_game_without_lock,
+    write_game,
+)
 from klondike.game.statistics import GameRecord, Outcome, Statistics, StatisticsFile
 from klondike.game.storage import DamagedFileError, explain
 
@@ -36,11 +42,17 @@ class Autosave:
         self._notices: list[str] = []
         self._notices_taken = 0
 
-    def resume(self) -> Game:
+    def resume(self, number: int | None = None) -> Game:
+        """Game ``number`` of the past games, or else the one saved last."""
+        past = None if number is None else past_game(self.folder, number)
+        if past and past.board.is_won():
+            raise KlondikeError(f"game {number} is won; klondike review --game {number} reviews it")
         try:
-            self._save_file, game = latest_game(self.folder)
+            self._save_file, game = claim_game(self.folder, past) if past else latest_game(self.folder)
+            if past:  # which shows any other process that it is being played
+                write_game(self._save_file.document.path, game)
         except (OSError, NoLocksError) as error:
-            if not (unlocked := latest_game_without_lock(self.folder)):
+            if not (unlocked := past or latest_game_without_lock(self.folder)):
                 raise
             self.notify(f"{_NOT_SAVED}: {explain(error)}")
             return unlocked

@@ -17,17 +17,32 @@ from klondike.rules import Rules
 from klondike.typed_moves import parse_move
 
 
-def free_save_file(folder: Path) -> SaveFile[Game]:
-    """The first save file that no running game holds."""
+def free_save_file(folder: Path, *, empty: bool = False) -> SaveFile[Game]:
+    """The first save file that no running game holds, and if it must be ``empty``, no waiting game either."""
     for number in itertools.count(1):
-        with suppress(Timeout):
-            return SaveFile(_document_at(folder / f"game-{number}.json"))
+        path = folder / f"game-{number}.json"
+        if not (empty and path.exists()):
+            with suppress(Timeout):
+                return SaveFile(_document_at(path))
     raise AssertionError("unreachable")
 
 
 def latest_game(folder: Path) -> tuple[SaveFile[Game], Game]:
     """The game saved last, of those that are not being played."""
     return claim_first(_saved_games(folder))
+
+
+def claim_game(folder: Path, game: Game) -> tuple[SaveFile[Game], Game]:
+    """A past ``game`` with its save file, or with a new one if it has been given up."""
+    if document := _save_file_of(folder, game):
+        return claim_first([document])
+    return free_save_file(folder, empty=True), game
+
+
+def as_last_saved(folder: Path, game: Game) -> Game:
+    """While a past ``game`` is running, or if it was killed, its save file has more of its moves."""
+    document = _save_file_of(folder, game)
+    return (document and document.read_without_lock()) or game
 
 
 def latest_game_without_lock(folder: Path) -> Game | None:
@@ -47,6 +62,13 @@ def write_game(path: Path, game: Game) -> None:
 
 def _saved_games(folder: Path) -> list[Document[Game]]:
     return [_document_at(path) for path in latest_first(folder.glob("game-*.json"))]
+
+
+def _save_file_of(folder: Path, game: Game) -> Document[Game] | None:
+    for document in _saved_games(folder):
+        if (saved := document.read_without_lock()) and saved.id == game.id:
+            return document
+    return None
 
 
 def _document_at(path: Path) -> Document[Game]:

@@ -77,6 +77,7 @@ class Setup:
     date: datetime.date | None = None
     difficulty: str | None = None  # of the random deals, which are then winnable
     resume: bool = False
+    past_game: int | None = None  # the number of the game to resume, if it is not the one saved last
 
     def __post_init__(self) -> None:
         if self.difficulty:
@@ -103,7 +104,7 @@ class Session:
         self._dealing: Iterator[None] | None = None
         self._messages: list[Message] = []
         if setup.resume:
-            self._start_game(autosave.resume())
+            self._start_game(autosave.resume(setup.past_game))
             self.setup = replace(setup, rules=self.game.start.rules, scoring=self.game.scoring)
             if self.game.started:
                 self.game.clock.start()
