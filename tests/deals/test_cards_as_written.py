@@ -3,6 +3,7 @@
 import json
 import re
 
+import numpy as np
 import pytest
 
 import klondike
@@ -122,3 +123,68 @@ def test_what_could_be_read_in_two_ways_is_refused(text, message):
 @pytest.mark.parametrize("width", [10, 64, 80, 155])
 def test_a_wrapped_deck_of_digits(width):
     assert read_deal("\n".join(re.findall(f".{{1,{width}}}", DIGITS))) == DEAL
+
+
+def listed(board, layout):
+    columns = board.columns
+    if layout == "rows":
+        tableau = [column[row] for row in range(7) for column in columns[row:]]
+    else:
+        tableau = [card for column in columns for card in column]
+    return [str(card) for card in [*tableau, *reversed(board.stock)]]
+
+
+LISTS = {
+    "a line": " ".join,
+    "packed": "".join,
+    "a card a line": "\n".join,
+    "under a title": lambda names: "My deck\n" + ", ".join(names),
+    "labelled": lambda names: "Deck: " + " ".join(names),
+    "rows of 13": lambda names: "\n".join(" ".join(names[at : at + 13]) for at in range(0, 52, 13)),
+    "python": repr,
+    "json": json.dumps,
+    "indented json": lambda names: json.dumps(names, indent=1),
+    "two cells": lambda names: respelled("\n".join(names), "words").replace(" Of ", ","),
+}
+
+
+@pytest.mark.parametrize("layout", ["rows", "columns"])
+@pytest.mark.parametrize("form", LISTS)
+def test_a_plain_list_is_dealt_as_the_user_says(form, layout):
+    text = LISTS[form](listed(DEAL, layout))
+    assert read_deal(text, layout=layout) == DEAL
+    with pytest.raises(KlondikeError, match="--layout"):
+        read_deal(text)
+
+
+def test_the_layout_in_commands_and_in_python(cli, tmp_path):
+    path, names = INPUTS / "flat-deck.txt", listed(klondike.deal(304), "columns")
+    for source in (path, names, " ".join(names)):
+        assert klondike.deal(source, layout="columns") == klondike.deal(304)
+    shown = cli(["deal", str(path), "--layout", "columns", "--format", "digits"])
+    assert shown.out.strip() == write_deal(klondike.deal(304), "digits")
+    lists = [listed(klondike.deal(number), "columns") for number in range(1, 9)]
+    (tmp_path / "decks").write_text("\n".join(map(" ".join, lists)))
+    codes = np.array([[Card.parse(name).code for name in names] for names in lists])
+    expected = klondike.run_batch(range(1, 9), jobs=1)
+    for source in (tmp_path / "decks", lists, codes):
+        assert list(klondike.run_batch(source, layout="columns", jobs=1).verdicts) == list(expected.verdicts)
+    batch = cli(["batch", "--from", str(tmp_path / "decks"), "--layout", "columns", "--jobs", "1", "--json"])
+    assert json.loads(batch.out)["won"] == expected.won
+
+
+@pytest.mark.parametrize(
+    ("text", "layout", "message"),
+    [
+        (" ".join(listed(DEAL, "rows")[:-1]), "rows", "1 card is missing: 3S"),
+        ("\n".join([*listed(DEAL, "rows"), "AH"]), "rows", "AH is doubled"),
+        ((INPUTS / "bare-lines.txt").read_text(), "columns", "seven columns"),
+        (DIGITS, "columns", "always dealt in rows"),
+        (DIGITS, "across", "layout must be 'rows' or 'columns'"),
+    ],
+    ids=["short", "long", "a board", "digits", "no such layout"],
+)
+def test_faults_of_a_list(tmp_path, text, layout, message):
+    (tmp_path / "deck").write_text(text)
+    with pytest.raises(KlondikeError, match=message):
+        klondike.deal(tmp_path / "deck", layout=layout)

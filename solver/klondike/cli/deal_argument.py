@@ -1,4 +1,4 @@
-"""The DEAL argument with its ``--pick``, and the files of moves that may follow it."""
+"""The DEAL argument with its ``--pick`` and ``--layout``, and the files of moves that may follow it."""
 
 import functools
 import logging
@@ -11,6 +11,7 @@ from klondike.cli.options import Command, RuleFlags
 from klondike.deals.numbered import numbered_in
 from klondike.deals.sources import read_source
 from klondike.errors import KlondikeError
+from klondike.notation.layout import PLACES, Dealing
 from klondike.notation.move_files import MoveFile, load_moves
 from klondike.notation.notices import assumed_draw
 from klondike.notation.text_files import STANDARD_INPUT, name_of, naming_errors
@@ -21,16 +22,20 @@ DEAL_HELP = (
 )
 
 after_option = click.option("--after", metavar="MOVES", help="Play this file of moves first.")
+layout_option = click.option(
+    "--layout", type=click.Choice(list(PLACES)), help="How a plain list of 52 cards is dealt."
+)
 
 
 class DealText(str):
-    """DEAL as it was typed, with the deal that ``--pick`` chose from it."""
+    """DEAL as it was typed, with the deal that ``--pick`` chose from it, and its ``--layout``."""
 
     pick: int | None = None
+    layout: Dealing | None = None
 
 
 def deal_argument(command: Command) -> Command:
-    """Add DEAL and ``--pick``. The command receives them as ``deal_text``."""
+    """Add DEAL, ``--pick`` and ``--layout``. The command receives them as ``deal_text``."""
     return click.argument("deal_text", metavar="DEAL")(_with_pick(command))
 
 
@@ -58,7 +63,7 @@ def load_board_and_moves(
     """
     if [deal_text, after, moves].count(STANDARD_INPUT) > 1:
         raise KlondikeError("standard input (-) can give the deal or one file of moves, not both")
-    pick = deal_text.pick if isinstance(deal_text, DealText) else None
+    pick, layout = (deal_text.pick, deal_text.layout) if isinstance(deal_text, DealText) else (None, None)
     files = {source: load_moves(source, pick) for source in (after, moves) if source is not None}
     overrides: dict[str, Any] = {}
     for file in files.values():
@@ -68,7 +73,7 @@ def load_board_and_moves(
         pick = None  # it was for the moves alone
     # A board with moves below it may be given both as the deal and as the moves.
     board, _, stated = read_source(
-        deal_text, overrides, masked=masked, pick=pick, plays_moves=deal_text not in files
+        deal_text, overrides, masked=masked, pick=pick, layout=layout, plays_moves=deal_text not in files
     )
     logger = logging.getLogger("klondike")
     for name in sorted(stated.keys() & overrides.keys() - rule_flags.given.keys()):
@@ -88,13 +93,18 @@ def _with_pick(command: Command) -> Command:
     @click.option(
         "--pick", type=click.IntRange(min=1), metavar="N", help="The Nth game of a file of several, from 1."
     )
+    @layout_option
     @functools.wraps(command)
-    def with_pick(deal_text: str | None, pick: int | None, **arguments: Any) -> int | None:
+    def with_pick(
+        deal_text: str | None, pick: int | None, layout: Dealing | None, **arguments: Any
+    ) -> int | None:
         if deal_text is not None:
             deal_text = DealText(deal_text)
-            deal_text.pick = pick
+            deal_text.pick, deal_text.layout = pick, layout
         elif pick is not None:
             raise KlondikeError("--pick chooses a deal from a file; give the file as DEAL")
+        elif layout is not None:
+            raise KlondikeError("--layout says how a list of cards is dealt; give its file as DEAL")
         return command(deal_text=deal_text, **arguments)
 
     return _refusing_negative_numbers(with_pick)

@@ -13,7 +13,8 @@ from klondike.deals.numbered import NUMBER_FORMATS, NUMBERED_LINE, PLAIN_NUMBER
 from klondike.deals.numberings import NUMBERINGS, Numbering
 from klondike.errors import KlondikeError, UnreadableError, require_whole_number
 from klondike.notation.deal_text import BareDecks, WrittenDeal, deals_in, refuse_as_listed_deal
-from klondike.notation.formats import digits
+from klondike.notation.formats import digits, plain_list
+from klondike.notation.layout import Dealing
 from klondike.notation.move_files import MoveFile, readings_of
 from klondike.notation.notes import Notes
 from klondike.notation.notices import Notices, assumed_draw
@@ -44,12 +45,14 @@ class DeckBlock(NamedTuple):
     stated: dict[str, Any]
 
 
-def read_deals(source: Source, overrides: Mapping[str, Any] | None = None) -> Iterator[DeckBlock | FileDeal]:
+def read_deals(
+    source: Source, overrides: Mapping[str, Any] | None = None, layout: Dealing | None = None
+) -> Iterator[DeckBlock | FileDeal]:
     """Every deal of a file, in order, as a stream. ``overrides`` are fields of the rules, as flags give them.
 
     A bad deal raises an error that names its line, after the deals before it have been given.
     """
-    reader = _Reader(name_of(source), overrides or {}, masked=False)
+    reader = _Reader(name_of(source), overrides or {}, layout, masked=False)
     with naming_errors(source):
         for written in reader.deals_in(read_pieces(source)):
             if isinstance(written, BareDecks):
@@ -70,11 +73,12 @@ def read_one_deal(
     *,
     masked: bool = False,
     pick: int | None = None,
+    layout: Dealing | None = None,
     plays_moves: bool = True,
 ) -> FileDeal:
     """The only deal of a text, or the one at ``pick``, from 1. ``masked`` allows ``??`` for unseen cards."""
     wanted = 1 if pick is None else require_whole_number("pick", pick, 1)
-    reader = _Reader(name, overrides or {}, masked=masked, plays_moves=plays_moves)
+    reader = _Reader(name, overrides or {}, layout, masked=masked, plays_moves=plays_moves)
     chosen, count, other_deals, amount = None, 0, 0, ""
     for written in reader.deals_in(pieces):
         size = len(written.lines) if isinstance(written, BareDecks) else 1
@@ -94,9 +98,9 @@ def read_one_deal(
     return reader.deal_of(chosen, f"{name} #{wanted}" if count > 1 else name, is_one_of_several=count > 1)
 
 
-def read_deal(text: str, *, masked: bool = False) -> Board:
+def read_deal(text: str, *, masked: bool = False, layout: Dealing | None = None) -> Board:
     """The position in ``text``, under the rules that it states."""
-    return read_one_deal([text], "custom", masked=masked).board
+    return read_one_deal([text], "custom", masked=masked, layout=layout).board
 
 
 def with_carried(stated: dict[str, Any], rules: Rules, overrides: Mapping[str, Any]) -> dict[str, Any]:
@@ -109,17 +113,28 @@ class _Reader:
     """Turns the deals of one file into boards."""
 
     def __init__(
-        self, name: str, overrides: Mapping[str, Any], *, masked: bool, plays_moves: bool = True
+        self,
+        name: str,
+        overrides: Mapping[str, Any],
+        layout: Dealing | None,
+        *,
+        masked: bool,
+        plays_moves: bool = True,
     ) -> None:
         self.name = name
         self._overrides, self._masked, self._plays_moves = dict(overrides), masked, plays_moves
+        self._layout = layout
         self._notices = Notices()
 
     def deals_in(self, pieces: Iterable[str]) -> Iterator[WrittenDeal | BareDecks]:
         """The deals as written. A number is held back until it is known not to be the next deal's label."""
         held: WrittenDeal | None = None
         is_after_number = False
-        for written in deals_in(pieces, self._notices, NUMBER_FORMATS):
+        for written in deals_in(pieces, self._notices, [*NUMBER_FORMATS, plain_list.dealt_in(self._layout)]):
+            if self._layout == "columns" and (
+                isinstance(written, BareDecks) or written.format is digits.FORMAT
+            ):
+                raise UnreadableError("a deck of digits is always dealt in rows; leave out the layout")
             number = (
                 written if isinstance(written, WrittenDeal) and written.format in NUMBER_FORMATS else None
             )

@@ -9,11 +9,14 @@ from typing import Any, SupportsIndex
 import numpy as np
 from numpy.typing import NDArray
 
-from klondike.board import Board
+from klondike.board import TABLEAU_SIZE, Board
 from klondike.deals.deal_files import FileDeal, read_one_deal, with_carried
 from klondike.deals.numbered import Numbered, numbered_in
 from klondike.deals.numberings import DEFAULT_NUMBERING, NUMBERINGS
 from klondike.errors import KlondikeError, UnreadableError
+from klondike.notation.card_lines import cards_of
+from klondike.notation.formats.plain_list import check_layout, in_rows
+from klondike.notation.layout import Dealing
 from klondike.notation.notices import Notices
 from klondike.notation.text_files import STANDARD_INPUT, Source, name_of, naming_errors, read_pieces
 from klondike.quoting import quoted
@@ -31,24 +34,27 @@ def deal(
     rules: Rules | None = None,
     *,
     pick: int | None = None,
+    layout: Dealing | None = None,
 ) -> Board:
     """A deal from its number, a text such as ``"pysol:24"``, a 156-digit deck, a file, or ``"-"``.
 
     ``"-"`` is standard input. An array or a list is a row of 52 card codes, as for ``Board.from_deck``.
     Without ``rules``, those that a file states are used, and else those of the deal's program.
     ``pick`` chooses one of a file's several deals, from 1. Cards given as ``??`` are the board's ``unknown``.
+    ``layout`` says how a plain list of 52 cards is dealt: in ``"rows"`` or in ``"columns"``.
 
     >>> deal("pysol:24")
     <Board pysol:24, draw 1, unlimited passes, worry back allowed, after 0 moves>
     """
     if rules is not None and not isinstance(rules, Rules):
         raise KlondikeError(f"rules must be a Rules, not {type(rules).__name__}")
+    check_layout(layout)
     if isinstance(source, np.ndarray) and source.ndim == 0:
         source = source.item()
     if isinstance(source, np.ndarray | Sequence) and not isinstance(source, str):
         _require_one_deal(pick)
-        return Board.from_deck(source, rules)
-    return read_source(source, rules.to_json() if rules else {}, masked=True, pick=pick).board
+        return Board.from_deck(in_rows(source, layout), rules)
+    return read_source(source, rules.to_json() if rules else {}, masked=True, pick=pick, layout=layout).board
 
 
 def read_source(
@@ -57,11 +63,14 @@ def read_source(
     *,
     masked: bool,
     pick: int | None = None,
+    layout: Dealing | None = None,
     plays_moves: bool = True,
 ) -> FileDeal:
     """Read what a DEAL names, with ``overrides`` for fields of its rules. ``masked`` allows ``??``."""
-    if isinstance(source, str) and _TYPED_DECK.fullmatch(source.strip()):
-        return read_one_deal([source], "typed deck", overrides, masked=masked, pick=pick)
+    if isinstance(source, str) and (
+        _TYPED_DECK.fullmatch(source.strip()) or len(cards_of(source)) > TABLEAU_SIZE
+    ):
+        return read_one_deal([source], "typed deck", overrides, masked=masked, pick=pick, layout=layout)
     if numbered := _numbered_or_file(source):
         _require_one_deal(pick)
         board = numbered.board(**overrides)
@@ -72,7 +81,13 @@ def read_source(
     with naming_errors(source):
         pieces = read_pieces(source)
         return read_one_deal(
-            pieces, name_of(source), overrides, masked=masked, pick=pick, plays_moves=plays_moves
+            pieces,
+            name_of(source),
+            overrides,
+            masked=masked,
+            pick=pick,
+            layout=layout,
+            plays_moves=plays_moves,
         )
 
 

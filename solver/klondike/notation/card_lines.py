@@ -75,7 +75,7 @@ def split_label(line: Line, pattern: re.Pattern[str]) -> Labelled | None:
     if not match["colon"] and cards_of(remark):  # the brackets are around the pile
         remark, rest = "", line.text[match.start("remark") - 1 :]
     if not match["colon"] and not (
-        has_only_cards(rest.replace("==", "")) and (rest or remark or "\t" in line.raw)
+        has_only_cards(_as_cards(rest.replace("==", ""))) and (rest or remark or "\t" in line.raw)
     ):
         return None
     return Labelled(re.sub("[ _]", "", match["label"]).lower(), remark, Line(line.number, rest))
@@ -117,15 +117,19 @@ def entries_in(line: Line, *, dashes: bool = False) -> list[Entry]:
 
 def tops_in(line: Line) -> list[Entry]:
     """The cards of a line of foundations, which may be ``H-2 C-0``. A bare suit is an empty one."""
+    return entries_in(Line(line.number, _as_cards(line.text)))
+
+
+def _as_cards(foundations: str) -> str:
     text = re.sub(
         rf"(?<![^\s,;|\[(])({_SUIT})(?:-|[:=] ?)({RANK_PATTERN})(?![^\s,;|\])])",
         lambda top: f"{top[2]}{top[1]}" * (top[2] != "0"),
-        line.text,
+        foundations,
         flags=_FLAGS,
     )
     words = re.split(f"[{_SEPARATORS}]+", _BRACKET.sub(" ", with_short_names(text)))
     tops = (word for word in words if not (_EMPTY.fullmatch(word) or re.fullmatch(_SUIT, word, _FLAGS)))
-    return entries_in(Line(line.number, " ".join(tops)))
+    return " ".join(tops)
 
 
 def entry_of(text: str, line: int, is_face_down: bool = False) -> Entry:

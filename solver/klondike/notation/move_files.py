@@ -12,7 +12,7 @@ from klondike.board import Board
 from klondike.cards import CARD_PATTERN
 from klondike.errors import IllegalMoveError, KlondikeError, UnreadableError
 from klondike.moves import WASTE, Move
-from klondike.notation.formats import format_at
+from klondike.notation.formats import format_at, plain_list
 from klondike.notation.json_moves import games_in_json, steps_in_json
 from klondike.notation.json_text import starts_json, take_json
 from klondike.notation.move_codes import DIALECTS, looks_like_codes, without_repeats
@@ -178,7 +178,9 @@ def _games_in(lines: Lines) -> Iterator[_Game]:
                     yield replace(game, lines=game.lines[:above])
                 game.document, above = item, len(game.lines)
             game.lines += rest
-        elif not looks_like_codes(line.text) and (deal_format := format_at(lines)):
+        elif not looks_like_codes(line.text) and (
+            deal_format := format_at(lines, [plain_list.dealt_in("rows")])
+        ):
             game.board_lines.append(line.number)
             game.lines += deal_format.read(lines).notes
         else:

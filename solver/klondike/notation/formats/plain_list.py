@@ -3,7 +3,10 @@
 import dataclasses
 import functools
 import re
+from collections.abc import Collection
+from typing import Any
 
+from klondike.board import TABLEAU_SIZE
 from klondike.cards import DECK
 from klondike.errors import KlondikeError, UnreadableError
 from klondike.notation.card_lines import cards_of, check_pile_size, entry_of
@@ -18,11 +21,21 @@ _LABEL = re.compile("^(?:deck|cards|deal) ?[:=]", re.IGNORECASE)
 
 def dealt_in(layout: Dealing | None) -> Format:
     """The format, once the user has said how a list is dealt."""
-    if layout not in (None, *PLACES):
-        raise KlondikeError(f"layout must be 'rows' or 'columns', not {quoted(str(layout))}")
     return dataclasses.replace(
         FORMAT, starts=functools.partial(_starts, layout), read=functools.partial(_read, layout)
     )
+
+
+def check_layout(layout: object) -> None:
+    if layout not in (None, *PLACES):
+        raise KlondikeError(f"layout must be 'rows' or 'columns', not {quoted(str(layout))}")
+
+
+def in_rows(deck: Any, layout: Dealing | None) -> Any:
+    """A deck from Python in the order of ``Board.from_deck``, which refuses what is no deck."""
+    if layout != "columns" or not isinstance(deck, Collection) or len(cards := list(deck)) != len(DECK):
+        return deck
+    return [cards[PLACES[layout].index(place)] for place in PLACES["rows"]] + cards[TABLEAU_SIZE:]
 
 
 def _starts(layout: Dealing | None, lines: Lines) -> bool:
@@ -41,8 +54,8 @@ def _read(layout: Dealing | None, lines: Lines) -> Found:
     check_pile_size(len(deck), rows[0][1])
     if layout is None:
         raise UnreadableError(
-            f"line {rows[0][1]}: this is a plain list of {len(deck)} cards; say how it is dealt, with --layout "
-            "rows (across the columns) or --layout columns (a column at a time), or in Python with layout="
+            f"line {rows[0][1]}: this is a plain list of {len(deck)} cards; say how it is dealt: "
+            "--layout rows (across the columns) or --layout columns (a column at a time); in Python, layout="
         )
     return Found(Layout.dealt(deck, layout))
 
