@@ -170,7 +170,7 @@ def test_the_layout_in_commands_and_in_python(cli, tmp_path):
     for source in (tmp_path / "decks", lists, codes):
         assert list(klondike.run_batch(source, layout="columns", jobs=1).verdicts) == list(expected.verdicts)
     batch = cli(["batch", "--from", str(tmp_path / "decks"), "--layout", "columns", "--jobs", "1", "--json"])
-    assert json.loads(batch.out)["won"] == expected.won
+    assert json.loads(batch.out)["winnable"] == expected.won
 
 
 @pytest.mark.parametrize(

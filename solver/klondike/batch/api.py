@@ -25,6 +25,8 @@ from klondike.cards import DECK
 from klondike.deals.numberings import DEFAULT_NUMBERING, numbering_named
 from klondike.errors import KlondikeError
 from klondike.limits import DEFAULT_MEMORY_MB, Limits
+from klondike.notation.formats.plain_list import check_layout, in_rows
+from klondike.notation.layout import Dealing
 from klondike.notation.text_files import Source
 from klondike.players import AnyPlayer
 from klondike.quoting import printable
@@ -36,6 +38,7 @@ def run_batch(
     rules: Rules | None = None,
     *,
     numbering: str = DEFAULT_NUMBERING,
+    layout: Dealing | None = None,
     player: str | AnyPlayer | None = None,
     timeout: float | None = None,
     max_nodes: int | None = None,
@@ -72,7 +75,7 @@ def run_batch(
     chosen_rules = as_rules(rules, Rules())
     limits = Limits(timeout=timeout, max_nodes=max_nodes, memory=memory)
     with closing(OwnDeals()) as own:
-        numbers = _read_deals(deals, rules, own)
+        numbers = _read_deals(deals, rules, layout, own)
         if numbers is not None:
             if name is not None:
                 raise KlondikeError("a name is for your own deals; numbered ones go by their numbers")
@@ -137,13 +140,16 @@ def decks(deals: Iterable[int], *, numbering: str = DEFAULT_NUMBERING) -> NDArra
     return rows
 
 
-def _read_deals(deals: Any, rules: Rules | None, own: OwnDeals) -> Sequence[int] | None:
+def _read_deals(
+    deals: Any, rules: Rules | None, layout: Dealing | None, own: OwnDeals
+) -> Sequence[int] | None:
     """The numbers, if ``deals`` are numbers. Any other kind is added to ``own``."""
+    check_layout(layout)
     overrides = rules.to_json() if rules else {}
     if isinstance(deals, str | os.PathLike):
-        own.add_files([deals], overrides)
+        own.add_files([deals], overrides, layout)
     elif getattr(deals, "ndim", 0) > 1 or len(getattr(deals, "shape", ())) > 1:
-        own.add_array(np.asarray(deals), rules)
+        own.add_array(np.asarray(in_rows(np.asarray(deals).T, layout)).T, rules)
     elif isinstance(deals, Board):
         raise KlondikeError("run_batch takes many boards, as in [board]; solve takes one")
     elif isinstance(deals, range) or not isinstance(deals, Iterable) or getattr(deals, "ndim", 1) == 0:
@@ -155,9 +161,9 @@ def _read_deals(deals: Any, rules: Rules | None, own: OwnDeals) -> Sequence[int]
         if not first or is_in_digits(first[0]) or not isinstance(first[0], Board | Iterable | os.PathLike):
             return whole_numbers(deals)
         if isinstance(first[0], os.PathLike) or (isinstance(first[0], str) and os.path.exists(first[0])):
-            own.add_files(_paths(deals), overrides)
+            own.add_files(_paths(deals), overrides, layout)
         else:
-            own.add_each(deals, rules)
+            own.add_each((in_rows(deal, layout) for deal in deals), rules)
     return None
 
 

@@ -22,6 +22,7 @@ from klondike.board import Board
 from klondike.cards import DECK
 from klondike.deals.deal_files import DeckBlock, read_deals
 from klondike.errors import InvalidPositionError, KlondikeError
+from klondike.notation.layout import Dealing
 from klondike.notation.text_files import Source, name_of, prefixing_errors
 from klondike.rules import Rules
 
@@ -45,14 +46,16 @@ class OwnDeals:
         self._file.close()
         self._file_of_names.close()
 
-    def add_files(self, sources: Sequence[Source], overrides: Mapping[str, Any]) -> None:
+    def add_files(
+        self, sources: Sequence[Source], overrides: Mapping[str, Any], layout: Dealing | None
+    ) -> None:
         """Read every deal of these files and folders. ``overrides`` are the rules that the user gave."""
         more = len(sources) - _MAX_SOURCES_NAMED
         self.name = ", ".join(map(name_of, sources[:_MAX_SOURCES_NAMED])) + f" and {more:,} more" * (more > 0)
         self.names = DealNames(self._file_of_names)
         files = files_in(sources)
         for file, short_name in zip(files, short_names(files), strict=True):
-            for names in self._add_file(file, overrides):
+            for names in self._add_file(file, overrides, layout):
                 with _lack_of_room_explained():
                     self.names.extend(name or short_name for name in names)
 
@@ -92,9 +95,11 @@ class OwnDeals:
         stretch = self._file.read(int(offsets[-1] - offsets[0] + 1) * ROW_BYTES)
         return np.frombuffer(stretch, np.uint8).reshape(-1, ROW_BYTES)[offsets - offsets[0]]
 
-    def _add_file(self, file: Source, overrides: Mapping[str, Any]) -> Iterator[list[str]]:
+    def _add_file(
+        self, file: Source, overrides: Mapping[str, Any], layout: Dealing | None
+    ) -> Iterator[list[str]]:
         """Add the deals, and give their names as they come. A deal without one has an empty name."""
-        for found in read_deals(file, overrides):
+        for found in read_deals(file, overrides, layout):
             if isinstance(found, DeckBlock):
                 self._require_rules(
                     Rules(**found.stated | dict(overrides)), f"{name_of(file)}: line {found.lines[0]}"

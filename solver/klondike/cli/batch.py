@@ -31,10 +31,12 @@ from klondike.batch.text import (
 )
 from klondike.batch.worker import ReplayError
 from klondike.cli import status
+from klondike.cli.deal_argument import layout_option
 from klondike.cli.options import RuleFlags, json_option, rule_options, search_options
 from klondike.deals.numberings import DEFAULT_NUMBERING, numbering_named
 from klondike.errors import KlondikeError, require_whole_number
 from klondike.limits import Limits
+from klondike.notation.layout import Dealing
 from klondike.outputs import STANDARD_STREAM, check_outputs
 from klondike.players import PlayerError
 from klondike.quoting import printable
@@ -59,6 +61,7 @@ notices = logging.getLogger("klondike")
     metavar="PATH",
     help="Take the deals from a file or a folder; - is standard input. May be repeated.",
 )
+@layout_option
 @rule_options
 @click.option(
     "--player",
@@ -81,6 +84,7 @@ def command(
     first: int,
     numbering: str | None,
     sources: tuple[str, ...],
+    layout: Dealing | None,
     rule_flags: RuleFlags,
     player: str | None,
     best_score: bool,
@@ -98,13 +102,15 @@ def command(
     """Estimate the win rate over a range of deals, or over files of them."""
     start = time.monotonic()
     count = _number_of_deals(deals, precision)
+    if layout and not sources:
+        raise KlondikeError("--layout says how a list of cards is dealt; give its file with --from")
     check_outputs({CSV: csv}, files_of(db) | _input_files(sources))
     with closing(OwnDeals()) as own:
         if not sources:
             numbering = DEFAULT_NUMBERING if numbering is None else numbering
             selection = numbered_selection(range(first, first + (count or DEFAULT_DEALS)), numbering)
         elif numbering is None:
-            own.add_files(sources, rule_flags.given)
+            own.add_files(sources, rule_flags.given, layout)
             numbering, selection = OWN_DEALS, _own_selection(own, first, count)
         else:
             raise KlondikeError(
