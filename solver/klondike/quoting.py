@@ -9,6 +9,9 @@ _PLAIN_PUNCTUATION = str.maketrans("“”„‘’–—−", '"""\'\'---')
 _ASCII_TO_MEND = "\r\v\f\x1a\x1b\x1c\x1d\x1e\x1f"
 _WIDE_SPACE = re.compile(r"[^\S\n\t ]")
 _FULL_WIDTH = {code + 0xFEE0: code for code in range(ord("!"), ord("~") + 1)}  # East Asian keyboards
+_NUMBER_WORDS = ("one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten")
+_ADVERBS = {"once": "1 times", "twice": "2 times", "thrice": "3 times"}
+_IN_DIGITS = {word: str(number) for number, word in enumerate(_NUMBER_WORDS, 1)} | _ADVERBS
 
 
 def plain(text: str) -> str:
@@ -18,6 +21,11 @@ def plain(text: str) -> str:
         return text  # at once, since a file may hold millions of decks
     text = _LINE_END.sub("\n", _INVISIBLE.sub("", text))
     return _WIDE_SPACE.sub(" ", text).translate(_PLAIN_PUNCTUATION | _FULL_WIDTH)
+
+
+def in_digits(text: str) -> str:
+    """``text`` in lower case, with its small numbers in digits."""
+    return re.sub("[a-z]+", lambda word: _IN_DIGITS.get(word[0], word[0]), text.lower())
 
 
 def printable(text: str) -> str:

@@ -5,8 +5,7 @@ from collections.abc import Callable
 from typing import Any
 
 from klondike.errors import UnreadableError
-from klondike.quoting import quoted
-from klondike.typed_moves import in_digits
+from klondike.quoting import in_digits, quoted
 
 _N = "([0-9]{1,9})"
 _REDEALS = "re ?deals?"

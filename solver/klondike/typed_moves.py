@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, NamedTuple
 from klondike.cards import CARD_PATTERN, Card, with_short_names
 from klondike.errors import IllegalMoveError, UnreadableError
 from klondike.moves import COLUMNS, DRAW, FOUNDATION, RECYCLE, WASTE, Move
-from klondike.quoting import plain, quoted
+from klondike.quoting import in_digits, plain, quoted
 
 if TYPE_CHECKING:
     from klondike.board import Board
@@ -21,9 +21,6 @@ PILE_NAMES = {
     **dict.fromkeys(["w", WASTE], WASTE),
 }
 
-_NUMBER_WORDS = ("one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten")
-_ADVERBS = {"once": "1 times", "twice": "2 times", "thrice": "3 times"}
-_IN_DIGITS = {word: str(number) for number, word in enumerate(_NUMBER_WORDS, 1)} | _ADVERBS
 
 _STEP_NUMBER = re.compile(rf"([0-9]{{1,6}})(?:[.):]\s*|([\s,;]+)(?=[a-z]{{4}}|{CARD_PATTERN}))", re.I)
 _REMARK = re.compile(r"\(([^()]*)\)")
@@ -108,11 +105,6 @@ def parse_instruction(text: str, *, in_numbered_list: bool = False) -> Instructi
         for part in re.split(rf"[,;](?! *{CARD_PATTERN} *(?:,|$))", remark):
             instruction = _with_remark(instruction, " ".join(in_digits(part).replace(",", " ").split()))
     return instruction
-
-
-def in_digits(text: str) -> str:
-    """``text`` in lower case, with its small numbers in digits."""
-    return re.sub("[a-z]+", lambda word: _IN_DIGITS.get(word[0], word[0]), text.lower())
 
 
 def _words_of(text: str) -> list[str]:

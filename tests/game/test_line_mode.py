@@ -102,3 +102,11 @@ def test_a_folder_that_cannot_be_written_does_not_stop_the_game(shell, home):
     home.write_text("a file")
     code, out, err = shell("play", 4, typed="draw\n")
     assert (code, "moves 1," in out, "not being saved" in err) == (0, True, True)
+
+
+@pytest.mark.parametrize(("flags", "draws"), [((), ["3", "1", "3"]), (("--draw", "3"), ["3", "3", "3"])])
+def test_a_new_deal_has_its_programs_rules_unless_a_flag_states_others(shell, flags, draws):
+    typed = ["", "new pysol:7\n", "new pysol:7\nnew 22\n"]
+    for commands, draw in zip(typed, draws, strict=True):
+        _, out, _ = shell("play", 4, *flags, typed=commands + "draw\n")
+        assert f"stock {24 - int(draw)}" in out.lower().replace(":", "")

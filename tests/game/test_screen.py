@@ -382,3 +382,17 @@ def test_red_differs_from_black_and_every_back_from_every_table(depth):
                 assert all(colour.is_default for colour in (red.color, red.bgcolor, palette.table.bgcolor))
             else:
                 assert palette.back.bgcolor != palette.table.bgcolor
+
+
+@piloted
+async def test_the_new_game_dialog_takes_the_rules_of_a_numbers_program(sit):
+    app = GameApp(sit(4))
+    async with app.run_test() as pilot:
+        await pilot.press("n", *["tab"] * 7, *"kpat:7")
+        assert app.screen.query_one("#draw").value == "1"
+        await pilot.press("enter")
+        assert app.session.game.start.rules == klondike.Rules(draw=1)
+        await pilot.press("n")
+        assert app.screen.query_one("#draw").value == "3"
+        await pilot.press(*["tab"] * 7, *"kpat:7", *["shift+tab"] * 7, "down", "enter")
+        assert app.session.game.start.rules == klondike.Rules(worry_back=False)

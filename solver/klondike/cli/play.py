@@ -105,7 +105,7 @@ def command(
         if resume:
             _check_resumed(session, rule_flags, scoring)
         if not on_screen:
-            return _play_plain(session)
+            return _play_plain(session, rule_flags)
         return _play_on_screen(
             session, ascii_only, looks, Choices.of(session.setup) if typed_choices else None
         )
@@ -147,8 +147,8 @@ def _has_terminal() -> bool:
     return all(stream and stream.isatty() for stream in streams) and os.environ.get("TERM") != "dumb"
 
 
-def _play_plain(session: Session) -> int:
-    LineMode(session, interactive=bool(sys.stdin and sys.stdin.isatty())).run()
+def _play_plain(session: Session, flags: RuleFlags) -> int:
+    LineMode(session, interactive=bool(sys.stdin and sys.stdin.isatty()), stated=flags.given).run()
     return status.ANSWERED
 
 

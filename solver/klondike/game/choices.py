@@ -1,12 +1,13 @@
 """The choices of the new-game dialog, and the file that remembers them."""
 
 import datetime
-from dataclasses import dataclass, fields
+from collections.abc import Collection
+from dataclasses import dataclass, fields, replace
 from pathlib import Path
 from typing import Any
 
 from klondike.analysis.difficulty import LEVELS
-from klondike.deals import deal
+from klondike.deals.sources import deal, read_source
 from klondike.errors import KlondikeError
 from klondike.game.scoring import Scoring
 from klondike.game.session import Setup
@@ -48,12 +49,22 @@ class Choices:
         return cls(
             draw=str(rules.draw),
             scoring=setup.scoring.value,
-            passes="usual" if is_usual else str(rules.passes),
+            passes="usual" if is_usual or rules.passes is None else str(rules.passes),
             worry_back="yes" if rules.worry_back else "no",
             build=rules.build,
             spaces=rules.spaces,
             difficulty=setup.difficulty or ("winnable" if setup.winnable else "any"),
         )
+
+    def for_deal(self, deal_text: str, stated: Collection[str]) -> "Choices":
+        """These, with the rules that a number or a file brings, but for the choices that were ``stated``."""
+        if (deal_text := deal_text.strip()) in ("", STANDARD_INPUT):
+            return self
+        setup = self.setup()
+        overrides = {name: value for name, value in setup.rules.to_json().items() if name in stated}
+        found = read_source(deal_text, overrides, masked=True, plays_moves=False)
+        theirs = Choices.of(replace(setup, rules=found.board.rules))
+        return replace(self, **{name: getattr(theirs, name) for name in found.stated.keys() - overrides})
 
     def setup(self, deal_text: str = "") -> Setup:
         """Raises ``KlondikeError`` for a senseless choice. A named deal overrides the difficulty."""

@@ -5,17 +5,17 @@ import io
 import sys
 import threading
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Collection, Iterator
 from contextlib import suppress
 
 from klondike.analysis.review import review_lines
 from klondike.analysis.review.text import ASCII_BLOCKS
 from klondike.board import Board
 from klondike.cards import Card
-from klondike.deals import deal
 from klondike.errors import KlondikeError, UnreadableError
 from klondike.game import wording
 from klondike.game.assistant import Assistant, Playback
+from klondike.game.choices import Choices
 from klondike.game.scoring import Scoring
 from klondike.game.session import Session, Stage, Tone
 from klondike.game.shortcuts import proper_move, stock_move
@@ -63,7 +63,8 @@ class LineMode:
     For a person, answers are printed as they arrive. In a pipe, each comes before the next line is read.
     """
 
-    def __init__(self, session: Session, interactive: bool) -> None:
+    def __init__(self, session: Session, interactive: bool, stated: Collection[str] = ()) -> None:
+        self._stated = stated  # the rules given as flags, which hold for every deal
         self._session = session
         self._interactive = interactive
         self._assistant = assistant = Assistant(session, str, _PACE_SECONDS if interactive else 0)
@@ -166,9 +167,8 @@ class LineMode:
             self._session.say(f"Played {move}")
 
     def _new_deal(self, source: str) -> None:
-        if source == "-":
-            raise UnreadableError("a new deal is a number or a file")
-        self._session.new_deal(deal(source, self._session.game.start.rules))
+        choices = Choices.of(self._session.setup).for_deal(source, self._stated)
+        self._session.new_deal(choices.setup(source).board)
 
     def _pause(self) -> None:
         self._assistant.stop()

@@ -5,8 +5,8 @@ import re
 
 from klondike.cards import CARD_PATTERN
 from klondike.errors import UnreadableError
-from klondike.quoting import quoted
-from klondike.typed_moves import in_digits, parse_instruction
+from klondike.quoting import in_digits, quoted
+from klondike.typed_moves import parse_instruction
 
 # The words about rules, by what to write instead. A hint gives every choice, so it cannot favour a wrong one.
 _RULE_WORDS = {

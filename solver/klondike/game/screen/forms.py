@@ -1,7 +1,8 @@
 """The dialogs in which the player types or picks values: the looks, and a new game."""
 
+import contextlib
 from collections.abc import Callable, Sequence
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from functools import partial
 from typing import ClassVar, NamedTuple, TypeVar
 
@@ -11,6 +12,7 @@ from textual.binding import Binding, BindingType
 from textual.containers import Horizontal
 from textual.widgets import Input, Static
 
+from klondike.deals.numbered import numbered_in
 from klondike.errors import KlondikeError
 from klondike.game import wording
 from klondike.game.choices import OFFERED, Choices
@@ -123,6 +125,8 @@ class LooksDialog(Form[Looks]):
 
 
 class NewGameDialog(Form[tuple[Choices, Setup]]):
+    """A deal brings its own rules, but for those changed here. They are not remembered as choices."""
+
     def __init__(self, choices: Choices, gives_up_a_game: bool) -> None:
         fields = {
             name: Field(name.replace("_", " ").capitalize(), value, OFFERED[name])
@@ -132,7 +136,24 @@ class NewGameDialog(Form[tuple[Choices, Setup]]):
         if gives_up_a_game:
             advice += " The game you leave counts as a loss."
         super().__init__("New game", fields | {"number": Field("Number", "")}, advice, "Deal")
+        self._chosen = self._shown = choices
+        self._changed: set[str] = set()
 
     def read(self, values: dict[str, str]) -> tuple[Choices, Setup]:
-        choices = Choices(**{name: values[name] for name in OFFERED})
-        return choices, choices.setup(values["number"])
+        self._note_changes(values)
+        return self._chosen, self._chosen.for_deal(values["number"], self._changed).setup(values["number"])
+
+    def on_input_changed(self) -> None:
+        """Show the rules of a number's program as it is typed. A file is not opened until it is dealt."""
+        boxes = {str(box.id): box for box in self.query(Input)}
+        self._note_changes({name: box.value for name, box in boxes.items()})
+        self._shown, number = self._chosen, boxes["number"].value.strip()
+        with contextlib.suppress(KlondikeError):
+            if numbered_in(number):
+                self._shown = self._chosen.for_deal(number, self._changed)
+        for name in OFFERED.keys() - self._changed:
+            boxes[name].value = getattr(self._shown, name)
+
+    def _note_changes(self, values: dict[str, str]) -> None:
+        self._changed |= {name for name in OFFERED if values[name] != getattr(self._shown, name)}
+        self._chosen = replace(self._chosen, **{name: values[name] for name in self._changed})
