@@ -133,7 +133,6 @@ class LineMode:
             print(wording.earlier_game_warning(earlier_game))
 
     def _run_line(self, line: str) -> None:
-        text = " ".join(part.text for part in lines_of(plain(line)))
         self._session.unpause()
         if self._assistant.playback is Playback.SHOWING:
             self._assistant.pause()
@@ -141,6 +140,7 @@ class LineMode:
         try:
             if len(line) > _MAX_LINE:
                 raise UnreadableError(f"that line is over {_MAX_LINE} characters long")
+            text = " ".join(part.text for part in lines_of(plain(line)))
             if command := self._commands.get(text.lower()):
                 command()
             elif text.lower().startswith("new "):
