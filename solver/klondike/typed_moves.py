@@ -37,7 +37,7 @@ _CARD_COUNT = re.compile("([0-9]{1,2}) cards?|with the (?:([0-9]{1,2}) cards|car
 _MIGHT_BE_A_MOVE = re.compile(
     rf"^[0-9]+$|(?<![a-z])[x×*] ?[0-9]|[0-9] ?(?:[x×](?![a-z])|more|times|draws)"
     rf"|^(?:(?:and|then) )*(?:draw|recycle|undo)\b|\b{CARD_PATTERN} (?:to |-> )?(?:t[1-7]|f|foundation)\b"
-    r"|\b(?:again|repeat\w*|double)\b|^(?:turns? up|shows)\b",
+    r"|\b(?:again|repeat\w*|double)\b|^(?:turns? up|shows)\b(?! a card$)",
     re.IGNORECASE,
 )
 _HOW_TO_WRITE = "write draw, recycle, or a card and where it goes, as in '7H t3' or 'AS foundation'"

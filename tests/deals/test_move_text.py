@@ -218,6 +218,11 @@ def test_the_sample_files_of_moves():
     assert moves_in(in_brackets, klondike.deal(4))[-3:] == [RECYCLE, DRAW, DRAW]
 
 
+def test_our_remarks_about_unseen_cards_read_back():
+    text = "1. AH from t5 to foundation (turns up a card)\n2. draw (shows a card)"
+    assert moves_in(text, klondike.deal(22)) == [card_move("AH t5 foundation"), DRAW]
+
+
 def test_a_remark_names_the_unseen_cards_that_a_move_shows():
     real = klondike.deal(22, Rules(passes=3))
     masked = Board.from_view(real.view())
