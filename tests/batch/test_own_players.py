@@ -202,14 +202,23 @@ def in_c(view):
 
 
 @pytest.mark.parametrize(("jobs", "name"), [(1, "choose"), (1, "in_c"), (2, "choose")])
-def test_a_game_out_of_time_is_unknown_and_a_longer_timeout_tries_it_again(cli, module, caplog, jobs, name):
+def test_a_game_out_of_time_is_unknown_and_is_played_again_on_resuming(cli, module, caplog, jobs, name):
     module(LOOPING)
     status, out, _ = cli(f"{BATCH} mine:{name} --jobs {jobs} --timeout 0.5 --best-score")
     assert [json.loads(out)[key] for key in ("lost", "unknown", "unproven")] == [19, 1, 1]
     assert status == 3 and "1 game, the first at deal 18" in caplog.text
     module(LOOPING.replace("view == STUCK", "False"))
-    resumed = cli(f"{BATCH} mine:{name} --timeout 60 --best-score --resume").json
+    resumed = cli(f"{BATCH} mine:{name} --timeout 0.5 --best-score --resume").json
     assert (resumed["reused"], resumed["unknown"]) == (19, 0)
+
+
+def test_a_player_that_ends_its_process_is_named_with_its_deal(cli):
+    third = klondike.deal(3).view()
+    with pytest.raises(KlondikeError, match="keeps dying on deal 3:"):
+        run_batch(
+            DEALS, player=lambda view: os._exit(1) if view == third else None, timeout=60, jobs=1, db="a.db"
+        )
+    assert klondike.open_runs("a.db")[0].deals == range(1, 3)
 
 
 def test_compiling_does_not_count_toward_the_timeout():

@@ -182,6 +182,8 @@ class Ledger:
         unsettled = ~is_settled(records)
         needed[unsettled] |= ~np.isin(methods[unsettled], self._methods_as_strong)
         needed |= unsettled & records["memory_refused"]
+        if self._job.own_player:  # no sample can tell that it would run out of time again
+            needed |= unsettled
         if self._job.method.verified:
             subject = self._job.subject
             has_moves = verdicts != MISSING if subject.player or subject.best_score else verdicts == WON

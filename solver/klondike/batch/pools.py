@@ -249,6 +249,10 @@ class Processes:
         first_deal = chunk.block, int(chunk.offsets[0])
         self._deaths[first_deal] += 1
         if self._deaths[first_deal] >= MAX_DEATHS:
+            if self._job.own_player:
+                raise PoolError(
+                    f"the player's process keeps dying on {chunk}: it exits, crashes or runs out of memory"
+                )
             raise repeated_deaths_error(chunk)
         logging.getLogger("klondike").warning("A worker died on %s; another takes over.", chunk)
 
