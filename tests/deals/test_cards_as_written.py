@@ -76,6 +76,13 @@ def test_empty_foundations(empty):
     assert read_deal(f"Foundations: {empty}\n{piles_of(DEAL)}") == DEAL
 
 
+def test_a_fresh_board_needs_no_marks_in_its_brackets():
+    text = re.sub(
+        "(?m)(?<=: ).*", lambda pile: repr(re.findall(r"\w\w", pile[0])), piles_of(DEAL).split("\n", 2)[2]
+    )
+    assert read_deal(text) == DEAL
+
+
 def test_columns_from_the_face_up_card_are_read_once_the_labels_say_so():
     text = (INPUTS / "top-first-with-bar.txt").read_text("utf-8")
     text = re.sub("(?<=T[1-7]):", " (top card first):", text)
@@ -144,6 +151,7 @@ LISTS = {
     "python": repr,
     "json": json.dumps,
     "indented json": lambda names: json.dumps(names, indent=1),
+    "two cells of letters": lambda names: "rank,suit\n" + "\n".join(map(",".join, names)),
     "two cells": lambda names: respelled("\n".join(names), "words").replace(" Of ", ","),
 }
 
@@ -179,10 +187,11 @@ def test_the_layout_in_commands_and_in_python(cli, tmp_path):
         (" ".join(listed(DEAL, "rows")[:-1]), "rows", "1 card is missing: 3S"),
         ("\n".join([*listed(DEAL, "rows"), "AH"]), "rows", "AH is doubled"),
         ((INPUTS / "bare-lines.txt").read_text(), "columns", "seven columns"),
+        ("\n".join(" ".join(map(str, pile)) for pile in [*DEAL.columns, DEAL.stock]), None, "seven columns"),
         (DIGITS, "columns", "always dealt in rows"),
         (DIGITS, "across", "layout must be 'rows' or 'columns'"),
     ],
-    ids=["short", "long", "a board", "digits", "no such layout"],
+    ids=["short", "long", "a board", "stock last", "digits", "no such layout"],
 )
 def test_faults_of_a_list(tmp_path, text, layout, message):
     (tmp_path / "deck").write_text(text)

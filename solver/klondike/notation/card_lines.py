@@ -87,7 +87,7 @@ def entries_in(line: Line, *, dashes: bool = False) -> list[Entry]:
     Those in angle brackets are face down, and with ``dashes``, so are those after a dash. Other brackets
     may be around them all.
     """
-    text = with_short_names(line.text).strip()
+    text = re.sub(rf"\[({_MASK})\]", r" \1 ", with_short_names(line.text)).strip()
     if _EMPTY.fullmatch(text):
         return []
     if _IN_BRACKETS.fullmatch(text):

@@ -196,12 +196,7 @@ class _Checker:
         if self._has_no_marks(FRESH_HEIGHTS):
             return [height - 1 for height in FRESH_HEIGHTS]
         has_marks = any(entry.is_face_down for column in self._columns for entry in column)
-        pairs = (pair for column in self._columns for pair in pairwise(column))
-        must_infer = (
-            self._layout.may_lack_marks
-            and not has_marks
-            and not all(self._may_lie_on(upper, lower) for lower, upper in pairs)
-        )
+        must_infer = self._layout.may_lack_marks and not has_marks and not self._could_all_be_face_up()
         count = self._infer_face_down if must_infer else self._count_face_down
         return [count(column, index) for index, column in enumerate(self._columns)]
 
@@ -209,11 +204,16 @@ class _Checker:
         """Whether this is a fresh deal, with these heights, whose cards all lie the same way up."""
         entries = [entry for column in self._columns for entry in column]
         return (
-            not self._layout.marks_face_down
-            and [len(column) for column in self._columns] == heights
+            [len(column) for column in self._columns] == heights
             and len(self._layout.stock) + len(self._layout.waste) == STOCK_SIZE
             and len({entry.is_face_down for entry in entries}) == 1
             and all(entry.name for entry in entries)
+            and not (self._layout.marks_face_down and self._could_all_be_face_up())
+        )
+
+    def _could_all_be_face_up(self) -> bool:
+        return all(
+            self._may_lie_on(upper, lower) for column in self._columns for lower, upper in pairwise(column)
         )
 
     def _shown(self, entry: Entry) -> str:

@@ -58,7 +58,7 @@ def refusal(lines: Sequence[Line]) -> UnreadableError:
 def json_refusal(document: Any, line: int) -> UnreadableError:
     """The error for JSON that no format claims."""
     cards = _count_cards(json.dumps(document, ensure_ascii=False))
-    seen, advice = f"{cards or 'no'} cards", f"write {_JSON}"
+    seen, advice = f"{cards or 'no'} cards by name", f"write {_JSON}"
     if _has_seven_columns(document):
         seen = "seven columns under another name, and programs differ on which way their stock is drawn"
     elif cards == len(DECK):

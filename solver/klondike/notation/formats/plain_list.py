@@ -16,6 +16,7 @@ from klondike.notation.text_files import Lines
 from klondike.quoting import quoted
 
 _MAX_SLIPS = 12  # cards missing or doubled; a run of moves such as "7H 8S" has more
+_OPENING = re.compile(r"[\[(]|(?:rank|value)\W+suit|suit\W+(?:rank|value)", re.IGNORECASE)
 _LABEL = re.compile("^(?:deck|cards|deal) ?[:=]", re.IGNORECASE)
 
 
@@ -43,7 +44,8 @@ def _starts(layout: Dealing | None, lines: Lines) -> bool:
     sizes = [len(row) for row in rows if row]
     # A line for each pile is a board, unless the lines are in the order of dealing.
     in_order = sizes[:7] == (FRESH_HEIGHTS[::-1] if layout == "rows" else FRESH_HEIGHTS)
-    return bool(rows) and (not set(FRESH_HEIGHTS) <= set(sizes) or (in_order and layout is not None))
+    is_a_board = any(sizes[at : at + 3] in ([5, 6, 7], [3, 2, 1]) for at in range(len(sizes)))
+    return bool(rows) and (not is_a_board or (in_order and layout is not None))
 
 
 def _read(layout: Dealing | None, lines: Lines) -> Found:
@@ -62,12 +64,12 @@ def _read(layout: Dealing | None, lines: Lines) -> Found:
 
 def _rows_ahead(lines: Lines) -> list[list[str]]:
     """The cards of each coming line, up to a whole deck, if they are enough to be meant as one."""
-    rows: list[list[str]] = [[]] if lines.text() in ("[", "(") else []
+    rows: list[list[str]] = [[]] if _OPENING.fullmatch(lines.text()) else []
     names: list[str] = []
     while len(names) < len(DECK):
         text = _LABEL.sub("", lines.text(len(rows)))
         # A spreadsheet may have the rank and the suit in two cells.
-        if "<" in text or not (row := cards_of(text) or cards_of(re.sub('[",;]+ ?', " ", text))):
+        if "<" in text or not (row := cards_of(text) or cards_of(re.sub('[",; ]+', "", text))):
             break
         rows.append(row)
         names += row
