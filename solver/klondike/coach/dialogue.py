@@ -21,11 +21,11 @@ from klondike.coach.saving import SavedJournal
 from klondike.coach.typed_cards import cards_in
 from klondike.errors import KlondikeError, UnreadableError
 from klondike.game.storage import explain
-from klondike.game.wording import sentence
 from klondike.moves import DRAW, Move
 from klondike.notation.move_text import steps_of
 from klondike.notation.steps import play_instruction
 from klondike.outputs import Kind, write_output
+from klondike.phrases import sentence
 from klondike.quoting import plain, printable, quoted
 from klondike.typed_moves import parse_instruction
 
@@ -241,6 +241,7 @@ class Dialogue:
         place, advice = len(self._journal.answers), self._advice
         self._journal.add(f"{verb} {cards[0]} {cards[1]}")
         self._save()
+        print("Corrected.")
         if advice and advice.plan.worth:
             return  # the next question is how much of it was played
         taken_back = self._journal.moves_taken_back(place)

@@ -2,9 +2,9 @@
 
 from klondike.board import Board
 from klondike.coach.plans import Plan, is_turning_through_the_stock
-from klondike.game.wording import counted
 from klondike.moves import DRAW, WASTE, Move
 from klondike.notation.move_text import numbered_moves, steps_of
+from klondike.phrases import counted
 
 
 def question_about(board: Board) -> str:

@@ -14,8 +14,9 @@ from klondike.game.fair_hints import fair_hint_text
 from klondike.game.game import Mark
 from klondike.game.scoring import Scoring
 from klondike.game.session import Session, Stage, Tone
-from klondike.game.wording import PEEKS, counted, numbered_move
+from klondike.game.wording import PEEKS, numbered_move
 from klondike.moves import Move
+from klondike.phrases import counted
 from klondike.verdict import Verdict
 
 _SLOW_SECONDS = 4.0

@@ -4,8 +4,9 @@ from collections.abc import Callable, Iterator
 from itertools import groupby
 
 from klondike.board import Board
-from klondike.game.wording import counted, spoken_move
+from klondike.game.wording import spoken_move
 from klondike.moves import COLUMNS, DRAW, FOUNDATION, WASTE, Move
+from klondike.phrases import counted
 from klondike.players import Advice
 from klondike.vegas import in_dollars, vegas_score
 

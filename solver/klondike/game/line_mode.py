@@ -24,6 +24,7 @@ from klondike.game.storage import explain
 from klondike.game.tips import ranked_tips, tips_heading
 from klondike.moves import COLUMNS
 from klondike.notation.text_files import lines_of
+from klondike.phrases import counted, sentence
 from klondike.quoting import plain
 from klondike.typed_moves import parse_instruction
 
@@ -148,7 +149,7 @@ class LineMode:
             elif text:
                 self._move(text)
         except UnreadableError as error:
-            self._session.say(f"{wording.sentence(str(error))} Type help for the commands", Tone.REFUSAL)
+            self._session.say(f"{sentence(str(error))} Type help for the commands", Tone.REFUSAL)
         except (KlondikeError, OSError) as error:
             self._session.say(explain(error), Tone.REFUSAL)
 
@@ -272,9 +273,9 @@ class LineMode:
 
 def table_lines(board: Board) -> list[str]:
     """What a player can see, a line a pile."""
-    stock = wording.counted(len(board.stock), "card") if board.stock else "empty"
+    stock = counted(len(board.stock), "card") if board.stock else "empty"
     if board.recycles_left is not None:
-        stock += f", {wording.counted(board.recycles_left, 'recycle')} left"
+        stock += f", {counted(board.recycles_left, 'recycle')} left"
     waste = [str(card) for card in reversed(board.waste[-board.rules.draw :])]
     beneath = f", on top of {' '.join(waste[1:])}" if waste[1:] else ""
     tops = [str(Card(height, suit)) for suit, height in board.foundations.items() if height]

@@ -14,7 +14,6 @@ from typing import NamedTuple
 from klondike.analysis.difficulty import SUPPORTED_RULES as RATED_RULES
 from klondike.board import STOCK_SIZE, Board
 from klondike.errors import KlondikeError
-from klondike.game import wording
 from klondike.game.advisers import Oracle
 from klondike.game.autosave import Autosave
 from klondike.game.background import Waiting
@@ -24,6 +23,7 @@ from klondike.game.game import Game, Mark
 from klondike.game.scoring import Scoring
 from klondike.game.shortcuts import finishing_moves
 from klondike.moves import Move
+from klondike.phrases import sentence
 from klondike.rules import Rules
 from klondike.supported_rules import SupportedRules
 from klondike.verdict import Verdict
@@ -136,7 +136,7 @@ class Session:
         return self._earlier_vegas_total + (0 if self.game.was_won else self.game.score or 0)
 
     def say(self, text: str, tone: Tone = Tone.PLAIN) -> None:
-        self._messages.append(Message(wording.sentence(text), tone))
+        self._messages.append(Message(sentence(text), tone))
 
     def take_messages(self) -> list[Message]:
         messages, self._messages = self._messages, []

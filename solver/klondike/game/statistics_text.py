@@ -5,7 +5,8 @@ from collections.abc import Sequence
 from klondike.game.game import deal_title
 from klondike.game.scoring import Scoring
 from klondike.game.statistics import GameRecord, Outcome, Statistics
-from klondike.game.wording import clock_time, counted, help_taken
+from klondike.game.wording import clock_time, help_taken
+from klondike.phrases import counted
 from klondike.rules import Rules
 
 

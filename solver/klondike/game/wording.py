@@ -5,6 +5,7 @@ from collections.abc import Iterable, Sequence
 from klondike.game.game import Game, Mark
 from klondike.game.scoring import Scoring
 from klondike.moves import COLUMNS, DRAW, FOUNDATION, RECYCLE, Move, solution_length
+from klondike.phrases import counted
 from klondike.rules import Rules
 
 PEEKS = "sees face-down cards"
@@ -36,18 +37,6 @@ def rules_paragraphs(rules: Rules, scoring: Scoring) -> list[str]:
         f"A card {'may' if rules.worry_back else 'may not'} come back from a foundation.",
         _SCORING[scoring],
     ]
-
-
-def sentence(text: str) -> str:
-    """
-    >>> sentence("there is no move to undo")
-    'There is no move to undo.'
-    """
-    return text[:1].upper() + text[1:] + ("" if text.endswith((".", "!", "?")) else ".")
-
-
-def counted(number: int, noun: str) -> str:
-    return f"{number} {noun}{'' if number == 1 else 's'}"
 
 
 def clock_time(seconds: int) -> str:

@@ -25,6 +25,7 @@ from klondike.game.screen.review_dialog import ReviewDialog
 from klondike.game.session import DealRefusedError, Message, Session, Setup, Stage
 from klondike.game.statistics_text import statistics_lines
 from klondike.moves import COLUMNS, WASTE
+from klondike.phrases import sentence
 
 PACE_SECONDS = 0.6
 _TICK_SECONDS = 0.04
@@ -171,7 +172,7 @@ class GameApp(App[KlondikeError]):
         if len(self.screen_stack) > 1:
             self.assistant.pause()
         elif notices := self.session.autosave.take_notices():
-            text = "\n\n".join(wording.sentence(notice) for notice in notices)
+            text = "\n\n".join(sentence(notice) for notice in notices)
             self.push_screen(dialogs.Question("Notice", text, "Carry on", refusal=None))
         try:
             self.assistant.poll()

@@ -10,7 +10,6 @@ from textual.widget import Widget
 
 from klondike.cards import Card
 from klondike.errors import KlondikeError
-from klondike.game import wording
 from klondike.game.assistant import Assistant, Playback
 from klondike.game.screen.canvas import Canvas
 from klondike.game.screen.cascade import cascade
@@ -19,6 +18,7 @@ from klondike.game.screen.layout import STOCK, Layout, Spot
 from klondike.game.screen.painter import Drag, Painter
 from klondike.game.screen.palette import Palette
 from klondike.game.session import Message, Stage, Tone
+from klondike.phrases import sentence
 
 _LEFT_BUTTON = 1
 _RIGHT_BUTTON = 3
@@ -59,7 +59,7 @@ class CardTable(Widget):
         try:
             yield
         except KlondikeError as error:
-            self.message = Message(wording.sentence(str(error)), Tone.REFUSAL)
+            self.message = Message(sentence(str(error)), Tone.REFUSAL)
         self.catch_up(force=True)
 
     @contextmanager

@@ -14,11 +14,11 @@ from textual.widgets import Input, Static
 
 from klondike.deals.numbered import numbered_in
 from klondike.errors import KlondikeError
-from klondike.game import wording
 from klondike.game.choices import OFFERED, Choices
 from klondike.game.screen.dialogs import Choice, Dialog
 from klondike.game.screen.looks import BACKS, FACES, SPEEDS, TABLES, Looks
 from klondike.game.session import Setup
+from klondike.phrases import sentence
 
 T = TypeVar("T")
 
@@ -87,7 +87,7 @@ class Form(Dialog[T]):
         try:
             answer = self.read({str(box.id): box.value for box in self.query(Input)})
         except KlondikeError as error:
-            advice.update(Text(wording.sentence(str(error)), "bright_red"))
+            advice.update(Text(sentence(str(error)), "bright_red"))
             return None
         advice.update(Text(self._advice))
         return answer
