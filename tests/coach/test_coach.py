@@ -49,7 +49,7 @@ def test_whole_games(flags, board, must_win, capsys, monkeypatch, home):
     assert (
         ("The game is won." in capsys.readouterr().out)
         == board.is_won()
-        == kept_game(home, 1).journal.is_won()
+        == kept_game(home, 1).load().is_won()
     )
     assert board.is_won() or (not must_win and f"ends with {len(board.home_cards())} card" in person.told)
     assert person.keystrokes == 2 * len(person.seen) <= 104
@@ -101,7 +101,7 @@ def test_part_of_the_advice(cli, home):
     first_step = re.search(r" 1\. (.*?)(?: +\(|\n)", out)[1]
     cli("coach --resume", "do 99\ndo 1")
     instruction = parse_instruction(first_step)
-    answers = kept_game(home, 1).journal.answers
+    answers = kept_game(home, 1).load().answers
     assert answers[-1] == [str(instruction.move_on(board))] * instruction.times
 
 

@@ -35,7 +35,7 @@ def test_a_new_game_leaves_the_others_to_be_listed_resumed_and_reviewed(cli, hom
     assert "its own rules" in cli("coach --resume --draw 3").err
     assert "The 5 face-up cards, from t3" in cli("coach --resume").out
     cli("coach --game 4", "undo 2")
-    assert kept_game(home, 1).journal.board.view().key() == klondike.deal(22, Rules(passes=3)).view().key()
+    assert kept_game(home, 1).load().board.view().key() == klondike.deal(22, Rules(passes=3)).view().key()
     assert len(list(kept_games(home))) == 4
 
 
@@ -45,7 +45,7 @@ def test_two_coaches_at_once_are_both_saved(cli, home):
         other.resume()
         assert "open elsewhere" in cli("coach --resume").err
         assert "is saved" in cli("coach", "3c").out
-    assert [game.journal.answers for game in kept_games(home)] == [[["3C"]], [["2C"]]]
+    assert [game.load().answers for game in kept_games(home)] == [[["3C"]], [["2C"]]]
 
 
 def test_a_file_that_cannot_be_read_is_kept_and_hides_no_other(cli, home, caplog):
@@ -81,6 +81,6 @@ def test_format_1_keeps_its_meaning(cli, home, caplog):
     os.utime(home / "coach.json", (1, 1))
     cli("coach", "2c")
     cli("coach --game 2", "draw")
-    board = kept_game(home, 1).journal.board
+    board = kept_game(home, 1).load().board
     assert (list(map(str, board.history)), str(board.columns[4][-1])) == (["draw", "draw"], "5H")
     assert not caplog.text

@@ -19,7 +19,7 @@ TOPS = "8d3d9h jh ah 2h 4h"  # of deal 22
 def board_after(cli, home):
     def coached(typed, flags=""):
         assert cli(f"coach {flags}", typed).status == 0
-        return kept_game(home, 1).journal.board
+        return kept_game(home, 1).load().board
 
     return coached
 
@@ -35,7 +35,7 @@ def test_slips_at_random_points_of_whole_games(flags, rules, capsys, monkeypatch
         monkeypatch.setattr(sys, "stdin", person)
         assert run(["coach", *flags.split()]) == 0
         capsys.readouterr()
-        assert kept_game(home, 1).journal.board.history == person.board.history
+        assert kept_game(home, 1).load().board.history == person.board.history
         noticed.update(person.noticed)
     assert {"refused", "in a step"} <= noticed
 
@@ -63,7 +63,7 @@ def test_a_correction_does_not_ask_for_a_draw_again(cli, typed):
 def test_the_coach_does_not_guess_how_much_of_the_advice_was_played(cli, home):
     out = cli("coach --passes 3", f"{TOPS}\nfix 9h 9d\n\n99\ntable").out
     assert out.count("How many steps of that advice") == 4
-    assert not kept_game(home, 1).journal.board.history
+    assert not kept_game(home, 1).load().board.history
 
 
 @pytest.mark.parametrize(
@@ -77,6 +77,6 @@ def test_an_illegal_move_is_taken_back_only_if_it_still_shows(cli, home, tmp_pat
     start = Board(columns=columns, face_down=[0] * 7, stock=rest, foundations=foundations)
     (tmp_path / "game.txt").write_text(str(start), "utf-8")
     out = cli("coach game.txt", f"{moves}\nswap 8s kd\n0").out
-    board = kept_game(home, 1).journal.board
+    board = kept_game(home, 1).load().board
     assert [list(map(str, column)) for column in board.columns[:3]] == [["KD"], [], ["8C", "7H"]]
     assert ("Take these back" in out) == bool(taken_back) and taken_back in out

@@ -84,7 +84,7 @@ def command(
         subject = _given_game(deal_text, moves_file, rule_flags)
     elif not coach:
         subject = _last_game(folder) if game is None else _subject_of(past_game(folder, game))
-    elif coached := _coached_game(folder) if game is None else _if_played(kept_game(folder, game).journal):
+    elif coached := _coached_game(folder) if game is None else _if_played(kept_game(folder, game).load()):
         subject = coached
     else:
         raise KlondikeError(f"the coach has no game {f'{game} ' if game else ''}with a move in it")
@@ -141,7 +141,7 @@ def _subject_of(game: Game) -> _Subject:
 
 
 def _coached_game(folder: Path, since: float = 0.0) -> _Subject | None:
-    return next(filter(None, (_if_played(game.journal) for game in kept_games(folder, since))), None)
+    return next(filter(None, (_if_played(game.load()) for game in kept_games(folder, since))), None)
 
 
 def _if_played(journal: Journal) -> _Subject | None:

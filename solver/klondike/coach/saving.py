@@ -8,34 +8,51 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from klondike.cards import DECK
 from klondike.coach.journal import Journal
 from klondike.errors import KlondikeError
 from klondike.game.locks import NoLocksError
 from klondike.game.save_files import SaveFile, claim_first, latest_first
-from klondike.game.storage import Document, explain
+from klondike.game.storage import Document, amount_field, explain, field
 from klondike.moves import solution_length
+from klondike.rules import Rules
 
 VERSION = 2
+_WHAT = "coach's game"
 _FOLDER = "coach"
 _FILES_OF_FORMAT_1 = ("coach.json", "coach-won.json")
 _warn = logging.getLogger("klondike").warning
 
 
 class KeptGame(NamedTuple):
-    """``written`` is the time of its last answer."""
+    """What the list says of a game. ``written`` is the time of its last answer."""
 
-    journal: Journal
     path: Path
     written: float
+    rules: Rules
+    moves: int
+    cards_home: int
+
+    @property
+    def won(self) -> bool:
+        return self.cards_home == len(DECK)
+
+    @property
+    def date(self) -> datetime.datetime:
+        return datetime.datetime.fromtimestamp(self.written)
+
+    def load(self) -> Journal:
+        if (journal := _document_at(self.path).read_without_lock()) is None:
+            raise KlondikeError(f"{self.path} has been deleted")
+        return journal
 
     def to_json(self) -> dict[str, Any]:
-        board = self.journal.board
         return {
-            "date": datetime.datetime.fromtimestamp(self.written).isoformat(timespec="minutes"),
-            "rules": self.journal.rules.to_json(),
-            "won": self.journal.is_won(),
-            "moves": solution_length(board.history) if board else 0,
-            "cards_home": len(board.home_cards()) if board else 0,
+            "date": self.date.isoformat(timespec="minutes"),
+            "rules": self.rules.to_json(),
+            "won": self.won,
+            "moves": self.moves,
+            "cards_home": self.cards_home,
             "file": str(self.path),
         }
 
@@ -44,9 +61,10 @@ def kept_games(folder: Path, since: float = 0.0) -> Iterator[KeptGame]:
     """Those written after the time ``since``, the latest first. One that cannot be read hides no other."""
     for path in latest_first([*folder.glob(f"{_FOLDER}/*.json"), *map(folder.joinpath, _FILES_OF_FORMAT_1)]):
         try:
-            written = path.stat().st_mtime
-            if written > since and (journal := _document_at(path).read_without_lock()):
-                yield KeptGame(journal, path, written)
+            if (written := path.stat().st_mtime) <= since:
+                return
+            if summary := Document(path, _WHAT, VERSION, _read_summary).read_without_lock():
+                yield KeptGame(path, written, *summary)
         except (KlondikeError, OSError) as error:
             _warn("klondike: %s", explain(error))
 
@@ -66,10 +84,8 @@ def games_lines(games: Sequence[KeptGame]) -> list[str]:
     row = "  {:>2}  {:<16} {:>5} {:>4}  {}".format
     lines = [row("", "Date", "Moves", "Home", "Result")]
     for number, game in enumerate(games, 1):
-        facts = game.to_json()
-        result = f"{'won' if facts['won'] else 'unfinished'}; {game.journal.rules}"
-        date = facts["date"].replace("T", " ")
-        lines.append(row(number, date, facts["moves"], facts["cards_home"], result))
+        result = f"{'won' if game.won else 'unfinished'}; {game.rules}"
+        lines.append(row(number, f"{game.date:%Y-%m-%d %H:%M}", game.moves, game.cards_home, result))
     return lines
 
 
@@ -89,15 +105,15 @@ class SavedJournal:
     def resume(self, number: int | None = None) -> Journal:
         """Game ``number`` of the list, or else the latest that is neither won nor being played."""
         chosen = [kept_game(self._folder, number)] if number else []
-        if chosen and chosen[0].journal.is_won():
+        if chosen and chosen[0].won:
             raise KlondikeError(f"game {number} is won; klondike review --coach --game {number} reviews it")
-        unwon = (game for game in chosen or kept_games(self._folder) if not game.journal.is_won())
+        unwon = (game for game in chosen or kept_games(self._folder) if not game.won)
         games, unlocked = itertools.tee(unwon)
         try:
             self._file, journal = claim_first(_document_at(game.path) for game in games)
         except (OSError, NoLocksError) as error:
             self._warn_once(error)
-            return next(unlocked).journal
+            return next(unlocked).load()
         self._document = self._file.document
         return journal
 
@@ -105,7 +121,7 @@ class SavedJournal:
         """Returns whether that worked."""
         try:
             self._file = self._file or SaveFile(self._document)
-            self._document.write(journal.to_json())
+            self._document.write(_summary(journal) | journal.to_json())
         except (KlondikeError, OSError) as error:
             self._warn_once(error)
             return False
@@ -123,4 +139,19 @@ class SavedJournal:
 
 
 def _document_at(path: Path) -> Document[Journal]:
-    return Document(path, "coach's game", VERSION, Journal.from_json)
+    return Document(path, _WHAT, VERSION, Journal.from_json)
+
+
+def _summary(journal: Journal) -> dict[str, int]:
+    """Stored with the answers, so that a list of games need not replay each."""
+    board = journal.board
+    return {
+        "moves": solution_length(board.history) if board else 0,
+        "cards_home": len(board.home_cards()) if board else 0,
+    }
+
+
+def _read_summary(content: dict[str, Any]) -> tuple[Rules, int, int]:
+    summary = _summary(Journal.from_json(content)) if content["version"] == 1 else content
+    rules = Rules.from_json(field(content, "rules", dict))
+    return rules, amount_field(summary, "moves", int), amount_field(summary, "cards_home", int)
