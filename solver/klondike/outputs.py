@@ -116,6 +116,8 @@ def _pieces_to(place: Path | str | int, name: str, sizes: list[int]) -> Iterator
 
 def _is_stream(name: str) -> bool:
     """Whether it is a pipe, a device or a file that the caller opened, and so is written in place."""
+    if not name:
+        raise KlondikeError("the name of an output file is empty")
     if os.path.isdir(name) or not os.path.basename(name):
         raise OSError(errno.EISDIR, "it is the name of a folder")
     try:
@@ -152,9 +154,13 @@ def _new_draft(target: Path) -> Path:
     stem = target.stem.encode(errors="ignore")[:_STEM_BYTES].decode(errors="ignore")
     for number in itertools.count(1):
         draft = target.with_name(f"{stem}.unfinished-{number}{target.suffix}")
-        with suppress(FileExistsError):
+        try:
             draft.touch(exist_ok=False)
             break
+        except FileExistsError:
+            continue
+        except PermissionError:
+            raise PermissionError(errno.EACCES, "no file may be made in its folder") from None
     with suppress(OSError):  # there may be no target yet, and not every disk has modes
         shutil.copymode(target, draft)
     return draft

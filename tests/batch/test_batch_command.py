@@ -61,6 +61,7 @@ def test_precision_fixes_the_deals_and_warns_of_unknown_ones(cli, caplog):
         ("--numbering nobody", "no numbering"),
         ("--csv missing/out.csv", "cannot write missing/out.csv"),
         ("--csv .", "cannot write"),
+        ("--csv=", "is empty"),
         ("--csv new.db", "is the results file"),
         ("--csv new.db-journal", "is the results file's journal"),
         ("--db missing/new.db", "cannot open"),

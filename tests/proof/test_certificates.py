@@ -231,7 +231,7 @@ def test_bad_arguments_get_one_line(cli, line):
         ("klondike certificate 1", "", "no certificate"),
         ("certificate 1", "certificate 2", "cannot read"),
         ("rules:", "", "second and third"),
-        ("draw 3", "draw three", "not a rule"),
+        ("draw 3", "draw some", "not a rule"),
         ("\n1 ", "\n1 x", "line 4 is not a claim"),
         ("\n1 ", f"\n1 {'............. ' * 4}any :\n1 ", "two different claims"),
         ("any :", "any :" + " 1" * 501, "more than 500 hints"),

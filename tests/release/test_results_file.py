@@ -56,12 +56,14 @@ def test_every_run_and_deal_reads_as_it_did(cli, results_file, release):
         (SECOND, 2, "--numbering pysol --draw 3 --deals 15", 3, 12),
         (SECOND, 3, "--from decks.txt", 0, 6),
         (SECOND, 4, "--deals 9 --passes 3 --best-score --max-nodes 2000", 1, 8),
+        (SECOND, 6, "--deals 15 --player mine:choose --resume", 3, 12),
         (SECOND, 7, "--deals 12 --build any-suit --spaces any --max-nodes 5000", 2, 10),
         (SECOND, 8, "--numbering kpat --draw 3 --worry-back --first 750 --deals 12", 2, 10),
     ],
 )
 def test_a_run_is_extended_and_no_decided_deal_is_done_again(cli, release, run, flags, computed, reused):
-    shutil.copy(SECOND / "decks.txt", ".")
+    for name in ("decks.txt", "mine.py"):
+        shutil.copy(SECOND / name, ".")
     summary = cli(f"{BATCH} {flags}").json
     assert (summary["computed"], summary["reused"]) == (computed, reused)
 
@@ -89,11 +91,13 @@ def test_the_stored_verdicts_stand_a_recheck(cli):
     )
 
 
-@pytest.mark.parametrize(("version", "reused", "new_runs"), [(2, 40, 0), (3, 0, 1)])
-def test_only_a_new_version_of_a_player_starts_a_new_run(cli, monkeypatch, version, reused, new_runs):
+@pytest.mark.parametrize(
+    ("release", "version", "reused", "runs"), [(FIRST, 2, 40, 6), (FIRST, 3, 0, 7), (SECOND, 3, 12, 8)]
+)
+def test_only_a_new_version_of_a_player_starts_a_new_run(cli, monkeypatch, version, reused, runs):
     monkeypatch.setattr(players, "PLAYERS_VERSION", version)
     assert cli(f"{BATCH} --deals 50 --player tips").json["reused"] == reused
-    assert len(cli("report a.db --json").json["runs"]) == STORED_RUNS + new_runs
+    assert len(cli("report a.db --json").json["runs"]) == runs
 
 
 def contents(path):
