@@ -203,3 +203,14 @@ def test_a_stray_accent_harms_no_title_but_an_unreadable_line_is_refused(deals_o
     for line, encoding in [("По одной карте", "cp1251"), ("Draw\xa01", "cp1252")]:
         with pytest.raises(KlondikeError, match="line 1: "):
             list(deals_of(f"{line}\n{DECKS[0]}", encoding))
+
+
+def test_rules_in_a_games_title_are_for_that_game_alone(deals_of):
+    text = f"{DECKS[0]}\nGame #1 (draw 1)\n{DECKS[1]}\nGame #2 (2 passes)\n{DECKS[2]}\n{DECKS[3]}"
+    assert [board.rules for board, _ in deals_of(text)] == [Rules(), Rules(draw=1), Rules(passes=2), Rules()]
+
+
+def test_a_board_that_states_no_rules_has_those_of_the_number_that_it_names():
+    board = klondike.deal("pysol:7")
+    assert read_deal(f"Deal: pysol:7\n{write_deal(board, 'json')}") == board
+    assert read_deal(str(board.copy(Rules()))).rules == Rules()

@@ -61,6 +61,9 @@ REFUSED = [
     "No partial pile moves",
     "Passes: -1",
     "Draw 1?",
+    "Once through",
+    "Move whole stacks only",
+    "Yukon",
     "Draw 3, Vegas",
     "My draw 1 game from Tuesday",
     "This is not draw 3",
@@ -159,7 +162,7 @@ def test_a_hash_before_a_digit_starts_no_comment():
 
 
 @pytest.mark.parametrize(
-    "title", ["QS trouble", "7H on 8S was my mistake", "1 January 2026", "#5", "20260102"]
+    "title", ["QS trouble", "Stuck: QS", "7H on 8S was my mistake", "1 January 2026", "#5", "20260102"]
 )
 def test_a_title_above_a_board_may_name_a_card_a_date_or_a_number(title):
     assert read_deal(f"{title}\n{BARE_BOARD}") == DEAL

@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from klondike.board import Board
-from klondike.deals.echoes import could_come_from, stale_echoes
+from klondike.deals.echoes import could_come_from, rules_of_named, stale_echoes
 from klondike.deals.numbered import NUMBER_FORMATS, NUMBERED_LINE, PLAIN_NUMBER
 from klondike.deals.numberings import NUMBERINGS, Numbering
 from klondike.errors import KlondikeError, UnreadableError, require_whole_number
@@ -149,7 +149,7 @@ class _Reader:
             yield _listed(held)
 
     def deal_of(self, written: WrittenDeal, name: str, *, is_one_of_several: bool) -> FileDeal:
-        cards, line, deal_format, notes, stated, program_rules = written
+        cards, line, deal_format, notes, stated, _ = written
         rules = self._rules_of(written)
         self._notices.remark(*notes.notices())
         where = (
@@ -169,14 +169,15 @@ class _Reader:
                 )
             board.recycles = notes.recycles.value
         self._notices.warn(*stale_echoes(notes.echoes, board, stated.get("draw", rules.draw)))
-        if deal_format.draws_one and program_rules is Rules and "draw" not in stated | self._overrides:
+        if deal_format.draws_one and rules.draw != 1 and "draw" not in stated | self._overrides:
             self._notices.give(assumed_draw(deal_format.draws_one))
         if self._plays_moves:
             self._play_moves(notes, board)
         return FileDeal(board, line, with_carried(stated, rules, self._overrides))
 
     def _rules_of(self, written: WrittenDeal) -> Rules:
-        return written.program_rules(**written.rules | self._overrides)
+        stated = written.rules | self._overrides
+        return (rules_of_named(written.notes.echoes) or written.program_rules)(**stated)
 
     def _play_moves(self, notes: Notes, board: Board) -> None:
         if notes.solution and not notes.moves:

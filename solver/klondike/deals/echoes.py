@@ -1,15 +1,18 @@
-"""Checks the ``Deal:`` and ``Next draw:`` lines of a board, which repeat its cards and set nothing."""
+"""Checks the ``Deal:`` and ``Next draw:`` lines of a board, which repeat its cards."""
 
 import contextlib
+import functools
 import re
 from collections.abc import Iterator, Mapping
 
 from klondike.board import Board
 from klondike.cards import CARD_PATTERN, Card
 from klondike.deals.numbered import numbered_in
+from klondike.deals.numberings import numbering_named
 from klondike.errors import KlondikeError, UnreadableError
 from klondike.notation.formats import digits
 from klondike.notation.layout import is_fresh
+from klondike.notation.program_rules import ProgramRules
 from klondike.notation.text_files import Line
 from klondike.quoting import quoted
 from klondike.rules import Rules
@@ -38,6 +41,15 @@ def stale_echoes(echoes: Mapping[str, Line], board: Board, draw: int) -> Iterato
                 f"but at draw {draw} "
                 f"the stock gives {' '.join(map(str, upcoming)) or 'no known card'}. The stock is used."
             )
+
+
+def rules_of_named(echoes: Mapping[str, Line]) -> ProgramRules | None:
+    """The rules of the other program whose number the ``Deal:`` line gives, if it gives one."""
+    with contextlib.suppress(KlondikeError):
+        if (echo := echoes.get("deal")) and (numbered := numbered_in(echo.text)):
+            rules = functools.partial(numbering_named(numbered.numbering).rules, **numbered.rules)
+            return None if rules.func is Rules else rules
+    return None
 
 
 def could_come_from(start: Board, board: Board) -> bool:

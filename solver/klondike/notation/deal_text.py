@@ -13,7 +13,7 @@ from klondike.notation.formats import digits, format_at, read_json
 from klondike.notation.json_text import starts_json, take_json
 from klondike.notation.layout import Layout
 from klondike.notation.move_codes import looks_like_codes
-from klondike.notation.notes import Notes, is_deal_echo, is_heading, lacks_its_value
+from klondike.notation.notes import Notes, is_deal_echo, is_heading, lacks_its_value, names_one_deal
 from klondike.notation.notices import Notices
 from klondike.notation.program_rules import ProgramRules
 from klondike.notation.text_files import Line, Lines, prefixing_errors
@@ -74,7 +74,7 @@ def deals_in(
             notes = Notes(in_report=in_report)
             notes.add(heading if place == 0 else [], may_be_moves=False)
             _refuse_moves_above(notes)
-            if not any(map(is_deal_echo, heading)):  # a board of ours has its own rules, under its name
+            if not any(map(names_one_deal, heading)):
                 shared = shared | notes.rules()
             notes.in_report = False
             notes.add(found.notes, may_be_moves=False)

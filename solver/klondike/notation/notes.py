@@ -22,7 +22,7 @@ MAX_LINE_LENGTH = 2_000  # of a line that is judged as prose
 _MARKUP = re.compile(
     r"\[/?[biu]\]|</?(?:[biup]|em|strong|br|h[1-6])>|\*\*|`|^[*_]++|^##++(?!.*##)|[*_]+$", re.I
 )
-_GAME_NUMBER = re.compile(r"(?:game|deal):? #?[0-9]+\b", re.IGNORECASE)  # a title that rules may follow
+_GAME_NUMBER = re.compile(r"(?:game|deal):? #?[0-9]+\b", re.IGNORECASE)
 _ECHO = re.compile("(deal(?=[:,;])|next draw)[:,;]? ?(.*)", re.IGNORECASE)
 _LABEL_WITHOUT_VALUE = re.compile("(?:rules|draw(?: ?count)?|passes):", re.IGNORECASE)
 _RECYCLES = re.compile(r"recycles(?: used| so far| made)?[\s:=,;]+([0-9]{1,9})\.?", re.IGNORECASE)
@@ -121,8 +121,8 @@ class Notes:
             self.recycles = Stated(int(recycles[1]), line.number)
         elif stated := rules_in(line.text):
             self._add_rules(stated, line)
-        elif (game := _GAME_NUMBER.match(line.text)) and (stated := rules_in(line.text[game.end() :])):
-            self._add_rules(stated, line)
+        elif game := _game_with_rules(line.text):
+            self._add_rules(game[1], line)
             self.titles.append(Line(line.number, game[0]))
         else:
             return False
@@ -157,18 +157,29 @@ def is_deal_echo(line: Line) -> bool:
     return bool(echo and echo[1].lower() == "deal")
 
 
+def names_one_deal(line: Line) -> bool:
+    """Whether a line is a deal's name, so that the rules with it are that deal's alone."""
+    return is_deal_echo(line) or bool(_game_with_rules(_without_markup(line.text)))
+
+
 def is_heading(line: Line) -> bool:
     """Whether a line names a deal or states rules, as the lines above a deal do."""
     if len(line.text) > MAX_LINE_LENGTH or is_move(line.text):
         return False
     text = _without_markup(line.text)
     with prefixing_errors(f"line {line.number}"):
-        return is_deal_echo(line) or text.lower().startswith("rules:") or bool(rules_in(text))
+        return names_one_deal(line) or text.lower().startswith("rules:") or bool(rules_in(text))
 
 
 def lacks_its_value(line: Line) -> bool:
     """Whether a line is only a rule's label, so that the next line is its value."""
     return bool(_LABEL_WITHOUT_VALUE.fullmatch(_without_markup(line.text[:MAX_LINE_LENGTH])))
+
+
+def _game_with_rules(text: str) -> tuple[str, dict[str, Any]] | None:
+    """The two parts of a line such as ``Game #380 (draw 1)``."""
+    game = _GAME_NUMBER.match(text)
+    return (game[0], stated) if game and (stated := rules_in(text[game.end() :])) else None
 
 
 def _without_markup(text: str) -> str:

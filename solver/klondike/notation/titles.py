@@ -15,24 +15,29 @@ _RULE_WORDS = {
         "|on top|(?:to|from)(?: the)? (?:left|right)"
     ),
     "write the limit as 'Passes: N' or 'Passes: unlimited', and the recycles made as 'Recycles: N'": (
-        r"pass(?:es)?|re ?deal\w*|recycl\w*|vegas|rounds|(?:through|thru)(?: the)? (?:stock|deck|pack)"
+        r"pass(?:es)?|re ?deal\w*|recycl\w*|vegas|rounds|resets|times? through"
+        r"|(?:through|thru)(?: the)? (?:stock|deck|pack)"
     ),
     "write 'Draw: N' for the cards turned at a time, and a move as 'draw'": (
         r"draw\w*|at a time|(?:turn|flip)\w*(?: \w+)? [0-9]|(?:deal\w* |^)[0-9] cards?|[0-9] card"
         r"|(?:by|in) (?:ones|twos|threes)|dc [0-9]|^klondike [13]$|tirage|pioche|ziehen"
     ),
     "write 'worry back allowed' or 'no worry back', and a move as 'AS foundation'": (
-        r"worry\w* ?back|foundations?"
+        r"(?:no)?worry\w* ?back|foundations?|back from"
     ),
     "write 'build alternate', 'build same-suit' or 'build any-suit'": r"build\w*|suits?|colou?rs?",
-    "write 'spaces kings', 'spaces none' or 'spaces any'": "spaces?|empty|any card|only kings|kings only",
+    "write 'spaces kings', 'spaces none' or 'spaces any'": "spaces?|gaps?|empty|any card|only kings|kings only",
     "the only rules here are the draw, the passes, worry back, the build and the spaces": (
         r"rules?|variant|partial\w*|(?:un)?limit(?:ed)?|allowed|forbidden|jokers?|[2-9] decks|decks [2-9]"
+        "|(?:whole|full) (?:piles?|stacks?|runs?)|yukon|spider|whitehead|westcliff|easthaven|double klondike"
     ),
 }
 _LABELS = ("drawcount", "passes", "recycles", "redeals", "worryback", "spaces")
 _CARD = rf"(?<![^\W_]){CARD_PATTERN}(?![^\W_])"
-_PILE = re.compile(rf"(?:{CARD_PATTERN}(?![a-z])[\s,;<>|\"-]*){{3}}|[:=][\s<|\[\"]*{_CARD}\W*$")
+_PILE = re.compile(
+    rf"(?:{CARD_PATTERN}(?![a-z])[\s,;<>|\"-]*){{3}}"
+    rf"|(?i:reserve|cell|hand|discard|home|pile|col|row|stack|top)\w* ?[0-9]* ?[:=][\s<|\[\"]*{_CARD}\W*$"
+)
 _CARD_AND_PLACE = re.compile(rf"{_CARD} ?(?:(?:to|onto|-+>|→) ?(?:{_CARD}|col|t? ?[0-9])|t[0-9])", re.I)
 _START_OF_A_MOVE = re.compile(
     rf"[0-9]{{1,3}}(?![0-9/-])|(?:then |move |play )*(?:{_CARD}|\w+ of (?:club|diamond|heart|spade))"
