@@ -3,7 +3,7 @@
 import functools
 import itertools
 import re
-from typing import Literal, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 from klondike.board import TABLEAU_SIZE
 from klondike.cards import DECK, SUIT_NAMES
@@ -19,7 +19,7 @@ from klondike.notation.card_lines import (
     split_label,
     tops_in,
 )
-from klondike.notation.deal_format import Found
+from klondike.notation.deal_format import Format, Found
 from klondike.notation.layout import Entry, Layout
 from klondike.notation.move_codes import looks_like_codes
 from klondike.notation.text_files import Line, Lines
@@ -43,7 +43,12 @@ class _Piles(NamedTuple):
     line_count: int
 
 
-def dialect_at(lines: Lines) -> Dialect | None:
+def labelled_format(dialect: Dialect, **fields: Any) -> Format:
+    read = functools.partial(_read_piles, dialect)
+    return Format(name=dialect, starts=lambda lines: _dialect_at(lines) == dialect, read=read, **fields)
+
+
+def _dialect_at(lines: Lines) -> Dialect | None:
     """Whose labelled board starts at the next line, if any does."""
     if _pile_at(lines, 0) is None:
         return None
@@ -59,7 +64,7 @@ def dialect_at(lines: Lines) -> Dialect | None:
     return "piles" if any(re.match("tableau|foundation[0-9]", label) for label in piles) else "board"
 
 
-def read_piles(dialect: Dialect, lines: Lines) -> Found:
+def _read_piles(dialect: Dialect, lines: Lines) -> Found:
     piles = _look_ahead(lines, lines.peek())
     for _ in range(piles.line_count):
         lines.take()

@@ -1,12 +1,10 @@
 """The format of sigoden/klondike: a labelled line for each pile that has cards, top card last."""
 
-import functools
 from collections.abc import Iterable
 
 from klondike.board import Board
 from klondike.cards import SUIT_SYMBOLS, SUITS, Card
-from klondike.notation.deal_format import Format
-from klondike.notation.labelled_piles import dialect_at, read_piles
+from klondike.notation.labelled_piles import labelled_format
 
 
 def write(board: Board) -> str:
@@ -25,11 +23,9 @@ def _joined(cards: Iterable[Card]) -> str:
     return "".join(map(str, cards)).translate(str.maketrans(SUIT_SYMBOLS))
 
 
-FORMAT = Format(
-    name="piles",
-    starts=lambda lines: dialect_at(lines) == "piles",
-    read=functools.partial(read_piles, "piles"),
+FORMAT = labelled_format(
+    "piles",
     write=write,
-    rules_written=("draw",),
+    rules_written=("draw"),
     draws_one="sigoden/klondike",
 )
