@@ -34,7 +34,8 @@ class Scoresheet(event.Listener):  # type: ignore[misc]
     def add(self, result: Records) -> None:
         """End the present game. In this order, the sheet is true wherever the worker is killed."""
         self._deadline.value = math.inf
-        np.frombuffer(self._records, RECORD)[self._count.value] = result[0]
+        start = self._count.value * RECORD.itemsize
+        memoryview(self._records).cast("B")[start : start + RECORD.itemsize] = result.tobytes()
         self._count.value += 1
 
     def results(self) -> Records:

@@ -160,8 +160,8 @@ class Worker:
         assert self.job.own_player and sheet
         player = self.job.own_player.function  # loading it is no part of a game
         start = time.perf_counter()
-        sheet.start_clock(self.job.method.limits.timeout)
-        game = play_game(player, board, lambda: sheet.is_overdue(time.monotonic()))
+        sheet.start_clock(timeout := self.job.method.limits.timeout)
+        game = play_game(player, board, (lambda: sheet.is_overdue(time.monotonic())) if timeout else None)
         if game is None or sheet.is_overdue(time.monotonic()):
             result = out_of_time(self.job)
         else:
