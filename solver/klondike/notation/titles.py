@@ -29,7 +29,8 @@ _RULE_WORDS = {
     "write 'spaces kings', 'spaces none' or 'spaces any'": "spaces?|gaps?|empty|any card|only kings|kings only",
     "the only rules here are the draw, the passes, worry back, the build and the spaces": (
         r"rules?|variant|partial\w*|(?:un)?limit(?:ed)?|allowed|forbidden|jokers?|[2-9] decks|decks [2-9]"
-        "|(?:whole|full) (?:piles?|stacks?|runs?)|yukon|spider|whitehead|westcliff|easthaven|double klondike"
+        "|(?:whole|full) (?:piles?|stacks?|runs?)|yukon|spider|whitehead|westcliff|easthaven"
+        "|double klondike"
     ),
 }
 _LABELS = ("drawcount", "passes", "recycles", "redeals", "worryback", "spaces")
