@@ -295,6 +295,12 @@ def test_a_spawned_workers_traceback_has_the_line_of_a_cell(monkeypatch):
         run_batch([1], player=play, jobs=2)
 
 
+def test_a_failed_run_writes_the_row_of_every_game_before_the_failure(cli, module):
+    module("import klondike\ndef choose(view): assert view != klondike.deal(7).view()")
+    rows = cli("batch --jobs 1 --player mine:choose --csv -").out.splitlines()
+    assert [row.split(",")[0] for row in rows] == ["deal", *"123456"]
+
+
 def test_the_command_shows_the_players_traceback(cli, module):
     module()
     status, _, err = cli(f"{BATCH} mine:fail")

@@ -21,9 +21,9 @@ from klondike.batch.selection import Selection
 from klondike.batch.store import Store
 from klondike.batch.tally import Tally
 from klondike.batch.text import counted, estimate, same_command
-from klondike.batch.worker import MAX_CHUNK_SECONDS, Chunk, Reply, Task
+from klondike.batch.worker import MAX_CHUNK_SECONDS, Chunk, ReplayError, Reply, Task
 from klondike.errors import KlondikeError, require_whole_number
-from klondike.players.protocol import require_flag
+from klondike.players.protocol import PlayerError, require_flag
 from klondike.verdict import UNDECIDED
 
 SAVE_SECONDS = 1.0
@@ -102,8 +102,11 @@ class Batch:
         except BaseException as error:
             in_hand = self._pool.in_hand()
             is_saved = self._save_at_once(in_hand)
-            if isinstance(error, KeyboardInterrupt) and self.job.own_player:
-                self._count_interrupted_games(in_hand, sink)
+            is_players_ctrl_c = isinstance(error, KeyboardInterrupt) and self.job.own_player
+            if is_players_ctrl_c:
+                _name_deals(in_hand)
+            if is_players_ctrl_c or isinstance(error, PlayerError | ReplayError | PoolError):
+                self._release_the_rest(in_hand, sink)
             if is_saved and isinstance(error, PoolError):
                 advice = f"The results so far are saved, and the {same_command(self.job.subject)} resumes"
                 raise PoolError(f"{error}. {advice}") from None
@@ -137,13 +140,8 @@ class Batch:
                 return True
         return False
 
-    def _count_interrupted_games(self, in_hand: list[Reply], sink: Sink | None) -> None:
-        """Name the deals that the player was on, and count the games before them."""
-        unfinished = [reply.chunk.part(len(reply.results)) for reply in in_hand]
-        if deals := sorted(deal for chunk in unfinished for deal in deal_numbers(*chunk.part(0, 1))):
-            logging.getLogger("klondike").warning(
-                "The player was on %s.", " and ".join(f"deal {deal}" for deal in deals)
-            )
+    def _release_the_rest(self, in_hand: list[Reply], sink: Sink | None) -> None:
+        """Count the deals before the one at which the run stopped."""
         for reply in in_hand:
             self.ledger.record(reply)
         with suppress(KlondikeError), self._store.not_waiting_for_locks() if self._store else nullcontext():
@@ -211,6 +209,14 @@ class Batch:
                 if sink:
                     sink(*released)
         return released is not None
+
+
+def _name_deals(in_hand: list[Reply]) -> None:
+    unfinished = [reply.chunk.part(len(reply.results)) for reply in in_hand]
+    if deals := sorted(deal for chunk in unfinished for deal in deal_numbers(*chunk.part(0, 1))):
+        logging.getLogger("klondike").warning(
+            "The player was on %s.", " and ".join(f"deal {deal}" for deal in deals)
+        )
 
 
 def _run_to_resume(
