@@ -26,7 +26,9 @@ _RULE_WORDS = {
         r"(?:no)?worry\w* ?back|foundations?|back from"
     ),
     "write 'build alternate', 'build same-suit' or 'build any-suit'": r"build\w*|suits?|colou?rs?",
-    "write 'spaces kings', 'spaces none' or 'spaces any'": "spaces?|gaps?|empty|any card|only kings|kings only",
+    "write 'spaces kings', 'spaces none' or 'spaces any'": (
+        "spaces?|gaps?|empty|any card|only kings|kings only"
+    ),
     "the only rules here are the draw, the passes, worry back, the build and the spaces": (
         r"rules?|variant|partial\w*|(?:un)?limit(?:ed)?|allowed|forbidden|jokers?|[2-9] decks|decks [2-9]"
         "|(?:whole|full) (?:piles?|stacks?|runs?)|yukon|spider|whitehead|westcliff|easthaven"
