@@ -214,3 +214,8 @@ def test_a_board_that_states_no_rules_has_those_of_the_number_that_it_names():
     board = klondike.deal("pysol:7")
     assert read_deal(f"Deal: pysol:7\n{write_deal(board, 'json')}") == board
     assert read_deal(str(board.copy(Rules()))).rules == Rules()
+
+
+def test_pick_from_a_list_of_numbers(cli):
+    text = "Draw 1\n" + "\n".join(map(str, range(100, 5100)))
+    assert cli("deal - --pick 4500", text).out.startswith("Deal: solvitaire:4599\nRules: draw 1")

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from klondike.board import Board
 from klondike.deals.echoes import could_come_from, rules_of_named, stale_echoes
-from klondike.deals.numbered import NUMBER_FORMATS, NUMBERED_LINE, PLAIN_NUMBER
+from klondike.deals.numbered import NUMBER_FORMATS, NUMBERED_LINE, PLAIN_NUMBER, numbered_in, plain_decks
 from klondike.deals.numberings import NUMBERINGS, Numbering
 from klondike.errors import KlondikeError, UnreadableError, require_whole_number
 from klondike.notation.deal_text import BareDecks, WrittenDeal, deals_in, refuse_as_listed_deal
@@ -56,7 +56,7 @@ def read_deals(
     with naming_errors(source):
         for written in reader.deals_in(read_pieces(source)):
             if isinstance(written, BareDecks):
-                decks = digits.decks_of(written.lines)
+                decks = (plain_decks if written.format is PLAIN_NUMBER else digits.decks_of)(written.lines)
                 if len(decks):
                     numbers = np.array([line.number for line in written.lines[: len(decks)]], np.int64)
                     yield DeckBlock(decks, numbers, written.rules)
@@ -129,21 +129,18 @@ class _Reader:
     def deals_in(self, pieces: Iterable[str]) -> Iterator[WrittenDeal | BareDecks]:
         """The deals as written. A number is held back until it is known not to be the next deal's label."""
         held: WrittenDeal | None = None
-        is_after_number = False
+        was_number = is_after_number = False  # of the last deal, and of the one before it
         for written in deals_in(pieces, self._notices, [*NUMBER_FORMATS, plain_list.dealt_in(self._layout)]):
-            if self._layout == "columns" and (
-                isinstance(written, BareDecks) or written.format is digits.FORMAT
-            ):
+            if self._layout == "columns" and written.format is digits.FORMAT:
                 raise UnreadableError("a deck of digits is always dealt in rows; leave out the layout")
-            number = (
-                written if isinstance(written, WrittenDeal) and written.format in NUMBER_FORMATS else None
-            )
-            if held and not number and (labelled := self._labelled(written, held, is_after_number)):
+            is_number = written.format in NUMBER_FORMATS
+            if held and not is_number and (labelled := self._labelled(written, held, is_after_number)):
                 written = labelled
             elif held:
                 yield _listed(held)
-            is_after_number, held = bool(held and number), number
-            if not number:
+            held = written if is_number and isinstance(written, WrittenDeal) else None
+            is_after_number, was_number = was_number, is_number
+            if not held:
                 yield written
         if held:
             yield _listed(held)
@@ -240,6 +237,8 @@ def _listed(number: WrittenDeal) -> WrittenDeal:
 
 def _one_of(decks: BareDecks, index: int) -> WrittenDeal:
     line: Line = decks.lines[index]
+    if decks.format is PLAIN_NUMBER and (numbered := numbered_in(line.text)):
+        return WrittenDeal(numbered.board(), line.number, PLAIN_NUMBER, Notes(), decks.rules)
     return WrittenDeal(digits.layout_of([line]), line.number, digits.FORMAT, Notes(), decks.rules)
 
 

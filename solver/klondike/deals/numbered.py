@@ -5,6 +5,9 @@ import re
 from decimal import Decimal
 from typing import Any, NamedTuple
 
+import numpy as np
+from numpy.typing import NDArray
+
 from klondike.board import Board
 from klondike.deals.numberings import DEFAULT_NUMBERING, NUMBERINGS, numbering_named
 from klondike.errors import KlondikeError, UnreadableError
@@ -74,10 +77,14 @@ def _numbered_line(text: str) -> Numbered | None:
     return numbered_in(text) if is_named and len(text) < 4 * _MAX_DIGITS else None
 
 
+def _is_plain(text: str) -> bool:
+    return bool(_PLAIN.fullmatch(text)) and int(text.lstrip("#")) <= NUMBERINGS[DEFAULT_NUMBERING].last
+
+
 def _starts_plain(lines: Lines) -> bool:
     """Whether the next line is a number alone, and not the start of a wrapped deck or of numbered piles."""
     text = lines.text()
-    if not _PLAIN.fullmatch(text) or int(text.lstrip("#")) > NUMBERINGS[DEFAULT_NUMBERING].last:
+    if not _is_plain(text):
         return False
     if text == "0" and re.match("1[:,; ]", lines.text(1)):
         return False
@@ -102,8 +109,13 @@ def _read(lines: Lines) -> Found:
         return Found(numbered.board(), notes, NUMBERINGS[numbered.numbering].rules)
 
 
+def plain_decks(lines: list[Line]) -> NDArray[np.uint8]:
+    """A row of card codes for each line that is a plain number."""
+    return NUMBERINGS[DEFAULT_NUMBERING].decks([int(line.text.lstrip("#")) for line in lines])
+
+
 NUMBERED_LINE = Format(name="number", starts=_starts_named, read=_read)
 # These two are also what anyone would write as a label above a deal.
-PLAIN_NUMBER = Format(name="plain number", starts=_starts_plain, read=_read)
+PLAIN_NUMBER = Format(name="plain number", starts=_starts_plain, is_bare=_is_plain, read=_read)
 GAME_LINE = Format(name="game", starts=lambda lines: bool(_GAME_LINE.fullmatch(lines.text())), read=_read)
 NUMBER_FORMATS = (PLAIN_NUMBER, GAME_LINE, NUMBERED_LINE)

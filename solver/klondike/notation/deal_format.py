@@ -44,6 +44,7 @@ class Format:
     starts: Callable[[Lines], bool] = _never
     read: Callable[[Lines], Found] = _unreadable
     read_json: Callable[[dict[Any, Any]], Found | None] | None = None
+    is_bare: Callable[[str], bool] | None = None  # whether a line is a deal by itself, to be read in a block
     write: Callable[[Board], str] | None = None
     rules_written: tuple[str, ...] = ()  # the fields of ``Rules`` that ``write`` keeps
     draws_one: str | None = None  # the program that writes this, if it draws one card unless told otherwise

@@ -22,6 +22,7 @@ from klondike.notation.unknown_format import refusal
 from klondike.quoting import quoted
 from klondike.rules import Rules
 
+_MAX_DEALS_PER_BLOCK = 4096
 _RULE_WORD = re.compile("draw|pass|worry|suit|space|redeal", re.IGNORECASE)
 _DEAL_NAME = re.compile(r"[a-z]:#?(?:ms)?[0-9]|game=|^#?[0-9]+$", re.IGNORECASE)
 _NUMBER_BUT_NO_DATE = re.compile(r"#?[0-9]++(?![-/.][0-9]+[-/.][0-9])")
@@ -39,10 +40,11 @@ class WrittenDeal(NamedTuple):
 
 
 class BareDecks(NamedTuple):
-    """Consecutive lines of 156 digits, not yet checked. Long files are read quickly as these."""
+    """Consecutive lines of 156 digits, not yet checked, or of plain numbers. Long files are read as these."""
 
     lines: list[Line]
     rules: dict[str, Any]
+    format: Format
 
 
 def deals_in(
@@ -57,8 +59,8 @@ def deals_in(
     shared: dict[str, Any] = {}
     in_report = False
     for index in itertools.count():
-        while index and not heading and (decks := digits.take_bare_decks(lines)):
-            yield BareDecks(decks, shared)
+        while index and not heading and (block := _take_block(lines, more_formats, shared)):
+            yield block
         deals = _take_deals(lines, more_formats)
         end = lines.last_taken
         lines.start_next_deal()
@@ -94,6 +96,15 @@ def deals_in(
         if not following:
             return
         heading = next_heading
+
+
+def _take_block(lines: Lines, more_formats: tuple[Format, ...], rules: dict[str, Any]) -> BareDecks | None:
+    """Take lines that are each only a deal. The last of a series is left, as notes may follow it."""
+    for each in (digits.FORMAT, *more_formats):
+        if each.is_bare and each.is_bare(lines.text()) and each.starts(lines):
+            taken = lines.take_all_but_last(each.is_bare, _MAX_DEALS_PER_BLOCK)
+            return BareDecks(taken, rules, each) if taken else None
+    return None
 
 
 def _take_until_a_deal(lines: Lines, more_formats: tuple[Format, ...]) -> list[Line]:

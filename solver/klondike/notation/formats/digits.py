@@ -16,7 +16,6 @@ from klondike.notation.text_files import Line, Lines
 from klondike.quoting import quoted
 
 LENGTH = 3 * len(DECK)
-MAX_DECKS_PER_BLOCK = 4096
 
 _MASK = "???"
 _DIGITS = {card: f"{card.rank:02}{SUITS.index(card.suit) + 1}" for card in DECK}
@@ -79,11 +78,6 @@ def write(board: Board) -> str:
     require_fresh(board, "digits")
     deck = [*(board.columns[column][row] for row, column in PLACES["rows"]), *reversed(board.stock)]
     return "".join(_DIGITS[card] for card in deck)
-
-
-def take_bare_decks(lines: Lines) -> list[Line]:
-    """Take a block of lines that are only a deck. The last of a series is left, as notes may follow it."""
-    return lines.take_all_but_last(_is_bare_deck, MAX_DECKS_PER_BLOCK)
 
 
 def decks_of(lines: list[Line]) -> NDArray[np.uint8]:
@@ -157,6 +151,7 @@ def _entry(digits: str, line: int, place: int) -> Entry:
 FORMAT = Format(
     name="digits",
     starts=starts,
+    is_bare=_is_bare_deck,
     read=read,
     read_json=read_json,
     write=write,
