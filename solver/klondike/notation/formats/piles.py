@@ -26,6 +26,6 @@ def _joined(cards: Iterable[Card]) -> str:
 FORMAT = labelled_format(
     "piles",
     write=write,
-    rules_written=("draw"),
+    rules_written=("draw",),
     draws_one="sigoden/klondike",
 )
