@@ -82,6 +82,7 @@ def test_a_failed_run_leaves_the_earlier_file_and_names_its_rows(cli, caplog, go
     assert Path("out.unfinished-1.csv").read_text() == "of another run"
     has_rows = Path("out.unfinished-2.csv").exists()
     assert has_rows == ("out.unfinished-2.csv" in caplog.text) == bool(good_games)
+    assert not has_rows or lines_in("out.unfinished-2.csv") == 1 + good_games
 
 
 def test_a_file_that_appears_during_the_run_is_kept_and_so_is_the_output():

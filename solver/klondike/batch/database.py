@@ -169,7 +169,7 @@ def _explained(path: Path, error: sqlite3.Error) -> KlondikeError:
     if code in (sqlite3.SQLITE_FULL, sqlite3.SQLITE_IOERR):
         return KlondikeError(
             f"cannot write {path} ({error}): if the disk is full, make room and run the same "
-            "command again; what was stored is kept"
+            "command again, with --resume for your own player; what was stored is kept"
         )
     if code in (sqlite3.SQLITE_BUSY, sqlite3.SQLITE_READONLY, sqlite3.SQLITE_CANTOPEN, sqlite3.SQLITE_PERM):
         return KlondikeError(f"cannot write {path}: {error}")
