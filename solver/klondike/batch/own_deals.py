@@ -5,6 +5,7 @@ by its hash. They wait in a temporary file, so memory does not grow with their n
 """
 
 import hashlib
+import itertools
 import tempfile
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
@@ -21,6 +22,7 @@ from klondike.batch.subject import DealSet
 from klondike.board import Board
 from klondike.cards import DECK
 from klondike.deals.deal_files import DeckBlock, read_deals
+from klondike.deals.table_deals import TableBlock
 from klondike.errors import InvalidPositionError, KlondikeError
 from klondike.notation.layout import Dealing
 from klondike.notation.text_files import Source, name_of, prefixing_errors
@@ -100,7 +102,12 @@ class OwnDeals:
     ) -> Iterator[list[str]]:
         """Add the deals, and give their names as they come. A deal without one has an empty name."""
         for found in read_deals(file, overrides, layout):
-            if isinstance(found, DeckBlock):
+            if isinstance(found, TableBlock):
+                for (rules, _), places in itertools.groupby(range(len(found.lines)), found.rules.__getitem__):
+                    self._require_rules(rules, f"{name_of(file)}: line {found.lines[next(places)]}")
+                self._append(positions_of_decks(found.decks).tobytes())
+                yield found.names
+            elif isinstance(found, DeckBlock):
                 self._require_rules(
                     Rules(**found.stated | dict(overrides)), f"{name_of(file)}: line {found.lines[0]}"
                 )

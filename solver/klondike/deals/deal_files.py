@@ -11,6 +11,7 @@ from klondike.board import Board
 from klondike.deals.echoes import could_come_from, rules_of_named, stale_echoes
 from klondike.deals.numbered import NUMBER_FORMATS, NUMBERED_LINE, PLAIN_NUMBER, numbered_in, plain_decks
 from klondike.deals.numberings import NUMBERINGS, Numbering
+from klondike.deals.table_deals import TableBlock, blocks_of
 from klondike.errors import KlondikeError, UnreadableError, require_whole_number
 from klondike.notation.deal_text import BareDecks, WrittenDeal, deals_in, refuse_as_listed_deal
 from klondike.notation.formats import digits, plain_list
@@ -18,6 +19,7 @@ from klondike.notation.layout import Dealing
 from klondike.notation.move_files import MoveFile, readings_of
 from klondike.notation.notes import Notes
 from klondike.notation.notices import Notices, assumed_draw
+from klondike.notation.tables import Table, table_in
 from klondike.notation.text_files import Line, Source, name_of, naming_errors, prefixing_errors, read_pieces
 from klondike.rules import Rules
 
@@ -47,14 +49,18 @@ class DeckBlock(NamedTuple):
 
 def read_deals(
     source: Source, overrides: Mapping[str, Any] | None = None, layout: Dealing | None = None
-) -> Iterator[DeckBlock | FileDeal]:
+) -> Iterator[DeckBlock | TableBlock | FileDeal]:
     """Every deal of a file, in order, as a stream. ``overrides`` are fields of the rules, as flags give them.
 
     A bad deal raises an error that names its line, after the deals before it have been given.
     """
     reader = _Reader(name_of(source), overrides or {}, layout, masked=False)
     with naming_errors(source):
-        for written in reader.deals_in(read_pieces(source)):
+        table, pieces = table_in(read_pieces(source))
+        if table:
+            yield from blocks_of(table, overrides or {}, layout)
+            return
+        for written in reader.deals_in(pieces):
             if isinstance(written, BareDecks):
                 decks = (plain_decks if written.format is PLAIN_NUMBER else digits.decks_of)(written.lines)
                 if len(decks):
@@ -78,6 +84,9 @@ def read_one_deal(
 ) -> FileDeal:
     """The only deal of a text, or the one at ``pick``, from 1. ``masked`` allows ``??`` for unseen cards."""
     wanted = 1 if pick is None else require_whole_number("pick", pick, 1)
+    table, pieces = table_in(pieces)
+    if table:
+        return _pick_row(table, name, overrides or {}, layout, pick)
     reader = _Reader(name, overrides or {}, layout, masked=masked, plays_moves=plays_moves)
     chosen, count, other_deals, amount = None, 0, 0, ""
     for written in reader.deals_in(pieces):
@@ -88,13 +97,8 @@ def read_one_deal(
         if chosen and (count > _MAX_DECKS_COUNTED or other_deals > _MAX_OTHER_DEALS_COUNTED):
             amount = "at least "
             break
-    if chosen is None:
-        raise KlondikeError(f"there is no deal {wanted:,} to pick: it holds {count:,}")
-    if pick is None and count > 1:
-        raise KlondikeError(
-            f"it holds {amount}{count:,} deals; --pick N chooses one, "
-            f"and `klondike batch --from` runs them all"
-        )
+    _check_pick(pick, count, amount)
+    assert chosen
     return reader.deal_of(chosen, f"{name} #{wanted}" if count > 1 else name, is_one_of_several=count > 1)
 
 
@@ -107,6 +111,35 @@ def with_carried(stated: dict[str, Any], rules: Rules, overrides: Mapping[str, A
     """``stated``, with the fields that ``rules`` have from the deal's program."""
     ours = Rules(**stated | dict(overrides)).to_json()
     return {name: value for name, value in rules.to_json().items() if value != ours[name]} | stated
+
+
+def _pick_row(
+    table: Table, name: str, overrides: Mapping[str, Any], layout: Dealing | None, pick: int | None
+) -> FileDeal:
+    wanted, chosen, count, amount = pick or 1, None, 0, ""
+    for block in blocks_of(table, overrides, layout):
+        if (place := wanted - count - 1) in range(len(block.lines)):
+            rules, stated = block.rules[place]
+            chosen = FileDeal(block.board(place), block.lines[place], with_carried(stated, rules, overrides))
+        count += len(block.lines)
+        if chosen and count > _MAX_DECKS_COUNTED:
+            amount = "at least "
+            break
+    _check_pick(pick, count, amount)
+    assert chosen
+    if chosen.board.name == "custom":
+        chosen.board.name = f"{name} #{wanted}" if count > 1 else name
+    return chosen
+
+
+def _check_pick(pick: int | None, count: int, amount: str) -> None:
+    if (pick or 1) > count:
+        raise KlondikeError(f"there is no deal {pick or 1:,} to pick: it holds {count:,}")
+    if pick is None and count > 1:
+        raise KlondikeError(
+            f"it holds {amount}{count:,} deals; --pick N chooses one, "
+            f"and `klondike batch --from` runs them all"
+        )
 
 
 class _Reader:
@@ -132,7 +165,7 @@ class _Reader:
         was_number = is_after_number = False  # of the last deal, and of the one before it
         for written in deals_in(pieces, self._notices, [*NUMBER_FORMATS, plain_list.dealt_in(self._layout)]):
             if self._layout == "columns" and written.format is digits.FORMAT:
-                raise UnreadableError("a deck of digits is always dealt in rows; leave out the layout")
+                raise UnreadableError(digits.ALWAYS_IN_ROWS)
             is_number = written.format in NUMBER_FORMATS
             if held and not is_number and (labelled := self._labelled(written, held, is_after_number)):
                 written = labelled

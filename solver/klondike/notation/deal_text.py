@@ -52,7 +52,7 @@ def deals_in(
 ) -> Iterator[WrittenDeal | BareDecks]:
     """The deals of a text, in order, reading no further ahead than the start of the next."""
     more_formats = tuple(more_formats)
-    lines = Lines(pieces, on_comment=lambda comment: _notice_rules_in(comment, notices))
+    lines = Lines(pieces, on_comment=lambda comment: notice_rules_in(comment, notices))
     heading = _take_until_a_deal(lines, more_formats)
     if not lines.peek():
         _refuse_as_no_deal(heading)
@@ -203,7 +203,7 @@ def _refuse_as_no_deal(lines: list[Line]) -> None:
     raise refusal(lines)
 
 
-def _notice_rules_in(comment: Line, notices: Notices) -> None:
+def notice_rules_in(comment: Line, notices: Notices) -> None:
     """A Markdown heading is a comment here, so say so if it states rules."""
     text = comment.text.lstrip("#/% ")
     with contextlib.suppress(UnreadableError):

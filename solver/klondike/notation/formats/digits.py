@@ -16,6 +16,7 @@ from klondike.notation.text_files import Line, Lines
 from klondike.quoting import quoted
 
 LENGTH = 3 * len(DECK)
+ALWAYS_IN_ROWS = "a deck of digits is always dealt in rows; leave out the layout"
 
 _MASK = "???"
 _DIGITS = {card: f"{card.rank:02}{SUITS.index(card.suit) + 1}" for card in DECK}
@@ -104,7 +105,7 @@ def layout_of(lines: list[Line]) -> Layout:
     return Layout.dealt(entries, "rows")
 
 
-def _is_bare_deck(text: str) -> bool:
+def is_bare_deck(text: str) -> bool:
     return len(text) == LENGTH and text.isascii() and text.encode().isdigit()  # bytes are much quicker
 
 
@@ -151,7 +152,7 @@ def _entry(digits: str, line: int, place: int) -> Entry:
 FORMAT = Format(
     name="digits",
     starts=starts,
-    is_bare=_is_bare_deck,
+    is_bare=is_bare_deck,
     read=read,
     read_json=read_json,
     write=write,
