@@ -16,6 +16,11 @@ def write_digits(path: Path, decks: np.ndarray) -> None:
         file.writelines(names[deck].tobytes() + b"\n" for deck in decks)
 
 
+def write_table(path: Path, list_of_decks: Path) -> None:
+    rows = (f"game {row},{deck},3\n" for row, deck in enumerate(list_of_decks.read_text().split()))
+    path.write_text("name,deck,draw\n" + "".join(rows))
+
+
 def timed(deals: object, **options: object) -> tuple[float, klondike.Run]:
     start = time.process_time()
     run = klondike.run_batch(deals, jobs=1, **options)
@@ -30,9 +35,9 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as folder:
         decks, file = klondike.decks(numbers), Path(folder, "decks.txt")
         write_digits(file, decks)
-        runs = {
-            name: timed(deals) for name, deals in [("numbers", numbers), ("array", decks), ("file", file)]
-        }
+        write_table(table := Path(folder, "decks.csv"), file)
+        forms = {"numbers": numbers, "array": decks, "file": file, "table": table}
+        runs = {name: timed(deals) for name, deals in forms.items()}
     for name, (seconds, run) in runs.items():
         ratio = seconds / runs["numbers"][0]
         print(f"{name:8}{seconds:6.1f} s, {ratio:.2f} times, {run.nodes.sum():,} positions")

@@ -145,8 +145,9 @@ def _header_in(rows: dict[int, Row], delimiter: str) -> tuple[int, int, Columns]
             if start < index < (end or index + 1) and row != rows[start] and not _is_comment(row, None)
         ]
         if _filled(rows[start]) == 1:
-            # A lone word may as well be a title, above anything.
-            is_table = all(_filled(row) == 1 and could_be_a_deal("".join(row)) for row in below)
+            # A lone word may as well be a title, above anything. One that names a program must be obeyed.
+            are_deals = [_filled(row) == 1 and could_be_a_deal("".join(row)) for row in below]
+            is_table = all(are_deals) or (sum(are_deals) > 1 and bool(numbering_in("".join(rows[start]))))
         else:
             is_table = any(len(row) > 1 for row in below)
         if is_table and (columns := _columns(rows[start], below[:_ROWS_SAMPLED], start + 1)):
@@ -260,7 +261,7 @@ def _is_empty(row: Row) -> bool:
 def _is_comment(row: Row, deal: int | None) -> bool:
     """A name may start with ``#`` too, so a row that has its deal is no comment."""
     has_deal = any(map(could_be_a_deal, row if deal is None else row[deal : deal + 1]))
-    return bool(re.match("#(?![0-9]|ms[0-9])|//", row[0].strip())) and not has_deal
+    return bool(re.match("#(?![0-9]|ms[0-9])|//|```", row[0].strip())) and not has_deal
 
 
 def _filled(row: Row) -> int:
