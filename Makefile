@@ -4,7 +4,7 @@ NEWEST_PYTHON ?= python3.15
 BIN := .venv/bin
 # A file's tests stay together and in order, as some share a cluster or a long search.
 PARALLEL ?= --numprocesses logical --maxprocesses 4 --dist loadfile
-QUICK := solver tests/rules_model tests/compiled tests/deals/test_formats.py tests/deals/test_move_text.py \
+QUICK := solver tests/model tests/jit tests/deals/test_formats.py tests/deals/test_move_text.py \
 	tests/search/test_solver.py tests/analysis/test_blunder.py \
 	tests/batch/test_report.py tests/game/test_autosave.py \
 	tests/test_command_line.py tests/test_docs.py

@@ -25,11 +25,11 @@ import numpy as np
 from tqdm import tqdm
 
 import klondike
-from klondike.cards import DECK, SUITS
 from klondike.cli.options import RuleFlags, rule_options
-from klondike.limits import Limits
+from klondike.model.cards import DECK, SUITS
+from klondike.model.limits import Limits
+from klondike.model.verdict import VERDICTS
 from klondike.search.solver import Solver
-from klondike.verdict import VERDICTS
 
 DIGITS = [f"{card.rank:02}{SUITS.index(card.suit) + 1}" for card in DECK]  # by card code
 

@@ -9,10 +9,10 @@ import numpy as np
 
 import klondike
 from klondike.cli.options import RuleFlags, rule_options
-from klondike.limits import Limits
+from klondike.model.limits import Limits
+from klondike.model.verdict import UNDECIDED
 from klondike.search.solver import Solver
 from klondike.search.tuning import NEVER, Tuning, tuning_for
-from klondike.verdict import UNDECIDED
 
 DEALS_PER_BLOCK = 250
 

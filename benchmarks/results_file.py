@@ -14,10 +14,10 @@ from pathlib import Path
 import numpy as np
 
 import klondike
-from klondike.batch.job import make_job
-from klondike.batch.records import BLOCK_SIZE
-from klondike.batch.store import Store
-from klondike.limits import Limits
+from klondike.batch.results.records import BLOCK_SIZE
+from klondike.batch.results.store import Store
+from klondike.batch.running.job import make_job
+from klondike.model.limits import Limits
 
 STORED_DEALS = 10_000_000
 SOLVED_DEALS = 3 * BLOCK_SIZE

@@ -6,7 +6,7 @@ import sys
 import click
 
 from klondike import Rules
-from klondike.rules import BUILDS, SPACES
+from klondike.model.rules import BUILDS, SPACES
 from klondike.search.audit import audit
 
 FIRST_DEAL = 400_000_000

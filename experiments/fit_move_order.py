@@ -18,7 +18,7 @@ from tqdm import tqdm
 
 import klondike
 from klondike import Rules
-from klondike.limits import Limits
+from klondike.model.limits import Limits
 from klondike.search import Solver
 from klondike.search.kernels.records import Weights
 from klondike.search.tuning import WEIGHTS_FILE, family_of, tuning_for

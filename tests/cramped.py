@@ -4,8 +4,8 @@ import itertools
 import random
 
 from klondike import Board, Rules
-from klondike.cards import DECK, SUITS
-from klondike.rules import BUILDS, SPACES
+from klondike.model.cards import DECK, SUITS
+from klondike.model.rules import BUILDS, SPACES
 
 VARIANTS = list(itertools.product(BUILDS, SPACES))
 

@@ -3,7 +3,7 @@
 import random
 
 from klondike import Board, Rules
-from klondike.cards import DECK, SUITS
+from klondike.model.cards import DECK, SUITS
 
 EVERY_KIND_OF_RULES = [
     Rules(draw=draw, passes=passes, worry_back=worry_back)

@@ -5,8 +5,8 @@ from pathlib import Path
 
 import klondike
 from klondike import Board, Card, Move, Rules
-from klondike.cards import DECK, SUITS
-from klondike.moves import DRAW
+from klondike.model.cards import DECK, SUITS
+from klondike.model.moves import DRAW
 
 REFERENCE = Path(__file__).parent / "reference"
 SAMPLES = REFERENCE / "formats"

@@ -12,10 +12,10 @@ import click
 from klondike import Rules
 from klondike.analysis.difficulty import LEVELS
 from klondike.analysis.generating import RatedDeal, rated_deals
-from klondike.batch.intervals import rate_interval
+from klondike.batch.results.intervals import rate_interval
 from klondike.cli.options import RuleFlags, rule_options
+from klondike.model.verdict import WON
 from klondike.players import Player
-from klondike.verdict import WON
 
 
 def deals_by_level(rules: Rules, first: int, at_least: int) -> dict[str, list[RatedDeal]]:

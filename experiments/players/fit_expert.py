@@ -15,16 +15,16 @@ import self_play
 from learning import BATCH, Learner, Window, new_lessons
 
 import klondike
-from klondike.compiled.records import as_array, new_record, new_records
+from klondike.jit.records import as_array, new_record, new_records
 from klondike.players.expert.features import FEATURE_COUNT
 from klondike.players.expert.network import BIAS, OUTPUT, ROW_COUNT, SECOND_LAYER
+from klondike.players.expert.pass_limit import features as pass_limit_features
+from klondike.players.expert.pass_limit.choices import DECK_SIZE, Choices
+from klondike.players.expert.pass_limit.features import HOME_OUTPUT
 from klondike.players.expert.row_sums import WIDTH, Floats
 from klondike.players.expert.ways import Walk
 from klondike.players.expert.weight_files import load_weights, new_weights, save_weights
 from klondike.players.packing import deals_of_decks, new_setting
-from klondike.players.pass_limit import features as pass_limit_features
-from klondike.players.pass_limit.choices import DECK_SIZE, Choices
-from klondike.players.pass_limit.features import HOME_OUTPUT
 
 HOME_LOSS_WEIGHT = 3.0  # against 1 for the chance: the choices are made by it
 REUSE = 2  # with unlimited passes, the times that a position is learned from, on average

@@ -5,8 +5,8 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from klondike.compiled.decorators import kernel, subroutine
-from klondike.compiled.records import Words
+from klondike.jit.decorators import kernel, subroutine
+from klondike.jit.records import Words
 from klondike.players.expert.features import MAX_FEATURES
 from klondike.players.expert.network import BIAS, SECOND_LAYER, Layers, estimate, new_layers, output
 from klondike.players.expert.row_sums import WIDTH, Floats, sum_rows

@@ -9,17 +9,17 @@ from typing import NamedTuple
 import numpy as np
 from learning import Lessons
 
-from klondike.compiled.bits import count_bits
-from klondike.compiled.decorators import kernel, subroutine
-from klondike.compiled.records import Records
+from klondike.jit.bits import count_bits
+from klondike.jit.decorators import kernel, subroutine
+from klondike.jit.records import Records
 from klondike.players.expert.features import list_features
 from klondike.players.expert.network import Layers, estimate
+from klondike.players.expert.pass_limit import features as pass_limit_features
+from klondike.players.expert.pass_limit.choices import DECK_SIZE, Choices, best_choice, list_choices
 from klondike.players.expert.row_sums import Floats
 from klondike.players.expert.ways import Walk, after_harvest, after_way, find_finish, find_ways
 from klondike.players.kernels.dealer import Deal, play_move, start_game, turn_up
 from klondike.players.kernels.position import DRAW, Setting, covering_cards, unseen_cards
-from klondike.players.pass_limit import features as pass_limit_features
-from klondike.players.pass_limit.choices import DECK_SIZE, Choices, best_choice, list_choices
 
 MAX_DECISIONS = 45  # of a game: one for each unseen card
 MAX_STEPS = 1_024  # of a walk that has found no way, or that looks for the finish

@@ -21,10 +21,10 @@ import klondike
 from klondike import Board, KlondikeError, Move
 from klondike.analysis.review import review
 from klondike.analysis.review.judge import Judge, as_seen, board_after, shows_a_card
-from klondike.cards import DECK
 from klondike.cli.options import RuleFlags, rule_options
+from klondike.model.cards import DECK
+from klondike.model.vegas import vegas_score
 from klondike.players import Player
-from klondike.vegas import vegas_score
 
 
 def advised_game(board: Board, best_score: bool) -> Board:

@@ -8,8 +8,8 @@ from certificates import STUDIED, losses, option_parser, spread
 
 import klondike
 from klondike.analysis.budget import Budget
-from klondike.analysis.reasons import explain
-from klondike.limits import Limits
+from klondike.analysis.reasons.explaining import explain
+from klondike.model.limits import Limits
 
 
 def main() -> None:

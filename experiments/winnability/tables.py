@@ -12,7 +12,7 @@ import published
 from certificates import STUDIED
 
 from klondike import Rules
-from klondike.vegas import vegas_score
+from klondike.model.vegas import vegas_score
 
 HERE = Path(__file__).parent
 Summary = dict[str, Any]

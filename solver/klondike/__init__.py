@@ -5,18 +5,18 @@ The names in ``__all__`` are the public API. Everything in the submodules may ch
 
 from klondike.analysis import Interrupted, Result, check_certificate, solve
 from klondike.batch.api import decks, open_runs, run_batch
-from klondike.batch.run import Run, plot_runs
-from klondike.board import Board
-from klondike.cards import Card
+from klondike.batch.reports.run import Run, plot_runs
 from klondike.deals import deal
 from klondike.errors import IllegalMoveError, InvalidPositionError, KlondikeError, UnreadableError
-from klondike.moves import Move
+from klondike.model.board import Board
+from klondike.model.cards import Card
+from klondike.model.moves import Move
+from klondike.model.rules import Rules
+from klondike.model.verdict import Verdict
+from klondike.model.view import View
 from klondike.players import Advice, PlayerError, advise, play_game, player
 from klondike.proof.certificate import NotProvedError
-from klondike.rules import Rules
-from klondike.verdict import Verdict
 from klondike.version import __version__
-from klondike.view import View
 
 __all__ = [
     "Advice",

@@ -1,6 +1,6 @@
 import pytest
 
-from klondike.search.shortest import precompiling
+from klondike.shortest import precompiling
 
 
 @pytest.fixture

@@ -10,10 +10,11 @@ from brute_force import TooLarge, can_win
 from cramped import VARIANTS, cramped_position
 from exhaustive import reachable
 from klondike import Board, Card, Rules
-from klondike.analysis import never_moved, reasons
-from klondike.analysis.stuck_cards import StuckCards
-from klondike.cards import DECK
-from klondike.moves import COLUMNS, DRAW
+from klondike.analysis.reasons import explaining as reasons
+from klondike.analysis.reasons import never_moved
+from klondike.analysis.reasons.stuck_cards import StuckCards
+from klondike.model.cards import DECK
+from klondike.model.moves import COLUMNS, DRAW
 from positions import EVERY_KIND_OF_RULES, late_position
 
 MAX_POSITIONS = 600

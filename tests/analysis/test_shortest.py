@@ -12,10 +12,10 @@ from exhaustive import shortest_length
 from klondike import Board, Card, KlondikeError, Rules
 from klondike.analysis import tidy
 from klondike.analysis.shortening import MAX_TIDYING_NODES
-from klondike.moves import DRAW, RECYCLE, solution_length
+from klondike.model.moves import DRAW, RECYCLE, solution_length
 from klondike.search import Solver
-from klondike.search.shortest import SUPPORTED_RULES
-from klondike.search.shortest.shortener import Shortener
+from klondike.shortest import SUPPORTED_RULES
+from klondike.shortest.shortener import Shortener
 from positions import EVERY_KIND_OF_RULES, late_position
 
 with (Path(__file__).parent.parent / "reference" / "shortest.csv").open(newline="") as file:

@@ -9,12 +9,12 @@ from pathlib import Path
 import pytest
 
 import klondike
-from klondike import KlondikeError, Rules
+from klondike import KlondikeError, Rules, shortest
 from klondike.analysis import budget
 from klondike.cli.main import run
-from klondike.search import Decision, Solver, shortest
-from klondike.search.shortest import shortener
-from klondike.search.shortest.shortener import Shortener
+from klondike.search import Decision, Solver
+from klondike.shortest import shortener
+from klondike.shortest.shortener import Shortener
 
 LOSING_MOVES = str(Path(__file__).parent.parent / "reference" / "formats" / "deal-4-moves.txt")
 
@@ -157,10 +157,10 @@ import sys, klondike
 from numba.core import event
 
 assert klondike.solve(klondike.deal(2), verdict_only=True).moves
-assert not any(name.startswith("klondike.search.shortest.") for name in sys.modules)
+assert not any(name.startswith("klondike.shortest.") for name in sys.modules)
 assert klondike.solve(klondike.deal(22)).reason
-assert "klondike.search.shortest.shortener" not in sys.modules
-klondike.search.shortest.load()
+assert "klondike.shortest.shortener" not in sys.modules
+klondike.shortest.load()
 with event.install_recorder("numba:compiler_lock") as loads:
     klondike.solve(klondike.deal(6), shortest=True)
 assert not loads.buffer

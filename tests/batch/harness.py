@@ -12,8 +12,8 @@ from pathlib import Path
 import psutil
 
 from klondike import KlondikeError
-from klondike.batch.report import summarize
-from klondike.batch.store import Store
+from klondike.batch.reports.report import summarize
+from klondike.batch.results.store import Store
 
 RIGGED = str(Path(__file__).with_name("rigged.py"))
 DEADLINE = 180  # generous, as the machine may be busy and the kernels uncompiled

@@ -8,7 +8,7 @@ import pytest
 
 import klondike
 from klondike import KlondikeError, Rules, run_batch
-from klondike.batch.store import Store
+from klondike.batch.results.store import Store
 from klondike.search import Solver
 from release.pinned import read_rows
 

@@ -18,7 +18,7 @@ from batch.harness import (
     wait_until,
 )
 from klondike import run_batch
-from klondike.batch import cluster
+from klondike.batch.running import cluster
 
 distributed = pytest.importorskip("distributed")
 

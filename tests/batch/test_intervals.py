@@ -1,14 +1,14 @@
 import numpy as np
 import pytest
 
-from klondike.batch.intervals import (
+from klondike.batch.results.intervals import (
     deals_for_precision,
     joint_counts,
     mean_interval,
     paired_difference,
     rate_interval,
 )
-from klondike.verdict import LOST, UNDECIDED, WON
+from klondike.model.verdict import LOST, UNDECIDED, WON
 
 
 @pytest.mark.parametrize(

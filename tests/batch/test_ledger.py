@@ -4,13 +4,13 @@ import numpy as np
 import pytest
 
 from klondike import Rules
-from klondike.batch.job import make_job
-from klondike.batch.ledger import Ledger
-from klondike.batch.records import BLOCK_SIZE, RECORD, deal_numbers
+from klondike.batch.results.records import BLOCK_SIZE, RECORD, deal_numbers
+from klondike.batch.results.store import Store
+from klondike.batch.running.job import make_job
+from klondike.batch.running.ledger import Ledger
+from klondike.batch.running.worker import Reply
 from klondike.batch.selection import Selection
-from klondike.batch.store import Store
-from klondike.batch.worker import Reply
-from klondike.limits import Limits
+from klondike.model.limits import Limits
 
 
 @pytest.mark.parametrize("with_store", [False, True])

@@ -14,7 +14,7 @@ import pytest
 
 from batch.harness import assert_same_results, finish
 from klondike import run_batch
-from klondike.batch.store import Store
+from klondike.batch.results.store import Store
 
 # Makes every lock fail as it does on a network drive without them.
 NO_LOCKS = """

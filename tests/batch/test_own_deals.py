@@ -7,7 +7,7 @@ import klondike
 from batch.harness import assert_same_results
 from klondike import Board, InvalidPositionError, KlondikeError, Rules, run_batch
 from klondike.batch import own_deals, positions
-from klondike.batch.records import BLOCK_SIZE
+from klondike.batch.results.records import BLOCK_SIZE
 from release.pinned import read_rows
 
 INPUTS = Path(__file__).parents[1] / "reference" / "inputs"

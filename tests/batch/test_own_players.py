@@ -15,7 +15,7 @@ import pytest
 import klondike
 from batch.harness import finish, kill, press_ctrl_c, stored, wait_until
 from klondike import KlondikeError, PlayerError, Rules, run_batch
-from klondike.batch import pools
+from klondike.batch.running import pools
 from release.pinned import SECOND
 
 DEALS = range(1, 21)

@@ -8,7 +8,7 @@ import pytest
 
 from batch.harness import assert_same_results
 from klondike import Rules, run_batch
-from klondike.batch.records import BLOCK_SIZE
+from klondike.batch.results.records import BLOCK_SIZE
 
 DEALS = range(BLOCK_SIZE - 100, BLOCK_SIZE + 50)
 

@@ -7,10 +7,10 @@ import pytest
 
 import klondike
 from klondike import Board, KlondikeError, Rules, Verdict, run_batch
-from klondike.batch import pools, runner, worker
-from klondike.batch.records import BLOCK_SIZE
-from klondike.cards import DECK
-from klondike.moves import DRAW
+from klondike.batch.results.records import BLOCK_SIZE
+from klondike.batch.running import pools, runner, worker
+from klondike.model.cards import DECK
+from klondike.model.moves import DRAW
 from klondike.search.solver import Solver
 
 REFERENCE = Path(__file__).parents[1] / "reference"

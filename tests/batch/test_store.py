@@ -8,11 +8,11 @@ import pytest
 
 from batch.harness import assert_same_results
 from klondike import run_batch, search
-from klondike.batch import worker
-from klondike.batch.records import BLOCK_SIZE
-from klondike.batch.store import FORMAT_VERSION, Store
+from klondike.batch.results.records import BLOCK_SIZE
+from klondike.batch.results.store import FORMAT_VERSION, Store
+from klondike.batch.running import worker
 from klondike.deals.numberings import NUMBERINGS
-from klondike.verdict import LIMITS, UNDECIDED, WON
+from klondike.model.verdict import LIMITS, UNDECIDED, WON
 
 BATCH = "batch --db a.db --jobs 1 --json"
 

@@ -9,7 +9,7 @@ import pytest
 
 from batch.harness import assert_same_results, finish, is_running, press_ctrl_c, stored, wait_until
 from klondike import run_batch
-from klondike.batch.pools import MAY_FORK
+from klondike.batch.running.pools import MAY_FORK
 
 needs_forks = pytest.mark.skipif(not MAY_FORK, reason="the solver's workers are threads here")
 

@@ -10,7 +10,7 @@ import pytest
 import klondike
 from batch.harness import assert_same_results
 from klondike import KlondikeError, Rules, run_batch
-from klondike.batch.records import BLOCK_SIZE
+from klondike.batch.results.records import BLOCK_SIZE
 from release.pinned import read_rows
 
 INPUTS = Path(__file__).parents[1] / "reference" / "inputs"

@@ -3,9 +3,9 @@
 import re
 
 from klondike import KlondikeError
-from klondike.cards import DECK
-from klondike.moves import DRAW
-from klondike.typed_moves import parse_instruction
+from klondike.model.cards import DECK
+from klondike.model.moves import DRAW
+from klondike.model.typed_moves import parse_instruction
 
 _STEP = re.compile(r"(?m)^ +[0-9]+\. (.*?)(?: +\(.*)?$|^(Draw)\.$")
 

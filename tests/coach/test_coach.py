@@ -12,8 +12,8 @@ from coach.people import Person
 from klondike import Board, Rules
 from klondike.cli.main import run
 from klondike.coach.saving import kept_game
-from klondike.moves import DRAW
-from klondike.typed_moves import parse_instruction
+from klondike.model.moves import DRAW
+from klondike.model.typed_moves import parse_instruction
 from sample_positions import easy_deal
 
 TOPS = "8d3d9h jh,AH 2h 4h"  # of deal 22

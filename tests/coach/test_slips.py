@@ -73,7 +73,7 @@ def test_the_coach_does_not_guess_how_much_of_the_advice_was_played(cli, home):
 def test_an_illegal_move_is_taken_back_only_if_it_still_shows(cli, home, tmp_path, moves, taken_back):
     columns = [["8S"], ["7H"], ["8C"], [], [], [], []]
     foundations = {"S": 7, "H": 6, "C": 7, "D": 7}
-    rest = [c for c in klondike.cards.DECK if c.rank > foundations[c.suit] and [str(c)] not in columns]
+    rest = [c for c in klondike.model.cards.DECK if c.rank > foundations[c.suit] and [str(c)] not in columns]
     start = Board(columns=columns, face_down=[0] * 7, stock=rest, foundations=foundations)
     (tmp_path / "game.txt").write_text(str(start), "utf-8")
     out = cli("coach game.txt", f"{moves}\nswap 8s kd\n0").out

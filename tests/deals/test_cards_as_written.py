@@ -8,11 +8,11 @@ import pytest
 
 import klondike
 from klondike import Card, KlondikeError
-from klondike.cards import RANK_NAMES, SUIT_NAMES, SUIT_SYMBOLS
 from klondike.coach.typed_cards import cards_in
 from klondike.deals.deal_files import read_deal
+from klondike.model.cards import RANK_NAMES, SUIT_NAMES, SUIT_SYMBOLS
+from klondike.model.typed_moves import parse_instruction
 from klondike.notation.formats import write_deal
-from klondike.typed_moves import parse_instruction
 from sample_positions import INPUTS, endgame
 
 DEAL = klondike.deal(22)
@@ -117,8 +117,11 @@ def test_samples_that_are_refused_with_their_cause(name, message):
         (re.sub("[|]", " ", write_deal(DEAL, "piles")), "say which way the stock is drawn"),
         (",".join(re.findall("..|.", " ".join(re.findall("...", DIGITS)).replace(" ", ""))), "78 separate"),
         (",".join(f"{card[:2]},{card[2]}" for card in re.findall("...", DIGITS)), "104 separate numbers"),
-        (json.dumps({"shuffled": [str(card) for card in klondike.cards.DECK]}), "it has a whole deck"),
-        ("\n".join(map(str, klondike.cards.DECK)).replace("5H", "5X"), "51 cards, with '5X' on line 19"),
+        (json.dumps({"shuffled": [str(card) for card in klondike.model.cards.DECK]}), "it has a whole deck"),
+        (
+            "\n".join(map(str, klondike.model.cards.DECK)).replace("5H", "5X"),
+            "51 cards, with '5X' on line 19",
+        ),
     ],
     ids=["some in brackets", "stock of a typed board", "pairs of digits", "ranks and suits", "json", "slip"],
 )

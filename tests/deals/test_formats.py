@@ -5,9 +5,9 @@ import pytest
 
 import klondike
 from klondike import Board, KlondikeError, Rules
-from klondike.cards import DECK
 from klondike.deals.deal_files import read_deal
-from klondike.moves import DRAW, RECYCLE
+from klondike.model.cards import DECK
+from klondike.model.moves import DRAW, RECYCLE
 from klondike.notation.formats import FORMATS, write_deal
 from klondike.notation.move_files import load_moves
 from sample_positions import SAMPLES, cards, endgame, random_game, won_board

@@ -5,7 +5,7 @@ import pytest
 import klondike
 from klondike import IllegalMoveError, Rules, UnreadableError
 from klondike.deals.deal_files import read_deal
-from klondike.moves import DRAW, RECYCLE
+from klondike.model.moves import DRAW, RECYCLE
 from klondike.notation.formats import write_deal
 from klondike.notation.move_files import read_moves
 from sample_positions import INPUTS, card_move, endgame, random_game, start_of

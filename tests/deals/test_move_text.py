@@ -4,11 +4,11 @@ import pytest
 
 import klondike
 from klondike import Board, IllegalMoveError, Rules, UnreadableError
-from klondike.moves import DRAW, RECYCLE
+from klondike.model.moves import DRAW, RECYCLE
+from klondike.model.typed_moves import parse_move
 from klondike.notation.formats import write_deal
 from klondike.notation.move_files import read_moves
 from klondike.notation.move_text import numbered_moves
-from klondike.typed_moves import parse_move
 from sample_positions import INPUTS, card_move, endgame, random_game, start_of
 
 

@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 import klondike
 from klondike import KlondikeError, Rules
 from klondike.deals.deal_files import read_deal
-from klondike.moves import DRAW
+from klondike.model.moves import DRAW
 from klondike.notation.formats import FORMATS, write_deal
 from klondike.notation.move_files import read_moves
 from sample_positions import INPUTS

@@ -9,7 +9,7 @@ import klondike
 from klondike import Card, IllegalMoveError, KlondikeError, Rules
 from klondike.deals.deal_files import read_deal
 from klondike.deals.echoes import could_come_from
-from klondike.moves import solution_length
+from klondike.model.moves import solution_length
 from klondike.notation.formats import FORMATS, write_deal
 from klondike.notation.move_files import read_moves
 from sample_positions import INPUTS, PRINTOUTS, REFERENCE, cards

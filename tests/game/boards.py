@@ -1,7 +1,7 @@
 """Positions for the game's tests."""
 
 from klondike import Board, Card, Rules
-from klondike.cards import DECK, SUITS
+from klondike.model.cards import DECK, SUITS
 
 
 def cards(names):

@@ -16,7 +16,7 @@ from klondike.game.assistant import Assistant, Playback
 from klondike.game.game import Mark
 from klondike.game.scoring import Scoring
 from klondike.game.session import DealRefusedError, Setup, Stage
-from klondike.moves import DRAW, RECYCLE
+from klondike.model.moves import DRAW, RECYCLE
 
 
 @pytest.fixture

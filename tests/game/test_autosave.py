@@ -16,8 +16,8 @@ from klondike.game.scoring import Scoring
 from klondike.game.screen.looks import Looks, Settings
 from klondike.game.statistics import GameRecord, Outcome, StatisticsFile
 from klondike.game.statistics_text import statistics_lines
-from klondike.moves import DRAW
-from klondike.typed_moves import parse_move
+from klondike.model.moves import DRAW
+from klondike.model.typed_moves import parse_move
 
 
 def win(session):

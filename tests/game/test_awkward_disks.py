@@ -8,9 +8,9 @@ import pytest
 from filelock import FileLock, Timeout
 
 from game.boards import nearly_won
-from klondike import held_files
-from klondike.moves import DRAW
-from klondike.typed_moves import parse_move
+from klondike.model.moves import DRAW
+from klondike.model.typed_moves import parse_move
+from klondike.storage import held_files
 
 
 def fail(code):

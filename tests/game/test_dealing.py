@@ -12,7 +12,7 @@ from klondike.analysis.difficulty import LEVELS, level_of
 from klondike.game import dealing, tips
 from klondike.game.choices import Choices
 from klondike.game.dealing import WantedDeal, find_deal, random_deal
-from klondike.limits import Limits
+from klondike.model.limits import Limits
 
 DAYS = [datetime.date(2030, 1, day) for day in range(1, 5)]
 

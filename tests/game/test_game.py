@@ -9,9 +9,9 @@ from klondike.game.dead_end import DeadEndSearch
 from klondike.game.game import Clock, Game, Mark
 from klondike.game.scoring import Scoring
 from klondike.game.shortcuts import finishing_moves, proper_move
-from klondike.moves import DRAW, RECYCLE
-from klondike.rules import BUILDS, SPACES
-from klondike.typed_moves import parse_move
+from klondike.model.moves import DRAW, RECYCLE
+from klondike.model.rules import BUILDS, SPACES
+from klondike.model.typed_moves import parse_move
 
 
 def scores(game, *moves):

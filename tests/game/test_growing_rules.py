@@ -13,7 +13,7 @@ from klondike.game.game import Game
 from klondike.game.scoring import Scoring
 from klondike.game.session import SUPPORTED_RULES
 from klondike.game.statistics import GameRecord, Outcome, StatisticsFile
-from klondike.moves import DRAW
+from klondike.model.moves import DRAW
 
 
 @dataclasses.dataclass(frozen=True, kw_only=True)

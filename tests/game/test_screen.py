@@ -23,7 +23,7 @@ from klondike.game.screen.looks import BACKS, TABLES, Looks
 from klondike.game.screen.painter import Painter
 from klondike.game.screen.palette import Depth, Light, Palette, Terminal
 from klondike.game.session import Stage
-from klondike.moves import COLUMNS, DRAW, FOUNDATION, WASTE
+from klondike.model.moves import COLUMNS, DRAW, FOUNDATION, WASTE
 
 PILE_KEYS = {WASTE: "w", FOUNDATION: "f"} | {name: name[1] for name in COLUMNS}
 

@@ -9,8 +9,8 @@ import pytest
 from click.testing import CliRunner
 
 from klondike.players.expert.network import OUTPUT, estimate
+from klondike.players.expert.pass_limit.features import HOME_OUTPUT
 from klondike.players.expert.weight_files import load_weights, save_weights, shipped_weights
-from klondike.players.pass_limit.features import HOME_OUTPUT
 
 pytest.importorskip("matplotlib")
 

@@ -8,9 +8,9 @@ import pytest
 
 import klondike
 from klondike import KlondikeError, Rules, Verdict
-from klondike.compiled.card_sets import CARD_AT_BIT
-from klondike.compiled.records import as_array
-from klondike.compiled.stock import stride_of
+from klondike.bitboards.card_sets import CARD_AT_BIT
+from klondike.bitboards.stock import stride_of
+from klondike.jit.records import as_array
 from klondike.players import Player, advise, calibration, packing
 from klondike.players.expert import weight_files
 from klondike.players.expert.features import FEATURE_COUNT, MAX_FEATURES, list_features

@@ -4,7 +4,7 @@ import pytest
 
 import klondike
 from klondike import Board, Card, Rules
-from klondike.cards import DECK
+from klondike.model.cards import DECK
 from klondike.players import Player
 
 

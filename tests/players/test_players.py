@@ -9,9 +9,9 @@ import pytest
 import klondike
 from klondike import KlondikeError, Rules
 from klondike.deals.numberings import numbering_named
+from klondike.model.verdict import LOST, WON
 from klondike.players import SUPPORTED_RULES, Player, check_player
 from klondike.search.solver import Solver
-from klondike.verdict import LOST, WON
 from players.positions import after, shuffled_unseen, up_to_first_turn
 
 NAMES = ["random", "tips", "expert"]

@@ -6,16 +6,16 @@ import pytest
 
 import klondike
 from klondike import Rules
-from klondike.compiled.card_sets import CARD_AT_BIT
-from klondike.compiled.stock import stride_of
+from klondike.bitboards.card_sets import CARD_AT_BIT
+from klondike.bitboards.stock import stride_of
 from klondike.players import Player, packing
 from klondike.players.expert.features import MAX_FEATURES
 from klondike.players.expert.outlook import grade_of, outlook_of
+from klondike.players.expert.pass_limit.features import ROW_COUNT, list_features
+from klondike.players.expert.pass_limit.sweep import NEVER, sweep_of
 from klondike.players.expert.weight_files import shipped_weights
 from klondike.players.kernels.position import NO_CARD, Position, set_order
 from klondike.players.names import network_for
-from klondike.players.pass_limit.features import ROW_COUNT, list_features
-from klondike.players.pass_limit.sweep import NEVER, sweep_of
 from players.positions import after
 
 

@@ -10,9 +10,9 @@ import klondike
 from brute_force import TooLarge, can_win
 from cramped import VARIANTS, cramped_position
 from klondike import Board, NotProvedError, Rules, UnreadableError, check_certificate
-from klondike.analysis import certificates
 from klondike.analysis.budget import Budget
-from klondike.limits import Limits
+from klondike.analysis.certificates import writing as certificates
+from klondike.model.limits import Limits
 from klondike.proof import certificate, claims
 from klondike.proof.certificate import Certificate, Line, position_text
 from klondike.proof.claims import ALL_CARDS, Start, each

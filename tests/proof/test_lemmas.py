@@ -10,9 +10,9 @@ import pytest
 import klondike
 from cramped import VARIANTS, cramped_position
 from klondike import Rules
+from klondike.model.rules import BUILDS
 from klondike.proof import claims
 from klondike.proof.claims import ALL_CARDS, BIT, Claim, Start, TooManySupplies, each, set_of
-from klondike.rules import BUILDS
 
 
 def as_claim(board, piles):

@@ -119,7 +119,7 @@ def test_the_file_stays_in_format_1_until_it_must_not_and_then_no_old_row_change
 def test_a_kill_in_the_middle_of_the_upgrade_loses_nothing(cli, results_file):
     script = """
 import os, klondike
-from klondike.batch.store import Store
+from klondike.batch.results.store import Store
 real = Store._id_of
 def die(store, *arguments):
     real(store, *arguments)
@@ -152,10 +152,10 @@ def test_runs_keep_their_identity_and_checksums_when_classes_gain_fields(tmp_pat
     add_field(package / "batch" / "subject.py", "Method")
     script = """
 import klondike
-import klondike.batch.worker
+import klondike.batch.running.worker
 from klondike.cli.main import run
 assert klondike.Rules().invented == 0
-klondike.batch.worker.Solver = None  # nothing may be solved again
+klondike.batch.running.worker.Solver = None  # nothing may be solved again
 klondike.run_batch(range(1, 41), db="a.db", jobs=1)
 run(["report", "a.db", "--json"])
 """

@@ -10,7 +10,7 @@ import klondike
 from klondike import Board, KlondikeError, Rules
 from klondike.analysis.review import review, review_lines
 from klondike.analysis.review.judge import MIN_COST, Judge, as_seen
-from klondike.moves import DRAW, RECYCLE
+from klondike.model.moves import DRAW, RECYCLE
 from klondike.players import Advice, Player
 from players.positions import after, with_unseen_cards_shuffled
 

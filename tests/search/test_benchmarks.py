@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 
-from klondike import bench
+from klondike.analysis import bench
 from klondike.cli.main import run
 from klondike.search.solver import SEARCH_VERSION
 

@@ -9,8 +9,9 @@ import pytest
 
 import klondike
 from klondike import Card, Rules, Verdict
-from klondike.compiled.card_sets import bit_index, cards_in, set_of
-from klondike.limits import Limits
+from klondike.bitboards.card_sets import bit_index, cards_in, set_of
+from klondike.model.limits import Limits
+from klondike.model.verdict import LOST
 from klondike.search import Solver, workspace
 from klondike.search.kernels import table
 from klondike.search.kernels.blame import backjumps
@@ -20,7 +21,6 @@ from klondike.search.kernels.position import Position, store
 from klondike.search.kernels.records import NO_ENTRY
 from klondike.search.kernels.stock import reachable_cards
 from klondike.search.tuning import FillerRung, tuning_for
-from klondike.verdict import LOST
 from sample_positions import cards
 
 SCALE = 5 if os.environ.get("KLONDIKE_THOROUGH") else 1
@@ -68,7 +68,7 @@ def test_it_reaches_what_taking_fillers_can_reach(draw):
     for number in range(1, 41):
         start, stock = read_deck(work, klondike.decks([number])[0]), klondike.deal(number, rules).stock[::-1]
         heights = {suit: chance.choice([0, 8, 9, 9, 9]) for suit in "CDHS"}
-        home = [card for card in klondike.cards.DECK if card.rank <= heights[card.suit]]
+        home = [card for card in klondike.model.cards.DECK if card.rank <= heights[card.suit]]
         places = [place for place, card in enumerate(stock) if card not in home and chance.random() < 0.9]
         left, waste_size = [stock[place] for place in places], chance.randint(0, len(places))
         real = start._replace(

@@ -13,7 +13,7 @@ from brute_force import TooLarge
 from cramped import VARIANTS, cramped_position
 from exhaustive import reachable
 from klondike import Card, KlondikeError, Rules, Verdict
-from klondike.limits import Limits
+from klondike.model.limits import Limits
 from klondike.search import Solver, driver
 from search.ladders import solvers_for
 

@@ -8,11 +8,11 @@ import sys
 from pathlib import Path
 
 import klondike
-from klondike.cards import DECK, SUITS
-from klondike.compiled import card_sets
-from klondike.compiled.deposit import deposit
-from klondike.compiled.safe_cards import safe_cards
+from klondike.bitboards import card_sets
+from klondike.bitboards.deposit import deposit
+from klondike.bitboards.tableau import safe_cards
 from klondike.deals.solvitaire import decks
+from klondike.model.cards import DECK, SUITS
 from klondike.search.solver import Solver
 
 PACKAGE = Path(klondike.__file__).parent
@@ -66,8 +66,8 @@ def test_the_kernels_run_as_plain_python_with_the_same_positions():
 
 
 PROBE = """
-from klondike.compiled.card_sets import kinds_of
-from klondike.compiled.decorators import kernel
+from klondike.bitboards.card_sets import kinds_of
+from klondike.jit.decorators import kernel
 
 @kernel
 def probe(cards):
@@ -94,7 +94,7 @@ def test_the_cache_is_shared_follows_edits_and_is_optional(tmp_path):
 
     [old_folder] = (tmp_path / "cache" / "kernels").iterdir()
     os.utime(old_folder, (0, 0))
-    callee = tmp_path / "klondike" / "compiled" / "card_sets.py"
+    callee = tmp_path / "klondike" / "bitboards" / "card_sets.py"
     callee.write_text(callee.read_text().replace("& FIRST_TWINS) * 3", "& FIRST_TWINS) * 7"))
     assert result_and_hits(start()) == ["7", "0"]
     assert not old_folder.exists()

@@ -10,8 +10,8 @@ import pytest
 import klondike
 from klondike import Rules, Verdict
 from klondike.deals.solvitaire import decks
+from klondike.model.verdict import VERDICTS
 from klondike.search.solver import Solver
-from klondike.verdict import VERDICTS
 
 REFERENCE = Path(__file__).parent.parent / "reference"
 REPLAYED = None if os.environ.get("KLONDIKE_THOROUGH") else 40

@@ -9,10 +9,10 @@ import pytest
 import klondike
 from klondike import KlondikeError, Rules, Verdict
 from klondike.deals.solvitaire import decks
-from klondike.limits import Limits
+from klondike.model.limits import Limits
+from klondike.model.verdict import LIMITS, UNDECIDED
 from klondike.search import driver, workspace
 from klondike.search.solver import SUPPORTED_RULES, Solver
-from klondike.verdict import LIMITS, UNDECIDED
 
 HARD = klondike.deal(22)  # millions of positions for the plain search
 

@@ -11,7 +11,7 @@ import klondike
 from brute_force import TooLarge, can_win
 from cramped import VARIANTS
 from klondike import Rules, Verdict
-from klondike.limits import Limits
+from klondike.model.limits import Limits
 from klondike.search.audit import audit
 from klondike.search.solver import Solver
 from klondike.search.tuning import Rung, tuning_for

@@ -9,8 +9,8 @@ import pytest
 
 import klondike
 from klondike import Card, Rules
-from klondike.compiled.card_sets import ALL_CARDS, bit_index, cards_in, set_of
-from klondike.limits import Limits
+from klondike.bitboards.card_sets import ALL_CARDS, bit_index, cards_in, set_of
+from klondike.model.limits import Limits
 from klondike.search import Solver, workspace
 from klondike.search.kernels.blame import own_blame
 from klondike.search.kernels.make_move import CARD_SHIFT

@@ -5,12 +5,12 @@ import functools
 import time
 from collections.abc import Callable, Iterator
 
-from klondike.board import Board
-from klondike.cards import Card
-from klondike.limits import Limits
-from klondike.rules import Rules
+from klondike.model.board import Board
+from klondike.model.cards import Card
+from klondike.model.limits import Limits
+from klondike.model.rules import Rules
+from klondike.model.verdict import Verdict
 from klondike.search import Decision, Solver
-from klondike.verdict import Verdict
 
 _UNLIMITED_NODES = 10**18
 _MAX_NODES_BEFORE_REUSE = 100_000  # a solver that did more may hold a large table, and is let go

@@ -5,8 +5,8 @@ import math
 from typing import NamedTuple
 
 from klondike import players
-from klondike.board import Board
-from klondike.rules import Rules
+from klondike.model.board import Board
+from klondike.model.rules import Rules
 
 LEVELS = ("easy", "medium", "hard")
 GAMES_PER_RATING = 50

@@ -13,13 +13,13 @@ import numpy as np
 from klondike.analysis import difficulty
 from klondike.analysis.budget import Budget
 from klondike.analysis.shortening import shorten
-from klondike.board import Board
 from klondike.deals.numberings import DEFAULT_NUMBERING, NUMBERINGS
-from klondike.limits import Limits, Stop
-from klondike.moves import Move
-from klondike.rules import Rules
+from klondike.model.board import Board
+from klondike.model.limits import Limits, Stop
+from klondike.model.moves import Move
+from klondike.model.rules import Rules
+from klondike.model.verdict import WON
 from klondike.search import Solver
-from klondike.verdict import WON
 
 # Positions and not seconds, so that the same deals and moves come out on any machine.
 _DECIDING = Limits(max_nodes=20_000)  # a deal that needs more is passed over

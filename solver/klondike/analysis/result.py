@@ -4,13 +4,13 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from klondike.analysis.blunder import Blunder
-from klondike.analysis.reasons import Reason
-from klondike.cards import Card
-from klondike.moves import Move, solution_length
-from klondike.quoting import printable
-from klondike.rules import Rules
-from klondike.vegas import vegas_score
-from klondike.verdict import Verdict
+from klondike.analysis.reasons.explaining import Reason
+from klondike.model.cards import Card
+from klondike.model.moves import Move, solution_length
+from klondike.model.rules import Rules
+from klondike.model.vegas import vegas_score
+from klondike.model.verdict import Verdict
+from klondike.text import printable
 from klondike.version import __version__
 
 

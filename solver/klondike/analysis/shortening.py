@@ -4,16 +4,16 @@ import itertools
 from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
+from klondike import shortest
 from klondike.analysis.budget import Budget
 from klondike.analysis.trimming import trim
-from klondike.board import Board
-from klondike.cards import DECK
-from klondike.limits import Limits
-from klondike.moves import Move, solution_length
-from klondike.search import shortest
+from klondike.model.board import Board
+from klondike.model.cards import DECK
+from klondike.model.limits import Limits
+from klondike.model.moves import Move, solution_length
 
 if TYPE_CHECKING:
-    from klondike.search.shortest.shortener import Shortener
+    from klondike.shortest.shortener import Shortener
 
 _FREE_SWEEP_NODES = 40_000
 _CLOSE_SWEEP_NODES = {5: 8_000, 8: 8_000, 12: 12_000, 18: 12_000}  # by leeway

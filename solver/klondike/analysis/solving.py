@@ -3,19 +3,19 @@
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 
+from klondike import shortest as shortest_search
 from klondike.analysis.blunder import find_blunder
 from klondike.analysis.budget import Budget
-from klondike.analysis.certificates import certify
-from klondike.analysis.reasons import explain
+from klondike.analysis.certificates.writing import certify
+from klondike.analysis.reasons.explaining import explain
 from klondike.analysis.result import Interrupted, Result
 from klondike.analysis.shortening import cards_left, prove_shortest, shorten
 from klondike.analysis.trimming import trim
-from klondike.board import Board, require_board
 from klondike.errors import KlondikeError
-from klondike.limits import DEFAULT_MEMORY_MB, Limits
-from klondike.rules import Rules
-from klondike.search import shortest as shortest_search
-from klondike.verdict import Verdict
+from klondike.model.board import Board, require_board
+from klondike.model.limits import DEFAULT_MEMORY_MB, Limits
+from klondike.model.rules import Rules
+from klondike.model.verdict import Verdict
 
 
 @dataclass(frozen=True, kw_only=True)

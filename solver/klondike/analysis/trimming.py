@@ -3,12 +3,12 @@
 import contextlib
 from collections.abc import Sequence
 
-from klondike.board import Board
-from klondike.cards import Card
 from klondike.errors import IllegalMoveError
-from klondike.limits import Stop
-from klondike.moves import COLUMNS, FOUNDATION, Move, solution_length
-from klondike.replay import draw_to, try_home, try_tableau
+from klondike.model.board import Board
+from klondike.model.cards import Card
+from klondike.model.limits import Stop
+from klondike.model.moves import COLUMNS, FOUNDATION, Move, solution_length
+from klondike.model.replay import draw_to, try_home, try_tableau
 
 
 def trim(board: Board, moves: Sequence[Move], stop: Stop) -> list[Move]:

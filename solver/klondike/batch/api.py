@@ -14,23 +14,23 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from klondike.batch.own_deals import OwnDeals
-from klondike.batch.records import BLOCK_SIZE, Records
-from klondike.batch.run import Run
+from klondike.batch.reports.run import Run
+from klondike.batch.reports.summary import RunSummary
+from klondike.batch.results.records import BLOCK_SIZE, Records
+from klondike.batch.results.subject import OWN_DEALS
 from klondike.batch.selection import Selection, is_in_digits, numbered_selection, whole_numbers
-from klondike.batch.subject import OWN_DEALS
-from klondike.batch.summary import RunSummary
-from klondike.board import Board
-from klondike.board_checks import as_rules
-from klondike.cards import DECK
 from klondike.deals.numberings import DEFAULT_NUMBERING, numbering_named
 from klondike.errors import KlondikeError
-from klondike.limits import DEFAULT_MEMORY_MB, Limits
+from klondike.model.board import Board
+from klondike.model.board_checks import as_rules
+from klondike.model.cards import DECK
+from klondike.model.limits import DEFAULT_MEMORY_MB, Limits
+from klondike.model.rules import Rules
 from klondike.notation.formats.plain_list import check_layout, in_rows
 from klondike.notation.layout import Dealing
 from klondike.notation.text_files import Source
 from klondike.players import AnyPlayer
-from klondike.quoting import printable
-from klondike.rules import Rules
+from klondike.text import printable
 
 
 def run_batch(
@@ -69,8 +69,8 @@ def run_batch(
     >>> run.won + run.lost, run.unknown, str(run.verdicts[0])
     (100, 0, 'unwinnable')
     """
-    from klondike.batch.job import make_job
-    from klondike.batch.runner import Batch
+    from klondike.batch.running.job import make_job
+    from klondike.batch.running.runner import Batch
 
     chosen_rules = as_rules(rules, Rules())
     limits = Limits(timeout=timeout, max_nodes=max_nodes, memory=memory)
@@ -105,7 +105,7 @@ def open_runs(db: str | os.PathLike[str]) -> list[Run]:
 
     As there, a range that was cut short counts only up to its first unfinished deal.
     """
-    from klondike.batch.store import Store
+    from klondike.batch.results.store import Store
 
     runs = []
     with closing(Store(db)) as store:

@@ -4,7 +4,7 @@ import sys
 from collections.abc import Iterable
 from typing import IO
 
-from klondike.batch.records import BLOCK_SIZE, Offsets
+from klondike.batch.results.records import BLOCK_SIZE, Offsets
 
 
 class DealNames:

@@ -17,16 +17,16 @@ from numpy.typing import NDArray
 from klondike.batch.deal_names import DealNames
 from klondike.batch.own_files import files_in, short_names
 from klondike.batch.positions import ROW_BYTES, Positions, positions_of_decks, row_of
-from klondike.batch.records import BLOCK_SIZE, Offsets
-from klondike.batch.subject import DealSet
-from klondike.board import Board
-from klondike.cards import DECK
+from klondike.batch.results.records import BLOCK_SIZE, Offsets
+from klondike.batch.results.subject import DealSet
 from klondike.deals.deal_files import DeckBlock, read_deals
 from klondike.deals.table_deals import TableBlock
 from klondike.errors import InvalidPositionError, KlondikeError
+from klondike.model.board import Board
+from klondike.model.cards import DECK
+from klondike.model.rules import Rules
 from klondike.notation.layout import Dealing
 from klondike.notation.text_files import Source, name_of, prefixing_errors
-from klondike.rules import Rules
 
 _MAX_BYTES_IN_MEMORY = 8_000_000
 _MAX_SOURCES_NAMED = 3

@@ -10,10 +10,10 @@ import itertools
 import numpy as np
 from numpy.typing import NDArray
 
-from klondike.board import STOCK_SIZE, Board
-from klondike.cards import DECK, SUITS
-from klondike.moves import COLUMNS
-from klondike.rules import MAX_PASSES, Rules
+from klondike.model.board import STOCK_SIZE, Board
+from klondike.model.cards import DECK, SUITS
+from klondike.model.moves import COLUMNS
+from klondike.model.rules import MAX_PASSES, Rules
 
 _CARDS = slice(0, 52)
 _IN_PROGRESS = 52

@@ -8,7 +8,7 @@ from itertools import pairwise
 import numpy as np
 
 from klondike.batch.own_deals import OwnDeals
-from klondike.batch.records import BLOCK_SIZE, Offsets
+from klondike.batch.results.records import BLOCK_SIZE, Offsets
 from klondike.deals.numberings import numbering_named
 from klondike.errors import KlondikeError
 

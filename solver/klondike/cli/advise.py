@@ -4,12 +4,12 @@ import json
 
 import click
 
-from klondike.board import Board
 from klondike.cli.deal_argument import DEAL_HELP, after_option, deal_argument, load_masked_board
 from klondike.cli.options import RuleFlags, json_option, rule_options
+from klondike.model.board import Board
 from klondike.notation.move_text import numbered_moves
 from klondike.players import Advice, advise, assumption
-from klondike.quoting import printable
+from klondike.text import printable
 from klondike.version import __version__
 
 _CHOICES_SHOWN = 5

@@ -10,17 +10,10 @@ from typing import Any
 
 import click
 
-from klondike.batch.export import CSV, open_csv
-from klondike.batch.intervals import deals_for_precision
-from klondike.batch.job import make_job
 from klondike.batch.own_deals import OwnDeals
 from klondike.batch.own_files import files_in
-from klondike.batch.player_prints import divert_prints_for_good
-from klondike.batch.runner import Batch
-from klondike.batch.selection import Selection, numbered_selection
-from klondike.batch.store import files_of
-from klondike.batch.subject import OWN_DEALS
-from klondike.batch.text import (
+from klondike.batch.reports.csv_rows import CSV, open_csv
+from klondike.batch.reports.tally_text import (
     counted,
     labelled,
     later_json,
@@ -29,17 +22,24 @@ from klondike.batch.text import (
     tally_json,
     tally_lines,
 )
-from klondike.batch.worker import ReplayError
+from klondike.batch.results.intervals import deals_for_precision
+from klondike.batch.results.store import files_of
+from klondike.batch.results.subject import OWN_DEALS
+from klondike.batch.running.job import make_job
+from klondike.batch.running.player_prints import divert_prints_for_good
+from klondike.batch.running.runner import Batch
+from klondike.batch.running.worker import ReplayError
+from klondike.batch.selection import Selection, numbered_selection
 from klondike.cli import status
 from klondike.cli.deal_argument import layout_option
 from klondike.cli.options import RuleFlags, json_option, rule_options, search_options
 from klondike.deals.numberings import DEFAULT_NUMBERING, numbering_named
 from klondike.errors import KlondikeError, require_whole_number
-from klondike.limits import Limits
+from klondike.model.limits import Limits
 from klondike.notation.layout import Dealing
-from klondike.outputs import STANDARD_STREAM, check_outputs
 from klondike.players import PlayerError
-from klondike.quoting import printable
+from klondike.storage.outputs import STANDARD_STREAM, check_outputs
+from klondike.text import printable
 
 DEFAULT_DEALS = 10_000
 _CHANGES_LISTED = 50

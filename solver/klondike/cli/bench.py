@@ -5,7 +5,7 @@ import json
 
 import click
 
-from klondike import bench
+from klondike.analysis import bench
 from klondike.cli import status
 from klondike.cli.options import json_option
 from klondike.search.solver import SEARCH_VERSION

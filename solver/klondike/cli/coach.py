@@ -12,9 +12,9 @@ from klondike.coach.plans import load_the_expert
 from klondike.coach.saving import SavedJournal, games_lines, kept_games
 from klondike.errors import KlondikeError
 from klondike.game.line_mode import typed_lines
-from klondike.game.storage import home_folder
 from klondike.notation.text_files import STANDARD_INPUT
 from klondike.players import check_player
+from klondike.storage.documents import home_folder
 
 
 @click.command("coach")

@@ -6,8 +6,8 @@ import click
 
 from klondike.cli.deal_argument import DEAL_HELP, after_option, deal_argument, load_masked_board
 from klondike.cli.options import RuleFlags, rule_options
+from klondike.model.rules import Rules
 from klondike.notation.formats import FORMATS, WRITERS, write_deal
-from klondike.rules import Rules
 
 
 @click.command("deal", epilog=DEAL_HELP)

@@ -6,11 +6,11 @@ from typing import Any
 
 import click
 
-from klondike.board import Board
 from klondike.cli.options import Command, RuleFlags
 from klondike.deals.numbered import numbered_in
 from klondike.deals.sources import read_source
 from klondike.errors import KlondikeError
+from klondike.model.board import Board
 from klondike.notation.layout import PLACES, Dealing
 from klondike.notation.move_files import MoveFile, load_moves
 from klondike.notation.notices import assumed_draw

@@ -9,7 +9,7 @@ import click
 
 from klondike.analysis.difficulty import LEVELS, SUPPORTED_RULES
 from klondike.analysis.generating import RatedDeal, rated_deals, seeded_numbers
-from klondike.batch.pools import available_cores
+from klondike.batch.running.pools import available_cores
 from klondike.cli.options import RuleFlags, rule_options
 from klondike.errors import KlondikeError, require_whole_number
 from klondike.notation.formats import write_deal

@@ -7,8 +7,8 @@ from typing import Any
 
 import click
 
-from klondike.limits import DEFAULT_MEMORY_MB, SEARCHES, Limits
-from klondike.rules import BUILDS, MAX_DRAW, MAX_PASSES, SPACES, Rules
+from klondike.model.limits import DEFAULT_MEMORY_MB, SEARCHES, Limits
+from klondike.model.rules import BUILDS, MAX_DRAW, MAX_PASSES, SPACES, Rules
 
 Command = Callable[..., int | None]
 

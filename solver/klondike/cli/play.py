@@ -17,10 +17,10 @@ from klondike.errors import KlondikeError
 from klondike.game.autosave import Autosave
 from klondike.game.choices import Choices, choices_file
 from klondike.game.line_mode import LineMode
-from klondike.game.preferences import Preferences
 from klondike.game.scoring import Scoring
 from klondike.game.session import Session, Setup
-from klondike.game.storage import home_folder
+from klondike.storage.documents import home_folder
+from klondike.storage.preferences import Preferences
 
 if TYPE_CHECKING:
     from klondike.game.screen.looks import Looks

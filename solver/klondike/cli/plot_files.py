@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 from klondike.batch.extras import require_extra
 from klondike.errors import KlondikeError
-from klondike.outputs import Kind, write_output
+from klondike.storage.outputs import Kind, write_output
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure

@@ -7,16 +7,16 @@ from contextlib import closing
 import click
 import numpy as np
 
-from klondike.batch.export import CSV, open_csv
-from klondike.batch.records import MISSING
-from klondike.batch.report import Report, summarize
-from klondike.batch.report_text import report_json, report_text
-from klondike.batch.store import Store, files_of
+from klondike.batch.reports.csv_rows import CSV, open_csv
+from klondike.batch.reports.report import Report, summarize
+from klondike.batch.reports.report_text import report_json, report_text
+from klondike.batch.results.records import MISSING
+from klondike.batch.results.store import Store, files_of
 from klondike.cli.options import json_option
 from klondike.cli.plot_files import PLOT, check_plot, save_plot
 from klondike.errors import KlondikeError
-from klondike.outputs import STANDARD_STREAM, check_outputs
-from klondike.quoting import quoted
+from klondike.storage.outputs import STANDARD_STREAM, check_outputs
+from klondike.text import quoted
 
 
 @click.command("report")
@@ -36,7 +36,7 @@ def command(db: str, picks: tuple[str, ...], plot: str | None, csv: str | None, 
         if csv is not None:
             _export(store, report, csv)
     if plot is not None:
-        from klondike.batch.plots import draw_runs  # imports matplotlib
+        from klondike.batch.reports.plots import draw_runs  # imports matplotlib
 
         save_plot(draw_runs(report.runs), plot)
     click.echo(

@@ -12,7 +12,6 @@ import click
 
 from klondike.analysis.review import review, review_lines
 from klondike.analysis.review.text import ASCII_BLOCKS, BLOCKS
-from klondike.board import Board
 from klondike.cli import stats
 from klondike.cli.deal_argument import DEAL_HELP, load_board_and_moves, optional_deal_argument
 from klondike.cli.options import RuleFlags, json_option, rule_options
@@ -24,10 +23,11 @@ from klondike.game.archive import past_game, past_games
 from klondike.game.game import Game
 from klondike.game.saved_games import latest_game_without_lock
 from klondike.game.scoring import Scoring
-from klondike.game.storage import home_folder
+from klondike.model.board import Board
 from klondike.notation.text_files import naming_errors
-from klondike.outputs import check_outputs
-from klondike.quoting import printable
+from klondike.storage.documents import home_folder
+from klondike.storage.outputs import check_outputs
+from klondike.text import printable
 
 
 class _Subject(NamedTuple):

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 import click
 
 from klondike.errors import KlondikeError
-from klondike.quoting import printable, quoted
+from klondike.text import printable, quoted
 
 
 def check_for_slips(parameters: Iterable[click.Parameter], words: Sequence[str]) -> None:

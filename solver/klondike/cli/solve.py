@@ -11,19 +11,19 @@ import click
 from klondike.analysis.budget import Budget
 from klondike.analysis.result import Interrupted, Result
 from klondike.analysis.solving import Extras, answer
-from klondike.board import Board
 from klondike.cli import status
 from klondike.cli.deal_argument import DEAL_HELP, after_option, deal_argument, load_board
 from klondike.cli.options import RuleFlags, json_option, rule_options, search_options
 from klondike.errors import KlondikeError
-from klondike.limits import Limits
-from klondike.moves import Move, solution_length
+from klondike.model.board import Board
+from klondike.model.limits import Limits
+from klondike.model.moves import Move, solution_length
+from klondike.model.vegas import in_dollars
+from klondike.model.verdict import Verdict
 from klondike.notation.formats import write_deal
 from klondike.notation.move_text import numbered_moves
-from klondike.outputs import STANDARD_STREAM, Kind, check_outputs, write_output
-from klondike.quoting import printable
-from klondike.vegas import in_dollars
-from klondike.verdict import Verdict
+from klondike.storage.outputs import STANDARD_STREAM, Kind, check_outputs, write_output
+from klondike.text import printable
 
 _CERTIFICATE = Kind(
     "the --certificate file", "a certificate", re.compile(rb"klondike certificate \d+\s").match

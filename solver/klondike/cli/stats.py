@@ -8,7 +8,7 @@ from klondike.cli.options import json_option
 from klondike.game.archive import past_games
 from klondike.game.statistics import Statistics, StatisticsFile
 from klondike.game.statistics_text import games_lines, statistics_lines
-from klondike.game.storage import home_folder
+from klondike.storage.documents import home_folder
 
 
 @click.command("stats")

@@ -5,12 +5,12 @@ from pathlib import Path
 import click
 
 from klondike.analysis import check_certificate
-from klondike.board import Board
 from klondike.cli import status
 from klondike.cli.deal_argument import DEAL_HELP, after_option, deal_argument, load_board_and_moves
 from klondike.cli.options import RuleFlags, rule_options
 from klondike.errors import IllegalMoveError, KlondikeError
-from klondike.moves import solution_length
+from klondike.model.board import Board
+from klondike.model.moves import solution_length
 from klondike.notation.move_files import MoveFile
 from klondike.notation.text_files import STANDARD_INPUT
 from klondike.proof.certificate import NotProvedError

@@ -5,8 +5,6 @@ import re
 from collections.abc import Callable, Iterable
 from typing import NamedTuple
 
-from klondike.board import Board
-from klondike.cards import Card
 from klondike.coach.joining import RECYCLES, pile_named_in
 from klondike.coach.journal import Journal
 from klondike.coach.messages import (
@@ -20,14 +18,15 @@ from klondike.coach.plans import Plan, is_turning_through_the_stock, plan_for
 from klondike.coach.saving import SavedJournal
 from klondike.coach.typed_cards import cards_in
 from klondike.errors import KlondikeError, UnreadableError
-from klondike.game.storage import explain
-from klondike.moves import DRAW, Move
+from klondike.model.board import Board
+from klondike.model.cards import Card
+from klondike.model.moves import DRAW, Move
+from klondike.model.typed_moves import parse_instruction
 from klondike.notation.move_text import steps_of
 from klondike.notation.steps import play_instruction
-from klondike.outputs import Kind, write_output
-from klondike.phrases import sentence
-from klondike.quoting import plain, printable, quoted
-from klondike.typed_moves import parse_instruction
+from klondike.storage.documents import explain
+from klondike.storage.outputs import Kind, write_output
+from klondike.text import plain, printable, quoted, sentence
 
 HELP = """\
 7h ts kd     the cards asked for, with or without spaces. This also says that you played the advice

@@ -4,13 +4,13 @@ import re
 from collections import Counter
 from itertools import chain, pairwise
 
-from klondike.board import STOCK_SIZE, Board
-from klondike.cards import DECK, Card
 from klondike.coach.typed_cards import cards_in
 from klondike.errors import InvalidPositionError, UnreadableError
-from klondike.moves import COLUMN_INDEX, COLUMNS, WASTE
-from klondike.quoting import quoted
-from klondike.rules import Rules
+from klondike.model.board import STOCK_SIZE, Board
+from klondike.model.cards import DECK, Card
+from klondike.model.moves import COLUMN_INDEX, COLUMNS, WASTE
+from klondike.model.rules import Rules
+from klondike.text import quoted
 
 FOUNDATIONS, STOCK, RECYCLES = "foundations", "stock", "recycles"
 _QUESTIONS = {

@@ -4,15 +4,15 @@ from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from typing import Any
 
-from klondike.board import Board
-from klondike.cards import DECK, Card
 from klondike.coach.joining import Joining
 from klondike.coach.typed_cards import place_of
 from klondike.deals.deal_files import read_deal
 from klondike.errors import IllegalMoveError, InvalidPositionError, KlondikeError
-from klondike.game.storage import field, list_field
-from klondike.moves import Move
-from klondike.rules import Rules
+from klondike.model.board import Board
+from klondike.model.cards import DECK, Card
+from klondike.model.moves import Move
+from klondike.model.rules import Rules
+from klondike.storage.documents import field, list_field
 
 NEW_DEAL = "new"  # how a game starts, if not from a board's text
 JOINED = "joined"

@@ -1,10 +1,10 @@
 """What the coach prints of a game: the table, the advice, and the question about a card."""
 
-from klondike.board import Board
 from klondike.coach.plans import Plan, is_turning_through_the_stock
-from klondike.moves import DRAW, WASTE, Move
+from klondike.model.board import Board
+from klondike.model.moves import DRAW, WASTE, Move
 from klondike.notation.move_text import numbered_moves, steps_of
-from klondike.phrases import counted
+from klondike.text import counted
 
 
 def question_about(board: Board) -> str:

@@ -3,11 +3,11 @@
 import time
 from typing import NamedTuple
 
-from klondike.board import Board
-from klondike.cards import DECK
-from klondike.moves import DRAW, Move
+from klondike.model.board import Board
+from klondike.model.cards import DECK
+from klondike.model.moves import DRAW, Move
+from klondike.model.rules import Rules
 from klondike.players import advise
-from klondike.rules import Rules
 
 _MAX_SECONDS = 1.5  # after which the best choice so far is given
 

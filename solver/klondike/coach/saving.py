@@ -8,14 +8,14 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from klondike.cards import DECK
 from klondike.coach.journal import Journal
 from klondike.errors import KlondikeError
-from klondike.game.locks import NoLocksError
-from klondike.game.save_files import SaveFile, claim_first, latest_first
-from klondike.game.storage import Document, amount_field, explain, field
-from klondike.moves import solution_length
-from klondike.rules import Rules
+from klondike.model.cards import DECK
+from klondike.model.moves import solution_length
+from klondike.model.rules import Rules
+from klondike.storage.documents import Document, amount_field, explain, field
+from klondike.storage.locks import NoLocksError
+from klondike.storage.save_files import SaveFile, claim_first, latest_first
 
 VERSION = 2
 _WHAT = "coach's game"

@@ -2,9 +2,9 @@
 
 import re
 
-from klondike.board import Board
-from klondike.cards import CARD_PATTERN, Card, with_short_names
-from klondike.moves import COLUMNS
+from klondike.model.board import Board
+from klondike.model.cards import CARD_PATTERN, Card, with_short_names
+from klondike.model.moves import COLUMNS
 
 _CARD = re.compile(CARD_PATTERN, re.IGNORECASE | re.ASCII)
 

@@ -7,12 +7,13 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from klondike.board import Board
 from klondike.deals.echoes import could_come_from, rules_of_named, stale_echoes
 from klondike.deals.numbered import NUMBER_FORMATS, NUMBERED_LINE, PLAIN_NUMBER, numbered_in, plain_decks
 from klondike.deals.numberings import NUMBERINGS, Numbering
 from klondike.deals.table_deals import TableBlock, blocks_of
 from klondike.errors import KlondikeError, UnreadableError, require_whole_number
+from klondike.model.board import Board
+from klondike.model.rules import Rules
 from klondike.notation.deal_text import BareDecks, WrittenDeal, deals_in, refuse_as_listed_deal
 from klondike.notation.formats import digits, plain_list
 from klondike.notation.layout import Dealing
@@ -21,7 +22,6 @@ from klondike.notation.notes import Notes
 from klondike.notation.notices import Notices, assumed_draw
 from klondike.notation.tables import Table, table_in
 from klondike.notation.text_files import Line, Source, name_of, naming_errors, prefixing_errors, read_pieces
-from klondike.rules import Rules
 
 # A file is counted to its end, to say how many deals it has, but endless input must not hang a command.
 _MAX_DECKS_COUNTED = 2_000_000

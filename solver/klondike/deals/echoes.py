@@ -5,17 +5,17 @@ import functools
 import re
 from collections.abc import Iterator, Mapping
 
-from klondike.board import Board
-from klondike.cards import CARD_PATTERN, Card
 from klondike.deals.numbered import numbered_in
 from klondike.deals.numberings import numbering_named
 from klondike.errors import KlondikeError, UnreadableError
+from klondike.model.board import Board
+from klondike.model.cards import CARD_PATTERN, Card
+from klondike.model.rules import Rules
 from klondike.notation.formats import digits
 from klondike.notation.layout import is_fresh
 from klondike.notation.program_rules import ProgramRules
 from klondike.notation.text_files import Line
-from klondike.quoting import quoted
-from klondike.rules import Rules
+from klondike.text import quoted
 
 
 def stale_echoes(echoes: Mapping[str, Line], board: Board, draw: int) -> Iterator[str]:

@@ -8,12 +8,12 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from klondike.board import Board
 from klondike.deals.numberings import DEFAULT_NUMBERING, NUMBERINGS, numbering_named
 from klondike.errors import KlondikeError, UnreadableError
+from klondike.model.board import Board
 from klondike.notation.deal_format import Format, Found
 from klondike.notation.text_files import Line, Lines, prefixing_errors
-from klondike.quoting import quoted
+from klondike.text import quoted
 
 _NUMBERED = re.compile(r"(?:([a-z][a-z-]*) *: *)?#?(ms ?)?([-+]?[0-9]+)((?:[- ][0-9]+)*)", re.I | re.ASCII)
 _LINK = re.compile(

@@ -6,12 +6,12 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from klondike.board import Board
-from klondike.cards import DECK
 from klondike.deals import klondike_solver, shuffles, solvitaire
 from klondike.errors import KlondikeError, require_whole_number
+from klondike.model.board import Board
+from klondike.model.cards import DECK
+from klondike.model.rules import Rules
 from klondike.notation.program_rules import ProgramRules, drawing_one, kpat_rules
-from klondike.rules import Rules
 
 DEFAULT_NUMBERING = "solvitaire"
 

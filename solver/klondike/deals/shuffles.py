@@ -11,7 +11,7 @@ from collections.abc import Sequence
 import numpy as np
 from numpy.typing import NDArray
 
-from klondike.cards import DECK, Card
+from klondike.model.cards import DECK, Card
 
 LAST_PYSOL_NUMBER = 10**20 - 1
 LAST_PYSOL_MS_NUMBER = 2**33 - 1

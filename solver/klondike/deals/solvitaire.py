@@ -9,7 +9,7 @@ from collections.abc import Sequence
 import numpy as np
 from numpy.typing import NDArray
 
-from klondike.cards import Card
+from klondike.model.cards import Card
 
 LAST_NUMBER = 2**32 - 1
 

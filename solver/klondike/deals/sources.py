@@ -9,18 +9,18 @@ from typing import Any, SupportsIndex
 import numpy as np
 from numpy.typing import NDArray
 
-from klondike.board import TABLEAU_SIZE, Board
 from klondike.deals.deal_files import FileDeal, read_one_deal, with_carried
 from klondike.deals.numbered import Numbered, numbered_in
 from klondike.deals.numberings import DEFAULT_NUMBERING, NUMBERINGS
 from klondike.errors import KlondikeError, UnreadableError
+from klondike.model.board import TABLEAU_SIZE, Board
+from klondike.model.rules import Rules
 from klondike.notation.card_lines import cards_of
 from klondike.notation.formats.plain_list import check_layout, in_rows
 from klondike.notation.layout import Dealing
 from klondike.notation.notices import Notices
 from klondike.notation.text_files import STANDARD_INPUT, Source, name_of, naming_errors, read_pieces
-from klondike.quoting import quoted
-from klondike.rules import Rules
+from klondike.text import quoted
 
 _TYPED_DECK = re.compile(r"[0-9?][0-9?\s,]{29,}")
 _FIRST_DRAW_OF_PYSOL = (

@@ -10,11 +10,13 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from klondike.board import Board
-from klondike.cards import DECK
 from klondike.deals.numbered import Numbered, numbered_in
 from klondike.deals.numberings import DEFAULT_NUMBERING, NUMBERINGS, numbering_named
 from klondike.errors import KlondikeError, UnreadableError
+from klondike.model.board import Board
+from klondike.model.cards import DECK
+from klondike.model.rule_phrases import rules_in
+from klondike.model.rules import Rules
 from klondike.notation.cells import text_of
 from klondike.notation.deal_text import notice_rules_in
 from klondike.notation.formats import digits, plain_list
@@ -24,9 +26,7 @@ from klondike.notation.notices import Notices
 from klondike.notation.tables import Row, Table, could_be_a_deal, heading_words, numbering_in
 from klondike.notation.text_files import Line, Lines, prefixing_errors
 from klondike.notation.titles import hint_for_rule_word
-from klondike.quoting import plain, quoted
-from klondike.rule_phrases import rules_in
-from klondike.rules import Rules
+from klondike.text import plain, quoted
 
 _ROWS_PER_BLOCK = 4096
 _RESULT_COLUMNS = ("verdict", "nodes", "seconds", "player", "run", "home", "home bound")  # of our own CSV

@@ -2,17 +2,17 @@
 
 from collections.abc import Hashable
 
-from klondike.analysis.bisection import Bisection
-from klondike.analysis.reasons import Reason
+from klondike.analysis.blunder import Bisection
+from klondike.analysis.reasons.explaining import Reason
 from klondike.analysis.review import Review
-from klondike.board import Board
 from klondike.game import worker
 from klondike.game.background import BackgroundProcess, Waiting
 from klondike.game.dealing import WantedDeal, find_deal
-from klondike.moves import Move
+from klondike.model.board import Board
+from klondike.model.moves import Move
+from klondike.model.rules import Rules
+from klondike.model.verdict import Verdict
 from klondike.players import Advice
-from klondike.rules import Rules
-from klondike.verdict import Verdict
 
 
 class Plan:

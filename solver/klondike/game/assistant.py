@@ -6,7 +6,6 @@ from contextlib import suppress
 from enum import Enum, auto
 
 from klondike.analysis.review import Review
-from klondike.cards import Card
 from klondike.errors import KlondikeError
 from klondike.game.advisers import FairAdviser
 from klondike.game.background import Waiting
@@ -15,9 +14,10 @@ from klondike.game.game import Mark
 from klondike.game.scoring import Scoring
 from klondike.game.session import Session, Stage, Tone
 from klondike.game.wording import PEEKS, numbered_move
-from klondike.moves import Move
-from klondike.phrases import counted
-from klondike.verdict import Verdict
+from klondike.model.cards import Card
+from klondike.model.moves import Move
+from klondike.model.verdict import Verdict
+from klondike.text import counted
 
 _SLOW_SECONDS = 4.0
 _FINISH_SPEED_UP = 6

@@ -8,8 +8,6 @@ from klondike.errors import KlondikeError
 from klondike.game.archive import keep_moves, past_game
 from klondike.game.dead_end import is_dead_end
 from klondike.game.game import Game
-from klondike.game.locks import NoLocksError
-from klondike.game.save_files import SaveFile
 from klondike.game.saved_games import (
     claim_game,
     free_save_file,
@@ -18,7 +16,9 @@ from klondike.game.saved_games import (
     write_game,
 )
 from klondike.game.statistics import GameRecord, Outcome, Statistics, StatisticsFile
-from klondike.game.storage import DamagedFileError, explain
+from klondike.storage.documents import DamagedFileError, explain
+from klondike.storage.locks import NoLocksError
+from klondike.storage.save_files import SaveFile
 
 _NOT_SAVED = "this game is not being saved"
 _NOT_COUNTED = "statistics are not being kept"

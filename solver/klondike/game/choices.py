@@ -11,10 +11,10 @@ from klondike.deals.sources import deal, read_source
 from klondike.errors import KlondikeError
 from klondike.game.scoring import Scoring
 from klondike.game.session import Setup
-from klondike.game.storage import Document, field
+from klondike.model.rules import BUILDS, SPACES, Rules
 from klondike.notation.text_files import STANDARD_INPUT
-from klondike.quoting import plain, quoted
-from klondike.rules import BUILDS, SPACES, Rules
+from klondike.storage.documents import Document, field
+from klondike.text import plain, quoted
 
 VERSION = 1
 

@@ -8,9 +8,9 @@ from collections import Counter
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from klondike.board import Board
-from klondike.cards import SUITS, Card
-from klondike.moves import COLUMNS
+from klondike.model.board import Board
+from klondike.model.cards import SUITS, Card
+from klondike.model.moves import COLUMNS
 
 MAX_POSITIONS = 20_000  # past this the game is not called over, so that a pipe never waits long
 

@@ -9,14 +9,14 @@ from contextlib import closing
 from dataclasses import dataclass
 
 from klondike.analysis.generating import rated_deals
-from klondike.board import Board
 from klondike.deals.numberings import numbering_named
 from klondike.errors import KlondikeError
 from klondike.game.dead_end import is_dead_end
-from klondike.limits import Limits
-from klondike.rules import Rules
+from klondike.model.board import Board
+from klondike.model.limits import Limits
+from klondike.model.rules import Rules
+from klondike.model.verdict import Verdict
 from klondike.search import Solver
-from klondike.verdict import Verdict
 
 # The daily deal rests on these two and on ``daily_numbers``, so they may never change.
 NUMBERING = "solvitaire"

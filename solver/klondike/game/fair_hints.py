@@ -3,12 +3,12 @@
 from collections.abc import Callable, Iterator
 from itertools import groupby
 
-from klondike.board import Board
 from klondike.game.wording import spoken_move
-from klondike.moves import COLUMNS, DRAW, FOUNDATION, WASTE, Move
-from klondike.phrases import counted
+from klondike.model.board import Board
+from klondike.model.moves import COLUMNS, DRAW, FOUNDATION, WASTE, Move
+from klondike.model.vegas import in_dollars, vegas_score
 from klondike.players import Advice
-from klondike.vegas import in_dollars, vegas_score
+from klondike.text import counted
 
 _MAX_STEPS_TO_A_WIN = 8
 

@@ -5,13 +5,13 @@ import uuid
 from collections.abc import Callable
 from enum import StrEnum
 
-from klondike.board import Board
 from klondike.deals.numberings import DEFAULT_NUMBERING
 from klondike.errors import IllegalMoveError
 from klondike.game.scoring import Scoring, standard_points, time_bonus
-from klondike.moves import Move, solution_length
-from klondike.quoting import printable
-from klondike.vegas import vegas_score
+from klondike.model.board import Board
+from klondike.model.moves import Move, solution_length
+from klondike.model.vegas import vegas_score
+from klondike.text import printable
 
 
 class Mark(StrEnum):

@@ -10,8 +10,6 @@ from contextlib import suppress
 
 from klondike.analysis.review import review_lines
 from klondike.analysis.review.text import ASCII_BLOCKS
-from klondike.board import Board
-from klondike.cards import Card
 from klondike.errors import KlondikeError, UnreadableError
 from klondike.game import wording
 from klondike.game.assistant import Assistant, Playback
@@ -20,13 +18,14 @@ from klondike.game.scoring import Scoring
 from klondike.game.session import Session, Stage, Tone
 from klondike.game.shortcuts import proper_move, stock_move
 from klondike.game.statistics_text import statistics_lines
-from klondike.game.storage import explain
 from klondike.game.tips import ranked_tips, tips_heading
-from klondike.moves import COLUMNS
+from klondike.model.board import Board
+from klondike.model.cards import Card
+from klondike.model.moves import COLUMNS
+from klondike.model.typed_moves import parse_instruction
 from klondike.notation.text_files import lines_of
-from klondike.phrases import counted, sentence
-from klondike.quoting import plain
-from klondike.typed_moves import parse_instruction
+from klondike.storage.documents import explain
+from klondike.text import counted, plain, sentence
 
 _POLL_SECONDS = 0.02
 _PACE_SECONDS = 1.5

@@ -7,14 +7,14 @@ from typing import Any
 
 from filelock import Timeout
 
-from klondike.cards import Card
 from klondike.game.game import Clock, Game, Mark
-from klondike.game.save_files import SaveFile, claim_first, latest_first
 from klondike.game.scoring import Scoring
-from klondike.game.storage import Document, amount_field, field, format_for, list_field
+from klondike.model.cards import Card
+from klondike.model.rules import Rules
+from klondike.model.typed_moves import parse_move
 from klondike.notation.formats.saved_game import VERSION, start_from_json
-from klondike.rules import Rules
-from klondike.typed_moves import parse_move
+from klondike.storage.documents import Document, amount_field, field, format_for, list_field
+from klondike.storage.save_files import SaveFile, claim_first, latest_first
 
 
 def free_save_file(folder: Path, *, empty: bool = False) -> SaveFile[Game]:

@@ -3,10 +3,10 @@
 import dataclasses
 from enum import StrEnum
 
-from klondike.board import Board
-from klondike.moves import FOUNDATION, RECYCLE, WASTE, Move
-from klondike.rules import Rules
-from klondike.vegas import in_dollars
+from klondike.model.board import Board
+from klondike.model.moves import FOUNDATION, RECYCLE, WASTE, Move
+from klondike.model.rules import Rules
+from klondike.model.vegas import in_dollars
 
 _FREE_RECYCLES = 3  # when more than one card is drawn at a time
 _BONUS_POINTS = 700_000

@@ -12,7 +12,6 @@ from enum import Enum, auto
 from typing import NamedTuple
 
 from klondike.analysis.difficulty import SUPPORTED_RULES as RATED_RULES
-from klondike.board import STOCK_SIZE, Board
 from klondike.errors import KlondikeError
 from klondike.game.advisers import Oracle
 from klondike.game.autosave import Autosave
@@ -22,11 +21,11 @@ from klondike.game.dealing import WantedDeal, random_deal
 from klondike.game.game import Game, Mark
 from klondike.game.scoring import Scoring
 from klondike.game.shortcuts import finishing_moves
-from klondike.moves import Move
-from klondike.phrases import sentence
-from klondike.rules import Rules
-from klondike.supported_rules import SupportedRules
-from klondike.verdict import Verdict
+from klondike.model.board import STOCK_SIZE, Board
+from klondike.model.moves import Move
+from klondike.model.rules import Rules, SupportedRules
+from klondike.model.verdict import Verdict
+from klondike.text import sentence
 
 # The game's own code knows the rules in dead_end, shortcuts, the help in wording, and the painter.
 SUPPORTED_RULES = SupportedRules(

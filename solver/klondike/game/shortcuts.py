@@ -2,10 +2,10 @@
 
 from collections.abc import Sequence
 
-from klondike.board import Board
-from klondike.cards import Card
 from klondike.errors import IllegalMoveError
-from klondike.moves import COLUMNS, DRAW, FOUNDATION, RECYCLE, Move
+from klondike.model.board import Board
+from klondike.model.cards import Card
+from klondike.model.moves import COLUMNS, DRAW, FOUNDATION, RECYCLE, Move
 
 
 def stock_move(board: Board) -> Move:

@@ -11,8 +11,8 @@ from typing import Any
 
 from klondike.game.game import Game, Mark
 from klondike.game.scoring import Scoring
-from klondike.game.storage import DamagedFileError, Document, amount_field, field, format_for, list_field
-from klondike.rules import Rules
+from klondike.model.rules import Rules
+from klondike.storage.documents import DamagedFileError, Document, amount_field, field, format_for, list_field
 
 VERSION = 2
 HIGH_SCORES = 10

@@ -6,8 +6,8 @@ from klondike.game.game import deal_title
 from klondike.game.scoring import Scoring
 from klondike.game.statistics import GameRecord, Outcome, Statistics
 from klondike.game.wording import clock_time, help_taken
-from klondike.phrases import counted
-from klondike.rules import Rules
+from klondike.model.rules import Rules
+from klondike.text import counted
 
 
 def statistics_lines(statistics: Statistics, first: Rules | None = None) -> list[str]:

@@ -1,7 +1,7 @@
 """The tips in the game's help, ordered and worded by what each was measured to be worth."""
 
+from klondike.model.rules import Rules
 from klondike.players import TIPS
-from klondike.rules import Rules
 
 # By draw, then tip: the extra wins in 100 games, from docs/results.md. 0 is within the margin of error.
 WORTH = {

@@ -4,9 +4,9 @@ from collections.abc import Iterable, Sequence
 
 from klondike.game.game import Game, Mark
 from klondike.game.scoring import Scoring
-from klondike.moves import COLUMNS, DRAW, FOUNDATION, RECYCLE, Move, solution_length
-from klondike.phrases import counted
-from klondike.rules import Rules
+from klondike.model.moves import COLUMNS, DRAW, FOUNDATION, RECYCLE, Move, solution_length
+from klondike.model.rules import Rules
+from klondike.text import counted
 
 PEEKS = "sees face-down cards"
 LOOKING = "Looking for a winnable deal..."

@@ -10,16 +10,17 @@ from collections.abc import Callable
 from typing import IO, Any, NamedTuple
 
 from klondike import players
-from klondike.analysis import reasons, tidy
+from klondike.analysis import tidy
 from klondike.analysis.budget import Budget
+from klondike.analysis.reasons import explaining as reasons
 from klondike.analysis.review import Review, review
-from klondike.board import Board
 from klondike.errors import KlondikeError
-from klondike.limits import Limits
-from klondike.moves import Move
-from klondike.rules import Rules
+from klondike.model.board import Board
+from klondike.model.limits import Limits
+from klondike.model.moves import Move
+from klondike.model.rules import Rules
+from klondike.model.verdict import Verdict
 from klondike.search.solver import Solver
-from klondike.verdict import Verdict
 
 LIMITS = Limits(timeout=30, memory=512)
 _REASON_LIMITS = Limits(timeout=5, memory=LIMITS.memory)  # past these, the reason says less

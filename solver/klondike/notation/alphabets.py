@@ -3,9 +3,9 @@
 import re
 from collections.abc import Mapping
 
-from klondike.cards import CARD_PATTERN, SUIT_SIGNS, SUITS, Card
 from klondike.errors import UnreadableError
-from klondike.quoting import quoted
+from klondike.model.cards import CARD_PATTERN, SUIT_SIGNS, SUITS, Card
+from klondike.text import quoted
 
 ENGLISH = "English"
 

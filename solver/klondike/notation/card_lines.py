@@ -5,12 +5,12 @@ import re
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
-from klondike.cards import DECK, RANK_PATTERN, SUIT_SIGNS, with_short_names
 from klondike.errors import UnreadableError
+from klondike.model.cards import DECK, RANK_PATTERN, SUIT_SIGNS, with_short_names
 from klondike.notation.alphabets import ANY_CARD_PATTERN, not_a_card
 from klondike.notation.layout import Entry, Layout
 from klondike.notation.text_files import Line, Lines
-from klondike.quoting import quoted
+from klondike.text import quoted
 
 _MASK = r"\?\?|##|🂠|\?(?![^\s,;\])])"
 _SEPARATORS = r"\s,;:|\"'"

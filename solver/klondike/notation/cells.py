@@ -2,7 +2,7 @@
 
 import re
 
-from klondike.quoting import printable
+from klondike.text import printable
 
 # Where a spreadsheet splits at semicolons, a cell of ours may start after one.
 _BEFORE_A_FORMULA = r"""(?=[\s"']*[-=+@\uff0d\uff1d\uff0b\uff20])"""

@@ -4,11 +4,11 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
-from klondike.board import Board
+from klondike.model.board import Board
+from klondike.model.rules import Rules
 from klondike.notation.layout import Layout
 from klondike.notation.program_rules import ProgramRules, drawing_one
 from klondike.notation.text_files import Line, Lines
-from klondike.rules import Rules
 
 
 class Found(NamedTuple):

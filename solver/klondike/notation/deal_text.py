@@ -6,8 +6,9 @@ import re
 from collections.abc import Iterable, Iterator
 from typing import Any, NamedTuple, NoReturn
 
-from klondike.board import Board
 from klondike.errors import UnreadableError
+from klondike.model.board import Board
+from klondike.model.rules import Rules
 from klondike.notation.deal_format import Format, Found
 from klondike.notation.formats import digits, format_at, read_json
 from klondike.notation.json_text import starts_json, take_json
@@ -19,8 +20,7 @@ from klondike.notation.program_rules import ProgramRules
 from klondike.notation.text_files import Line, Lines, prefixing_errors
 from klondike.notation.titles import is_move, not_a_title, starts_like_a_move
 from klondike.notation.unknown_format import refusal
-from klondike.quoting import quoted
-from klondike.rules import Rules
+from klondike.text import quoted
 
 _MAX_DEALS_PER_BLOCK = 4096
 _RULE_WORD = re.compile("draw|pass|worry|suit|space|redeal", re.IGNORECASE)

@@ -4,15 +4,15 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
-from klondike.cards import Card
 from klondike.errors import UnreadableError
-from klondike.moves import DRAW, RECYCLE, Move
+from klondike.model.cards import Card
+from klondike.model.moves import DRAW, RECYCLE, Move
+from klondike.model.typed_moves import PILE_NAMES, Instruction, parse_instruction
 from klondike.notation.json_text import Located, as_lines, key_name, rules_as_lines
 from klondike.notation.notes import is_heading
 from klondike.notation.steps import Step, typed_step
 from klondike.notation.text_files import Line, prefixing_errors
-from klondike.quoting import quoted
-from klondike.typed_moves import PILE_NAMES, Instruction, parse_instruction
+from klondike.text import quoted
 
 _MOVE_KEYS = ("move", "card", "from", "to")
 _COUNT_KEY = re.compile("n|repeat|.*(?:count|draws|cards|times)")

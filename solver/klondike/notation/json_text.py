@@ -6,10 +6,10 @@ from collections.abc import Iterator
 from typing import Any
 
 from klondike.errors import UnreadableError
+from klondike.model.rules import Rules, fields_in_json
 from klondike.notation.card_lines import cards_of
 from klondike.notation.text_files import Line, Lines, prefixing_errors, without_comment
-from klondike.quoting import quoted
-from klondike.rules import Rules, fields_in_json
+from klondike.text import quoted
 
 MAX_DEPTH = 20
 

@@ -5,9 +5,9 @@ import itertools
 import re
 from typing import Any, Literal, NamedTuple
 
-from klondike.board import TABLEAU_SIZE
-from klondike.cards import DECK, SUIT_NAMES
 from klondike.errors import UnreadableError
+from klondike.model.board import TABLEAU_SIZE
+from klondike.model.cards import DECK, SUIT_NAMES
 from klondike.notation.alphabets import ANY_CARD_PATTERN
 from klondike.notation.card_lines import (
     Labelled,
@@ -23,7 +23,7 @@ from klondike.notation.deal_format import Format, Found
 from klondike.notation.layout import Entry, Layout
 from klondike.notation.move_codes import looks_like_codes
 from klondike.notation.text_files import Line, Lines
-from klondike.quoting import quoted
+from klondike.text import quoted
 
 Dialect = Literal["board", "piles", "ksolve"]
 

@@ -6,12 +6,12 @@ from dataclasses import dataclass, field
 from itertools import pairwise
 from typing import Literal, NamedTuple
 
-from klondike.board import STOCK_SIZE, TABLEAU_SIZE, Board
-from klondike.cards import DECK, SUITS, Card
 from klondike.errors import InvalidPositionError, KlondikeError, UnreadableError
-from klondike.moves import COLUMNS
+from klondike.model.board import STOCK_SIZE, TABLEAU_SIZE, Board
+from klondike.model.cards import DECK, SUITS, Card
+from klondike.model.moves import COLUMNS
+from klondike.model.rules import Rules
 from klondike.notation.alphabets import ENGLISH, alphabet_of
-from klondike.rules import Rules
 
 FRESH_HEIGHTS = [1, 2, 3, 4, 5, 6, 7]
 Dealing = Literal["rows", "columns"]

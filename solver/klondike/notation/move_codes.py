@@ -5,13 +5,13 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from klondike.board import Board
-from klondike.cards import SUIT_NAMES, SUITS, Card
 from klondike.errors import IllegalMoveError, UnreadableError
-from klondike.moves import COLUMNS, DRAW, FOUNDATION, RECYCLE, WASTE
+from klondike.model.board import Board
+from klondike.model.cards import SUIT_NAMES, SUITS, Card
+from klondike.model.moves import COLUMNS, DRAW, FOUNDATION, RECYCLE, WASTE
 from klondike.notation.steps import Step, card_turned_up
 from klondike.notation.text_files import Line
-from klondike.quoting import quoted
+from klondike.text import quoted
 
 _NUMBER_CODE = re.compile(
     r"DR(?P<draws>[0-9]{1,2})|(?P<recycle>NEW)|F(?P<flip>[1-7])"

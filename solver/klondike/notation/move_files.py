@@ -8,10 +8,11 @@ from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field, replace
 from typing import Any
 
-from klondike.board import Board
-from klondike.cards import CARD_PATTERN
 from klondike.errors import IllegalMoveError, KlondikeError, UnreadableError
-from klondike.moves import WASTE, Move
+from klondike.model.board import Board
+from klondike.model.cards import CARD_PATTERN
+from klondike.model.moves import WASTE, Move
+from klondike.model.typed_moves import MAX_MOVE_LENGTH, parse_instruction
 from klondike.notation.formats import format_at, plain_list
 from klondike.notation.json_moves import games_in_json, steps_in_json
 from klondike.notation.json_text import starts_json, take_json
@@ -28,8 +29,7 @@ from klondike.notation.text_files import (
     prefixing_errors,
     read_pieces,
 )
-from klondike.quoting import printable, quoted
-from klondike.typed_moves import MAX_MOVE_LENGTH, parse_instruction
+from klondike.text import printable, quoted
 
 TYPED = "typed moves"
 _COUNTED_DRAW = re.compile("draw [0-9]+", re.IGNORECASE)

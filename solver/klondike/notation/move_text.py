@@ -3,9 +3,9 @@
 import itertools
 from collections.abc import Iterable
 
-from klondike.board import Board
-from klondike.cards import Card
-from klondike.moves import COLUMNS, DRAW, Move
+from klondike.model.board import Board
+from klondike.model.cards import Card
+from klondike.model.moves import COLUMNS, DRAW, Move
 
 
 def numbered_moves(board: Board, moves: Iterable[Move]) -> list[str]:

@@ -10,12 +10,12 @@ from collections.abc import Iterable
 from typing import Any, NamedTuple
 
 from klondike.errors import UnreadableError
+from klondike.model.rule_phrases import rules_in
+from klondike.model.rules import Rules
 from klondike.notation.move_codes import looks_like_codes
 from klondike.notation.text_files import Line, prefixing_errors
 from klondike.notation.titles import is_move, require_title, starts_like_a_move
-from klondike.quoting import quoted
-from klondike.rule_phrases import rules_in
-from klondike.rules import Rules
+from klondike.text import quoted
 
 MAX_LINE_LENGTH = 2_000  # of a line that is judged as prose
 

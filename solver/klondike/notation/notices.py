@@ -2,7 +2,7 @@
 
 import logging
 
-from klondike.rules import Rules
+from klondike.model.rules import Rules
 
 MAX_REMARKS = 20
 

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import Any
 
-from klondike.rules import Rules
+from klondike.model.rules import Rules
 
 ProgramRules = Callable[..., Rules]
 

@@ -4,11 +4,11 @@ import functools
 from collections.abc import Callable
 from typing import NamedTuple
 
-from klondike.board import Board
-from klondike.cards import Card
 from klondike.errors import IllegalMoveError
-from klondike.moves import COLUMNS, DRAW, WASTE
-from klondike.typed_moves import Instruction
+from klondike.model.board import Board
+from klondike.model.cards import Card
+from klondike.model.moves import COLUMNS, DRAW, WASTE
+from klondike.model.typed_moves import Instruction
 
 
 class Step(NamedTuple):

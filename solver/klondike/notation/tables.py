@@ -9,11 +9,11 @@ from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from klondike.errors import UnreadableError
+from klondike.model.rule_phrases import rules_in
 from klondike.notation.deal_text import notice_rules_in
 from klondike.notation.notices import Notices
 from klondike.notation.text_files import Line
-from klondike.quoting import plain, quoted
-from klondike.rule_phrases import rules_in
+from klondike.text import plain, quoted
 
 _DELIMITERS = ",;\t| "
 _LINES_SEARCHED = 200  # for the header, and for the rows that show what its columns hold

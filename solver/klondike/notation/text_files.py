@@ -13,7 +13,7 @@ from typing import BinaryIO, NamedTuple
 import webencodings
 
 from klondike.errors import KlondikeError, UnreadableError
-from klondike.quoting import plain, printable
+from klondike.text import plain, printable
 
 Source = str | os.PathLike[str]
 

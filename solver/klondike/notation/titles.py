@@ -3,10 +3,10 @@
 import difflib
 import re
 
-from klondike.cards import CARD_PATTERN
 from klondike.errors import UnreadableError
-from klondike.quoting import in_digits, quoted
-from klondike.typed_moves import parse_instruction
+from klondike.model.cards import CARD_PATTERN
+from klondike.model.typed_moves import parse_instruction
+from klondike.text import in_digits, quoted
 
 # The words about rules, by what to write instead. A hint gives every choice, so it cannot favour a wrong one.
 _RULE_WORDS = {

@@ -5,11 +5,11 @@ import re
 from collections.abc import Sequence
 from typing import Any
 
-from klondike.cards import CARD_PATTERN, DECK, with_short_names
 from klondike.errors import UnreadableError
+from klondike.model.cards import CARD_PATTERN, DECK, with_short_names
 from klondike.notation.layout import FRESH_HEIGHTS
 from klondike.notation.text_files import Line
-from klondike.quoting import quoted
+from klondike.text import quoted
 
 _CARD = re.compile(rf"(?<![A-Z0-9])(?:{CARD_PATTERN})++(?![A-Z0-9])|\?\??|##|🂠", re.IGNORECASE)
 _BOARD = (

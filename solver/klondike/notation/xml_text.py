@@ -6,7 +6,7 @@ from xml.parsers import expat
 from klondike.errors import UnreadableError
 from klondike.notation.json_text import MAX_DEPTH
 from klondike.notation.text_files import Lines
-from klondike.quoting import quoted
+from klondike.text import quoted
 
 
 class Element(NamedTuple):

@@ -3,8 +3,8 @@
 import math
 from typing import NamedTuple, Self
 
-from klondike.moves import Move
-from klondike.rules import Rules
+from klondike.model.moves import Move
+from klondike.model.rules import Rules
 
 
 class _MovesAndChance(NamedTuple):

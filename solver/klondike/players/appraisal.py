@@ -5,15 +5,15 @@ Each line gets the same lookahead, so two values can be compared. Importing this
 
 import math
 
-from klondike.board import Board
-from klondike.compiled.card_sets import bit_index
-from klondike.moves import COLUMN_INDEX, FOUNDATION, Move
+from klondike.bitboards.card_sets import bit_index
+from klondike.model.board import Board
+from klondike.model.moves import COLUMN_INDEX, FOUNDATION, Move
+from klondike.model.rules import Rules
 from klondike.players.calibration import corrected, unlimited_mean_home
 from klondike.players.expert import engine as unlimited
+from klondike.players.expert.pass_limit import engine as limited
+from klondike.players.expert.pass_limit.lookahead import OUTER
 from klondike.players.kernels.position import DRAW, NO_CARD, PILE_BITS, TO_HOME, Position
-from klondike.players.pass_limit import engine as limited
-from klondike.players.pass_limit.lookahead import OUTER
-from klondike.rules import Rules
 
 _NO_NODE = -1
 _EXPANSIONS = 64

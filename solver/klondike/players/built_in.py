@@ -2,14 +2,14 @@
 
 from typing import TYPE_CHECKING, Any
 
-from klondike.board import Board
 from klondike.errors import KlondikeError
-from klondike.moves import DRAW, Move
+from klondike.model.board import Board
+from klondike.model.moves import DRAW, Move
+from klondike.model.rules import Rules
+from klondike.model.view import View
 from klondike.players.by_name import new_engine
 from klondike.players.names import PLAYERS_VERSION, check_name
 from klondike.players.protocol import require_flag
-from klondike.rules import Rules
-from klondike.view import View
 
 if TYPE_CHECKING:
     from klondike.players.engine import Engine

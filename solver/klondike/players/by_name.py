@@ -7,15 +7,15 @@ from typing import TYPE_CHECKING, cast
 import numpy as np
 from numpy.typing import NDArray
 
-from klondike.board import Board, require_board
-from klondike.cards import DECK
 from klondike.errors import KlondikeError
-from klondike.moves import Move
+from klondike.model.board import Board, require_board
+from klondike.model.cards import DECK
+from klondike.model.moves import Move
+from klondike.model.rules import Rules
+from klondike.model.verdict import LOST, WON, Outcomes
 from klondike.players.advice import Advice
 from klondike.players.names import check_player
 from klondike.players.protocol import require_flag, require_stop
-from klondike.rules import Rules
-from klondike.verdict import LOST, WON, Outcomes
 
 if TYPE_CHECKING:
     from klondike.players.engine import Adviser, Engine
@@ -26,7 +26,7 @@ def new_engine(name: str, rules: Rules, best_score: bool) -> "Engine":
     check_player(name, rules)
     from klondike.players.engine import Greedy
     from klondike.players.expert.engine import Expert
-    from klondike.players.pass_limit.engine import PassLimitExpert
+    from klondike.players.expert.pass_limit.engine import PassLimitExpert
 
     if name != "expert":
         return Greedy(name, rules, best_score)

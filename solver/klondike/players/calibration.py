@@ -4,10 +4,10 @@ The networks learned from play without lookahead, which is weaker than the exper
 estimates run low. experiments/players/calibration.py fits the constants here, and checks the result.
 """
 
-from klondike.board import Board
-from klondike.cards import DECK, KING
+from klondike.model.board import Board
+from klondike.model.cards import DECK, KING
+from klondike.model.rules import Rules
 from klondike.players.names import network_for
-from klondike.rules import Rules
 
 # By network, a factor on the odds of a win.
 _ODDS = {

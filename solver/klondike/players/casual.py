@@ -5,8 +5,8 @@ Both functions assume rules that ``tips`` supports.
 
 import numpy as np
 
-from klondike.board import Board
-from klondike.moves import Move
+from klondike.model.board import Board
+from klondike.model.moves import Move
 from klondike.players.kernels import casual
 from klondike.players.kernels.greedy import MAX_MOVES
 from klondike.players.packing import deals_of_boards, new_setting, real_moves

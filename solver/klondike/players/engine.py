@@ -6,9 +6,10 @@ from collections.abc import Callable, Sequence
 import numpy as np
 from numpy.typing import NDArray
 
-from klondike.board import Board
-from klondike.compiled.records import Records, Words, as_array
-from klondike.moves import COLUMNS, Move
+from klondike.jit.records import Records, Words, as_array
+from klondike.model.board import Board
+from klondike.model.moves import COLUMNS, Move
+from klondike.model.rules import Rules
 from klondike.players.advice import Advice
 from klondike.players.kernels import greedy
 from klondike.players.kernels.dealer import Deal
@@ -23,7 +24,6 @@ from klondike.players.packing import (
     real_moves,
     undrawn_in,
 )
-from klondike.rules import Rules
 
 
 class Engine(abc.ABC):

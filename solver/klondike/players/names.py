@@ -3,9 +3,8 @@
 import re
 
 from klondike.errors import KlondikeError
+from klondike.model.rules import Rules, SupportedRules
 from klondike.players.tips import TIPS
-from klondike.rules import Rules
-from klondike.supported_rules import SupportedRules
 
 PLAYERS_VERSION = 3  # raised whenever a player's decisions change, so that stored runs are not mixed
 

@@ -6,13 +6,14 @@ from collections.abc import Iterable, Sequence
 import numpy as np
 from numpy.typing import NDArray
 
-from klondike import moves, replay
-from klondike.board import TABLEAU_SIZE, Board
-from klondike.compiled.card_sets import BIT_OF_CODE, CARD_AT_BIT, KINGS, bit_index, set_of
-from klondike.compiled.records import Records, Words, as_array, new_record, new_records
-from klondike.compiled.stock import STOCK_SIZE, stride_of
-from klondike.compiled.tableau import COLUMN_COUNT
-from klondike.moves import Move
+from klondike.bitboards.card_sets import BIT_OF_CODE, CARD_AT_BIT, KINGS, bit_index, set_of
+from klondike.bitboards.stock import STOCK_SIZE, stride_of
+from klondike.bitboards.tableau import COLUMN_COUNT
+from klondike.jit.records import Records, Words, as_array, new_record, new_records
+from klondike.model import moves, replay
+from klondike.model.board import TABLEAU_SIZE, Board
+from klondike.model.moves import Move
+from klondike.model.rules import Rules
 from klondike.players.kernels.dealer import Deal
 from klondike.players.kernels.position import (
     CARD_BITS,
@@ -25,7 +26,6 @@ from klondike.players.kernels.position import (
     Position,
     Setting,
 )
-from klondike.rules import Rules
 
 _DEALT_ROWS, _DEALT_COLUMNS = np.triu_indices(COLUMN_COUNT)  # where each of a deck's first 28 cards goes
 

@@ -8,12 +8,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from klondike.board import Board, require_board
-from klondike.cards import DECK
 from klondike.errors import KlondikeError
-from klondike.moves import Move
-from klondike.quoting import printable
-from klondike.view import View
+from klondike.model.board import Board, require_board
+from klondike.model.cards import DECK
+from klondike.model.moves import Move
+from klondike.model.view import View
+from klondike.text import printable
 
 # A player is handed a view, and returns a legal move or its text. ``None`` resigns.
 AnyPlayer = Callable[[View], Move | str | None]

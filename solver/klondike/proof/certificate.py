@@ -6,13 +6,12 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
-from klondike.board import Board
 from klondike.errors import KlondikeError, UnreadableError
-from klondike.moves import COLUMNS
+from klondike.model.board import Board
+from klondike.model.moves import COLUMNS
+from klondike.model.rules import Rules, SupportedRules
 from klondike.proof.claims import ALL_CARDS, CARDS, MAX_SUPPLIES, Claim, Start, Step, TooManySupplies, each
-from klondike.quoting import quoted
-from klondike.rules import Rules
-from klondike.supported_rules import SupportedRules
+from klondike.text import quoted
 
 FORMAT = 1
 MAX_CLAIMS = 1_000_000

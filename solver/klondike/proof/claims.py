@@ -9,8 +9,8 @@ import math
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
-from klondike.board import Board
-from klondike.cards import DECK, Card
+from klondike.model.board import Board
+from klondike.model.cards import DECK, Card
 
 CARDS = sorted(DECK, key=lambda card: (card.suit, card.rank))  # in the order of their bits
 BIT = {card: 1 << index for index, card in enumerate(CARDS)}

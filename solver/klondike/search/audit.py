@@ -5,15 +5,15 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from klondike.compiled.records import new_records
 from klondike.deals.solvitaire import decks
-from klondike.limits import Limits
-from klondike.rules import Rules
+from klondike.jit.records import new_records
+from klondike.model.limits import Limits
+from klondike.model.rules import Rules
+from klondike.model.verdict import LOST, VERDICTS, WON
 from klondike.search import workspace
 from klondike.search.kernels.audit import audit_deck
 from klondike.search.kernels.records import ScoredMove
 from klondike.search.tuning import tuning_for
-from klondike.verdict import LOST, VERDICTS, WON
 
 _PLAIN_POSITIONS = 150
 _DEALS_PER_BLOCK = 100

@@ -4,18 +4,18 @@ import time
 
 import numpy as np
 
-from klondike.board import Board
-from klondike.cards import Card
-from klondike.compiled.card_sets import set_of
-from klondike.compiled.records import Bytes, as_array, new_records
-from klondike.limits import Limits, Stop
-from klondike.moves import Move
-from klondike.rules import Rules
+from klondike.bitboards.card_sets import set_of
+from klondike.jit.records import Bytes, as_array, new_records
+from klondike.model.board import Board
+from klondike.model.cards import Card
+from klondike.model.limits import Limits, Stop
+from klondike.model.moves import Move
+from klondike.model.rules import Rules
+from klondike.model.verdict import LIMITS, Outcomes
 from klondike.search import translation, workspace
 from klondike.search.kernels import deal_loop
 from klondike.search.kernels.records import PAUSED, STACK_FULL, Answer
 from klondike.search.tuning import Tuning
-from klondike.verdict import LIMITS, Outcomes
 
 _POSITIONS_PER_SLICE = 20_000  # a few milliseconds
 

@@ -5,15 +5,14 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from klondike.board import Board
-from klondike.cards import DECK, Card
 from klondike.errors import KlondikeError
-from klondike.limits import SEARCHES, Limits, Stop
-from klondike.moves import Move
-from klondike.rules import Rules
+from klondike.model.board import Board
+from klondike.model.cards import DECK, Card
+from klondike.model.limits import SEARCHES, Limits, Stop
+from klondike.model.moves import Move
+from klondike.model.rules import Rules, SupportedRules
+from klondike.model.verdict import VERDICTS, WON, Outcomes, Verdict
 from klondike.search.tuning import Tuning, tuning_for
-from klondike.supported_rules import SupportedRules
-from klondike.verdict import VERDICTS, WON, Outcomes, Verdict
 
 # Stored with every result. Raise it with any change to the positions that a search expands.
 SEARCH_VERSION = 3

@@ -5,11 +5,11 @@ from collections.abc import Iterable
 import numpy as np
 from numpy.typing import NDArray
 
-from klondike.board import Board
-from klondike.cards import DECK, Card
-from klondike.compiled.card_sets import ALL_CARDS, CARD_AT_BIT, cards_in, set_of
-from klondike.moves import Move
-from klondike.replay import put_on_tableau, send_home, try_home
+from klondike.bitboards.card_sets import ALL_CARDS, CARD_AT_BIT, cards_in, set_of
+from klondike.model.board import Board
+from klondike.model.cards import DECK, Card
+from klondike.model.moves import Move
+from klondike.model.replay import put_on_tableau, send_home, try_home
 from klondike.search.kernels.dealing import FIRST_STOCK_PLACE, place_in_deck
 from klondike.search.kernels.make_move import GOES_HOME, card_of
 from klondike.search.kernels.position import ONE_RECYCLE

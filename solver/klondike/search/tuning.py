@@ -6,7 +6,7 @@ import json
 from pathlib import Path
 from typing import NamedTuple
 
-from klondike.rules import Rules
+from klondike.model.rules import Rules
 
 WEIGHTS_FILE = Path(__file__).with_name("weights.json")
 NEVER = 2**62

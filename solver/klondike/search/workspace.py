@@ -6,11 +6,11 @@ from typing import cast
 
 import numpy as np
 
-from klondike.compiled.card_sets import ALL_CARDS, up_to_rank
-from klondike.compiled.records import Records, Row, as_array, dtype_of, new_records
-from klondike.compiled.stock import STOCK_SIZE, stride_of
-from klondike.limits import Limits
-from klondike.rules import BUILDS, SPACES, Rules
+from klondike.bitboards.card_sets import ALL_CARDS, up_to_rank
+from klondike.bitboards.stock import STOCK_SIZE, stride_of
+from klondike.jit.records import Records, Row, as_array, dtype_of, new_records
+from klondike.model.limits import Limits
+from klondike.model.rules import BUILDS, SPACES, Rules
 from klondike.search.kernels import table
 from klondike.search.kernels.goals import WHOLE_DECK
 from klondike.search.kernels.records import (

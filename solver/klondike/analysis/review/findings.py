@@ -7,10 +7,10 @@ from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 from klondike.analysis.blunder import Blunder
-from klondike.board import Board
-from klondike.cards import Card
-from klondike.moves import Move, solution_length
-from klondike.verdict import Verdict
+from klondike.model.board import Board
+from klondike.model.cards import Card
+from klondike.model.moves import Move, solution_length
+from klondike.model.verdict import Verdict
 from klondike.version import __version__
 
 _DECIMALS = 4

@@ -4,14 +4,14 @@ from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 from klondike.analysis.budget import Budget
-from klondike.board import Board
-from klondike.cards import DECK
-from klondike.limits import Limits
-from klondike.moves import COLUMN_INDEX, DRAW, Move
+from klondike.model.board import Board
+from klondike.model.cards import DECK
+from klondike.model.limits import Limits
+from klondike.model.moves import COLUMN_INDEX, DRAW, Move
+from klondike.model.rules import Rules
+from klondike.model.vegas import vegas_score
+from klondike.model.verdict import Verdict
 from klondike.players import advise
-from klondike.rules import Rules
-from klondike.vegas import vegas_score
-from klondike.verdict import Verdict
 
 MIN_COST = 0.05  # of a mistake. Advice calls two or three points a toss-up
 MIN_VEGAS_COST = 5.0  # dollars: a card

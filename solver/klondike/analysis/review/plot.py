@@ -5,7 +5,7 @@ from matplotlib.ticker import MaxNLocator
 
 from klondike.analysis.review.findings import Review
 from klondike.analysis.review.text import measure_name
-from klondike.quoting import printable
+from klondike.text import printable
 
 
 def draw_review(review: Review) -> Figure:

@@ -8,12 +8,12 @@ from klondike.analysis.blunder import find_blunder
 from klondike.analysis.budget import Budget
 from klondike.analysis.review.findings import Hindsight, Line, Review
 from klondike.analysis.review.judge import Judge, as_seen, shows_a_card
-from klondike.board import Board, require_board
-from klondike.cards import Card
-from klondike.limits import Limits
-from klondike.moves import COLUMN_INDEX, DRAW, Move
+from klondike.model.board import Board, require_board
+from klondike.model.cards import Card
+from klondike.model.limits import Limits
+from klondike.model.moves import COLUMN_INDEX, DRAW, Move
+from klondike.model.verdict import Verdict
 from klondike.players import check_player
-from klondike.verdict import Verdict
 
 _HINDSIGHT_NODES = 5_000_000
 

@@ -4,11 +4,11 @@ import textwrap
 
 from klondike.analysis.review.findings import Line, Mistake, Review
 from klondike.analysis.review.judge import MIN_COST, MIN_VEGAS_COST, has_unseen_free_stock
-from klondike.cards import DECK
-from klondike.moves import DRAW, RECYCLE, Move, solution_length
+from klondike.model.cards import DECK
+from klondike.model.moves import DRAW, RECYCLE, Move, solution_length
+from klondike.model.vegas import in_dollars, vegas_score
+from klondike.model.verdict import Verdict
 from klondike.notation.move_text import steps_of
-from klondike.vegas import in_dollars, vegas_score
-from klondike.verdict import Verdict
 
 BLOCKS = " ▁▂▃▄▅▆▇█"
 ASCII_BLOCKS = " .:#"

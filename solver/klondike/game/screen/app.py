@@ -14,7 +14,6 @@ from klondike.errors import KlondikeError
 from klondike.game import wording
 from klondike.game.assistant import Assistant, Playback
 from klondike.game.choices import Choices, choices_file
-from klondike.game.preferences import Preferences
 from klondike.game.screen import dialogs, forms
 from klondike.game.screen.card_table import CardTable
 from klondike.game.screen.commands import COMMANDS
@@ -24,8 +23,9 @@ from klondike.game.screen.palette import Depth, Palette, Terminal
 from klondike.game.screen.review_dialog import ReviewDialog
 from klondike.game.session import DealRefusedError, Message, Session, Setup, Stage
 from klondike.game.statistics_text import statistics_lines
-from klondike.moves import COLUMNS, WASTE
-from klondike.phrases import sentence
+from klondike.model.moves import COLUMNS, WASTE
+from klondike.storage.preferences import Preferences
+from klondike.text import sentence
 
 PACE_SECONDS = 0.6
 _TICK_SECONDS = 0.04

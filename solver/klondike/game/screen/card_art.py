@@ -3,9 +3,9 @@
 from rich.style import Style
 from textual.geometry import Region
 
-from klondike.cards import Card
 from klondike.game.screen.canvas import Canvas
 from klondike.game.screen.palette import Depth, Light, Palette
+from klondike.model.cards import Card
 
 _EDGE = Style(underline=True)
 

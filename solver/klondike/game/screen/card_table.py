@@ -8,7 +8,6 @@ from textual.geometry import Offset, Region
 from textual.strip import Strip
 from textual.widget import Widget
 
-from klondike.cards import Card
 from klondike.errors import KlondikeError
 from klondike.game.assistant import Assistant, Playback
 from klondike.game.screen.canvas import Canvas
@@ -18,7 +17,8 @@ from klondike.game.screen.layout import STOCK, Layout, Spot
 from klondike.game.screen.painter import Drag, Painter
 from klondike.game.screen.palette import Palette
 from klondike.game.session import Message, Stage, Tone
-from klondike.phrases import sentence
+from klondike.model.cards import Card
+from klondike.text import sentence
 
 _LEFT_BUTTON = 1
 _RIGHT_BUTTON = 3

@@ -5,8 +5,8 @@ from collections.abc import Iterator
 
 from textual.geometry import Offset
 
-from klondike.cards import KING, Card
 from klondike.game.screen.layout import FOUNDATIONS, Layout
+from klondike.model.cards import KING, Card
 
 _GRAVITY = 0.35  # rows a frame, each frame
 _BOUNCE = 0.75

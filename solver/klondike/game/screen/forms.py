@@ -18,7 +18,7 @@ from klondike.game.choices import OFFERED, Choices
 from klondike.game.screen.dialogs import Choice, Dialog
 from klondike.game.screen.looks import BACKS, FACES, SPEEDS, TABLES, Looks
 from klondike.game.session import Setup
-from klondike.phrases import sentence
+from klondike.text import sentence
 
 T = TypeVar("T")
 

@@ -1,12 +1,12 @@
 """The player's hand on the table: the cursor, the cards picked up, and the moves that they come to."""
 
-from klondike.board import Board
-from klondike.cards import Card
 from klondike.errors import IllegalMoveError
 from klondike.game.screen.layout import FOUNDATIONS, STOCK, Layout, Spot
 from klondike.game.session import Session
 from klondike.game.shortcuts import proper_move, stock_move
-from klondike.moves import COLUMNS, FOUNDATION, WASTE
+from klondike.model.board import Board
+from klondike.model.cards import Card
+from klondike.model.moves import COLUMNS, FOUNDATION, WASTE
 
 
 class Hand:

@@ -4,9 +4,9 @@ from typing import NamedTuple
 
 from textual.geometry import Offset, Region, Size
 
-from klondike.board import Board
-from klondike.cards import Card
-from klondike.moves import COLUMNS, WASTE
+from klondike.model.board import Board
+from klondike.model.cards import Card
+from klondike.model.moves import COLUMNS, WASTE
 
 STOCK = "stock"
 FOUNDATIONS = ("S", "H", "C", "D")  # each foundation is a pile named by its suit

@@ -9,8 +9,8 @@ from rich.cells import cell_len
 from textual.color import Color, ColorParseError
 
 from klondike.errors import KlondikeError
-from klondike.game.preferences import Preferences
-from klondike.game.storage import Document, field
+from klondike.storage.documents import Document, field
+from klondike.storage.preferences import Preferences
 
 VERSION = 1
 _MAX_PATTERN = 16

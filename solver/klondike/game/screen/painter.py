@@ -6,7 +6,6 @@ from typing import NamedTuple
 
 from textual.geometry import Offset, Region
 
-from klondike.cards import Card
 from klondike.game import wording
 from klondike.game.assistant import Assistant, Playback
 from klondike.game.scoring import Scoring
@@ -17,8 +16,9 @@ from klondike.game.screen.hand import Hand
 from klondike.game.screen.layout import FOUNDATIONS, SMALLEST_WINDOW, STOCK, Layout, Placed, Spot
 from klondike.game.screen.palette import Light, Palette
 from klondike.game.session import Message, Stage, Tone
-from klondike.moves import COLUMNS, FOUNDATION, WASTE
-from klondike.verdict import Verdict
+from klondike.model.cards import Card
+from klondike.model.moves import COLUMNS, FOUNDATION, WASTE
+from klondike.model.verdict import Verdict
 
 # What the key bar offers, the most needed first: a narrow window drops the last.
 _KEY_BARS = {

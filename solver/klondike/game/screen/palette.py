@@ -8,9 +8,9 @@ from rich.color import Color as RichColor
 from rich.style import Style
 from textual.color import Color
 
-from klondike.cards import SUIT_SYMBOLS, Card
 from klondike.game.screen.looks import Looks
 from klondike.game.session import Tone
+from klondike.model.cards import SUIT_SYMBOLS, Card
 
 _HUES = {0: "red", 45: "yellow", 120: "green", 175: "cyan", 220: "blue", 290: "magenta", 360: "red"}
 _BRIGHT = ("green", "yellow", "cyan", "white", "bright_white")

@@ -5,13 +5,13 @@ import pkgutil
 from collections.abc import Iterable
 from typing import Any
 
-from klondike.board import Board
 from klondike.errors import KlondikeError
+from klondike.model.board import Board
 from klondike.notation.deal_format import Format, Found
 from klondike.notation.json_text import Located
 from klondike.notation.text_files import Lines
 from klondike.notation.unknown_format import json_refusal
-from klondike.quoting import quoted
+from klondike.text import quoted
 
 ALL_FORMATS: tuple[Format, ...] = tuple(
     importlib.import_module(f"{__name__}.{module.name}").FORMAT for module in pkgutil.iter_modules(__path__)

@@ -6,14 +6,14 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from klondike.board import Board
-from klondike.cards import DECK, SUITS
 from klondike.errors import UnreadableError
+from klondike.model.board import Board
+from klondike.model.cards import DECK, SUITS
 from klondike.notation.deal_format import Format, Found
 from klondike.notation.json_text import Located, as_lines, rules_as_lines
 from klondike.notation.layout import PLACES, Entry, Layout, require_fresh
 from klondike.notation.text_files import Line, Lines
-from klondike.quoting import quoted
+from klondike.text import quoted
 
 LENGTH = 3 * len(DECK)
 ALWAYS_IN_ROWS = "a deck of digits is always dealt in rows; leave out the layout"

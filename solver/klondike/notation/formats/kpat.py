@@ -3,17 +3,17 @@
 import re
 from typing import NamedTuple
 
-from klondike.board import Board
-from klondike.cards import DECK, RANK_NAMES, SUIT_NAMES, Card
 from klondike.errors import UnreadableError
-from klondike.moves import COLUMNS, DRAW, FOUNDATION, RECYCLE, WASTE
+from klondike.model.board import Board
+from klondike.model.cards import DECK, RANK_NAMES, SUIT_NAMES, Card
+from klondike.model.moves import COLUMNS, DRAW, FOUNDATION, RECYCLE, WASTE
+from klondike.model.rules import Rules
 from klondike.notation.deal_format import Format, Found
 from klondike.notation.layout import Entry, Layout
 from klondike.notation.program_rules import kpat_rules
 from klondike.notation.text_files import Line, Lines, prefixing_errors
 from klondike.notation.xml_text import Element, take_xml
-from klondike.quoting import quoted
-from klondike.rules import Rules
+from klondike.text import quoted
 
 _START = re.compile(r"<(?:\?xml|!DOCTYPE|kpat-game|dealer)\b")
 _CARDS = {(RANK_NAMES[card.rank - 1], SUIT_NAMES[card.suit]): card for card in DECK}

@@ -7,9 +7,9 @@ then the rest of the waste from its top, marked with +.
 import itertools
 import re
 
-from klondike.cards import RANK_PATTERN, SUIT_SIGNS
 from klondike.errors import UnreadableError
-from klondike.moves import COLUMNS
+from klondike.model.cards import RANK_PATTERN, SUIT_SIGNS
+from klondike.model.moves import COLUMNS
 from klondike.notation.card_lines import (
     check_pile_size,
     columns_of,

@@ -2,8 +2,8 @@
 
 from collections.abc import Iterable
 
-from klondike.board import Board
-from klondike.cards import SUIT_SYMBOLS, SUITS, Card
+from klondike.model.board import Board
+from klondike.model.cards import SUIT_SYMBOLS, SUITS, Card
 from klondike.notation.labelled_piles import labelled_format
 
 

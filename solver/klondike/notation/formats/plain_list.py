@@ -6,14 +6,14 @@ import re
 from collections.abc import Collection
 from typing import Any
 
-from klondike.board import TABLEAU_SIZE
-from klondike.cards import DECK
 from klondike.errors import KlondikeError, UnreadableError
+from klondike.model.board import TABLEAU_SIZE
+from klondike.model.cards import DECK
 from klondike.notation.card_lines import cards_of, check_pile_size, entry_of
 from klondike.notation.deal_format import Format, Found
 from klondike.notation.layout import FRESH_HEIGHTS, PLACES, Dealing, Layout
 from klondike.notation.text_files import Lines
-from klondike.quoting import quoted
+from klondike.text import quoted
 
 _MAX_SLIPS = 12  # cards missing or doubled; a run of moves such as "7H 8S" has more
 _OPENING = re.compile(r"[\[(]|(?:rank|value)\W+suit|suit\W+(?:rank|value)", re.IGNORECASE)

@@ -6,9 +6,9 @@ column from its face-up card.
 
 import re
 
-from klondike.board import STOCK_SIZE, Board
 from klondike.errors import UnreadableError
-from klondike.moves import COLUMNS
+from klondike.model.board import STOCK_SIZE, Board
+from klondike.model.moves import COLUMNS
 from klondike.notation.card_lines import (
     Labelled,
     cards_of,

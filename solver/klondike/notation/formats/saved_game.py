@@ -2,16 +2,16 @@
 
 from typing import Any
 
-from klondike.board import Board
-from klondike.cards import Card
 from klondike.errors import UnreadableError
+from klondike.model.board import Board
+from klondike.model.cards import Card
+from klondike.model.rules import Rules
+from klondike.model.typed_moves import parse_move
 from klondike.notation.deal_format import Format, Found
 from klondike.notation.json_text import Located, as_lines, rules_as_lines
 from klondike.notation.notes import is_heading
 from klondike.notation.text_files import MAX_LINES, prefixing_errors
-from klondike.quoting import printable
-from klondike.rules import Rules
-from klondike.typed_moves import parse_move
+from klondike.text import printable
 
 VERSION = 2  # which differs from 1 only in the rules that it may hold
 

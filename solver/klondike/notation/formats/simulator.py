@@ -3,7 +3,7 @@
 import re
 
 from klondike.errors import UnreadableError
-from klondike.moves import COLUMNS
+from klondike.model.moves import COLUMNS
 from klondike.notation.card_lines import check_pile_size, entry_of, refuse_if_broken_off
 from klondike.notation.deal_format import Format, Found
 from klondike.notation.layout import Entry, Layout

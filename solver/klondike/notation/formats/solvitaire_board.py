@@ -3,7 +3,7 @@
 import re
 
 from klondike.errors import UnreadableError
-from klondike.moves import COLUMNS
+from klondike.model.moves import COLUMNS
 from klondike.notation.card_lines import (
     check_pile_size,
     columns_of,
@@ -15,7 +15,7 @@ from klondike.notation.card_lines import (
 from klondike.notation.deal_format import Format, Found
 from klondike.notation.layout import FRESH_HEIGHTS, Entry, Layout
 from klondike.notation.text_files import Line, Lines, without_comment
-from klondike.quoting import quoted
+from klondike.text import quoted
 
 _HEADING = re.compile(r"-{2,} ?(foundations|tableau piles|stock \| waste) ?-{2,}", re.IGNORECASE)
 _EMPTY = "[]"

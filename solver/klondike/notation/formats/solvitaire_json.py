@@ -4,16 +4,16 @@ import json
 import re
 from typing import Any
 
-from klondike.board import Board
-from klondike.cards import Card
 from klondike.errors import KlondikeError, UnreadableError
+from klondike.model.board import Board
+from klondike.model.cards import Card
 from klondike.notation.alphabets import not_a_card
 from klondike.notation.card_lines import check_pile_size, entry_of
 from klondike.notation.deal_format import Format, Found
 from klondike.notation.json_text import Located, as_lines, key_name, rules_as_lines
 from klondike.notation.layout import Entry, Layout, has_fresh_sizes
 from klondike.notation.text_files import Line
-from klondike.quoting import plain, quoted
+from klondike.text import plain, quoted
 
 _RANK_LETTERS = {"1": "A", "11": "J", "12": "Q", "13": "K"}  # Solvitaire takes either
 

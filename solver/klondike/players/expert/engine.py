@@ -5,9 +5,10 @@ from collections.abc import Callable
 
 import numpy as np
 
-from klondike.board import Board
-from klondike.compiled.records import Records, new_record, new_records
-from klondike.moves import Move
+from klondike.jit.records import Records, new_record, new_records
+from klondike.model.board import Board
+from klondike.model.moves import Move
+from klondike.model.rules import Rules
 from klondike.players.advice import Advice
 from klondike.players.calibration import corrected, unlimited_mean_home
 from klondike.players.engine import Adviser
@@ -19,7 +20,6 @@ from klondike.players.expert.weight_files import shipped_weights
 from klondike.players.kernels.dealer import Deal
 from klondike.players.names import network_for
 from klondike.players.packing import draws_to, real_moves, undrawn_in
-from klondike.rules import Rules
 
 # Breadth after a turned card buys more than depth does, since most of the skill is in working the stock.
 _ORDERED_STOCK = Effort(

@@ -11,8 +11,7 @@ its first row plus its parts, read as the digits of a number in the bases that `
 import itertools
 import math
 
-from klondike.compiled.bits import count_bits, lowest_index, without_lowest
-from klondike.compiled.card_sets import (
+from klondike.bitboards.card_sets import (
     FIRST_TWINS,
     KINGS,
     count_kinds,
@@ -22,9 +21,10 @@ from klondike.compiled.card_sets import (
     kinds_of,
     parents_of,
 )
-from klondike.compiled.decorators import inlined, subroutine
-from klondike.compiled.records import Words
-from klondike.compiled.tableau import COLUMN_COUNT, count_slots, empty_columns
+from klondike.bitboards.tableau import COLUMN_COUNT, count_slots, empty_columns
+from klondike.jit.bits import count_bits, lowest_index, without_lowest
+from klondike.jit.decorators import inlined, subroutine
+from klondike.jit.records import Words
 from klondike.players.expert.outlook import (
     Grades,
     Outlook,

@@ -1,9 +1,9 @@
 """Whole games of the expert against the dealer. The expert is handed only the position."""
 
-from klondike.compiled.bits import count_bits
-from klondike.compiled.card_sets import ALL_CARDS
-from klondike.compiled.decorators import kernel
-from klondike.compiled.records import Records, Words
+from klondike.bitboards.card_sets import ALL_CARDS
+from klondike.jit.bits import count_bits
+from klondike.jit.decorators import kernel
+from klondike.jit.records import Records, Words
 from klondike.players.expert.lookahead import INNER, OUTER, Effort, Tree, follow_finish, follow_way, think
 from klondike.players.expert.network import Layers
 from klondike.players.expert.row_sums import Floats

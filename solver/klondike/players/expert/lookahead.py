@@ -11,9 +11,9 @@ from typing import Annotated, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from klondike.compiled.bits import count_bits, lowest_index, without_lowest
-from klondike.compiled.decorators import inlined, kernel, subroutine
-from klondike.compiled.records import Record, Records, Words
+from klondike.jit.bits import count_bits, lowest_index, without_lowest
+from klondike.jit.decorators import inlined, kernel, subroutine
+from klondike.jit.records import Record, Records, Words
 from klondike.players.expert.features import list_features
 from klondike.players.expert.network import Layers, estimate, exponential
 from klondike.players.expert.row_sums import Floats

@@ -8,8 +8,8 @@ from typing import Annotated
 
 import numpy as np
 
-from klondike.compiled.decorators import inlined, subroutine
-from klondike.compiled.records import Record, Words, new_record
+from klondike.jit.decorators import inlined, subroutine
+from klondike.jit.records import Record, Words, new_record
 from klondike.players.expert.features import FEATURE_COUNT, MAX_FEATURES
 from klondike.players.expert.row_sums import WIDTH, Floats, sum_rows
 

@@ -2,8 +2,7 @@
 
 from typing import NamedTuple
 
-from klondike.compiled.bits import count_bits
-from klondike.compiled.card_sets import (
+from klondike.bitboards.card_sets import (
     KINGS,
     children_of,
     extend_down_chains,
@@ -14,9 +13,10 @@ from klondike.compiled.card_sets import (
     successors,
     to_children,
 )
-from klondike.compiled.decorators import inlined
-from klondike.compiled.stock import reachable_places
-from klondike.compiled.tableau import open_kinds
+from klondike.bitboards.stock import reachable_places
+from klondike.bitboards.tableau import open_kinds
+from klondike.jit.bits import count_bits
+from klondike.jit.decorators import inlined
 from klondike.players.kernels.position import (
     Position,
     Setting,

@@ -8,7 +8,7 @@ from numba import types
 from numba.extending import intrinsic, overload
 from numpy.typing import NDArray
 
-from klondike.compiled.numba_internals import OPTIONS, alloca_once_value, for_range
+from klondike.jit.numba_internals import OPTIONS, alloca_once_value, for_range
 
 Floats = NDArray[np.float32]
 

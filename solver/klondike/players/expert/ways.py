@@ -7,15 +7,7 @@ left out of the line: making it later loses nothing.
 
 from typing import Annotated
 
-from klondike.compiled.bits import (
-    bits_below,
-    count_bits,
-    highest_index,
-    lowest_index,
-    scatter,
-    without_lowest,
-)
-from klondike.compiled.card_sets import (
+from klondike.bitboards.card_sets import (
     ALL_CARDS,
     KINGS,
     children_of,
@@ -29,9 +21,17 @@ from klondike.compiled.card_sets import (
     parents_of,
     predecessors,
 )
-from klondike.compiled.decorators import inlined, subroutine
-from klondike.compiled.records import Record, Words
-from klondike.compiled.safe_cards import safe_cards
+from klondike.bitboards.tableau import safe_cards
+from klondike.jit.bits import (
+    bits_below,
+    count_bits,
+    highest_index,
+    lowest_index,
+    scatter,
+    without_lowest,
+)
+from klondike.jit.decorators import inlined, subroutine
+from klondike.jit.records import Record, Words
 from klondike.players.kernels.position import (
     DRAW,
     NO_MOVE,

@@ -1,9 +1,9 @@
 """The player that rates deals: it follows the tips, but overlooks some, at random, at each decision."""
 
-from klondike.compiled.bits import scatter
-from klondike.compiled.card_sets import ALL_CARDS
-from klondike.compiled.decorators import kernel
-from klondike.compiled.records import Words
+from klondike.bitboards.card_sets import ALL_CARDS
+from klondike.jit.bits import scatter
+from klondike.jit.decorators import kernel
+from klondike.jit.records import Words
 from klondike.players.kernels.dealer import Deal, play_move, start_game
 from klondike.players.kernels.greedy import MAX_MOVES, choose_move, seed_of, tie_break
 from klondike.players.kernels.position import DRAW, NO_MOVE, Setting

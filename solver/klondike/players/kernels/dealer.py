@@ -2,11 +2,11 @@
 
 from typing import Annotated
 
-from klondike.compiled.bits import count_bits
-from klondike.compiled.decorators import inlined
-from klondike.compiled.records import Record, Words
-from klondike.compiled.stock import STOCK_SIZE
-from klondike.compiled.tableau import COLUMN_COUNT
+from klondike.bitboards.stock import STOCK_SIZE
+from klondike.bitboards.tableau import COLUMN_COUNT
+from klondike.jit.bits import count_bits
+from klondike.jit.decorators import inlined
+from klondike.jit.records import Record, Words
 from klondike.players.kernels.position import (
     DRAW,
     POSITION_WORDS,

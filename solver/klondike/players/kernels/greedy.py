@@ -3,8 +3,7 @@
 ``tips`` is a set: bit ``n`` says that tip ``n`` of ``klondike.players.TIPS`` is followed.
 """
 
-from klondike.compiled.bits import count_bits, lowest_index, scatter, without_lowest
-from klondike.compiled.card_sets import (
+from klondike.bitboards.card_sets import (
     KINGS,
     children_of,
     extend_up_suits,
@@ -13,8 +12,9 @@ from klondike.compiled.card_sets import (
     next_for_home,
     up_to_rank,
 )
-from klondike.compiled.decorators import inlined, kernel
-from klondike.compiled.records import Records, Words
+from klondike.jit.bits import count_bits, lowest_index, scatter, without_lowest
+from klondike.jit.decorators import inlined, kernel
+from klondike.jit.records import Records, Words
 from klondike.players.kernels.dealer import Deal, play_move, start_game
 from klondike.players.kernels.position import (
     CARD_MASK,

@@ -9,12 +9,12 @@ It says how many cards lie face down in each column. The cards that it mentions 
 
 from typing import Annotated, NamedTuple
 
-from klondike.compiled.bits import bits_below, count_bits, lowest_index, without_lowest
-from klondike.compiled.card_sets import ALL_CARDS, KINGS, holds, next_for_home
-from klondike.compiled.decorators import inlined
-from klondike.compiled.records import Record, Words
-from klondike.compiled.stock import STOCK_SIZE, reachable_places
-from klondike.compiled.tableau import COLUMN_COUNT, open_kinds, placeable_cards
+from klondike.bitboards.card_sets import ALL_CARDS, KINGS, holds, next_for_home
+from klondike.bitboards.stock import STOCK_SIZE, reachable_places
+from klondike.bitboards.tableau import COLUMN_COUNT, open_kinds, placeable_cards
+from klondike.jit.bits import bits_below, count_bits, lowest_index, without_lowest
+from klondike.jit.decorators import inlined
+from klondike.jit.records import Record, Words
 
 PILE_BITS = 9
 CARD_BITS = 6

@@ -4,10 +4,11 @@ Walk random lines of real moves, keeping the table as the search would. Wherever
 the closure calls a child lost, let the plain search try it. A win there is a fault.
 """
 
-from klondike.compiled.bits import scatter
-from klondike.compiled.card_sets import ALL_CARDS
-from klondike.compiled.decorators import inlined, kernel
-from klondike.compiled.records import Bytes, Records, Words
+from klondike.bitboards.card_sets import ALL_CARDS
+from klondike.jit.bits import scatter
+from klondike.jit.decorators import inlined, kernel
+from klondike.jit.records import Bytes, Records, Words
+from klondike.model.verdict import LOST, UNDECIDED, WON
 from klondike.search.kernels import restarts, table
 from klondike.search.kernels.closure import closure
 from klondike.search.kernels.dealing import read_deck
@@ -18,7 +19,6 @@ from klondike.search.kernels.move_generator import list_moves
 from klondike.search.kernels.position import Position, load
 from klondike.search.kernels.records import TABLE_FULL, ScoredMove, Workspace
 from klondike.search.kernels.stock import reachable_cards
-from klondike.verdict import LOST, UNDECIDED, WON
 
 _WALKS_PER_DEAL = 12
 _LONGEST_WALK = 100

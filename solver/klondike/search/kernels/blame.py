@@ -4,10 +4,10 @@ A card *floats* if it needs no slot. A lost position's *blame* is a set of cards
 when all its unpinned, reserve and foundation cards outside that set float.
 """
 
-from klondike.compiled import card_sets
-from klondike.compiled.card_sets import ALL_CARDS, KINGS, extend_up_suits, lower_in_suit, other_chain
-from klondike.compiled.decorators import inlined
-from klondike.compiled.records import Records
+from klondike.bitboards import card_sets
+from klondike.bitboards.card_sets import ALL_CARDS, KINGS, extend_up_suits, lower_in_suit, other_chain
+from klondike.jit.decorators import inlined
+from klondike.jit.records import Records
 from klondike.search.kernels.building import (
     empty_columns,
     floating_cards,

@@ -1,6 +1,6 @@
 """Kinds, slots and columns under every building and empty-column rule.
 
-These stand in for their namesakes in ``compiled/``, which know only standard Klondike. A ``VariantDeal``
+These stand in for their namesakes in ``bitboards/``, which know only standard Klondike. A ``VariantDeal``
 says which rules apply. For a plain ``Deal`` they are constants, so the other branches are compiled away.
 
     any suit     a kind is a rank: four bits
@@ -13,11 +13,11 @@ from typing import Any
 from numba import types
 from numba.extending import overload
 
-from klondike.compiled import card_sets, tableau
-from klondike.compiled import safe_cards as standard
-from klondike.compiled.bits import count_bits, lowest_bit
-from klondike.compiled.card_sets import ALL_CARDS, FIRST_TWINS, KINGS, other_chain, twins_of
-from klondike.compiled.decorators import inlined
+from klondike.bitboards import card_sets, tableau
+from klondike.bitboards import tableau as standard
+from klondike.bitboards.card_sets import ALL_CARDS, FIRST_TWINS, KINGS, other_chain, twins_of
+from klondike.jit.bits import count_bits, lowest_bit
+from klondike.jit.decorators import inlined
 from klondike.search.kernels.records import (
     ALTERNATE,
     ANY_CARD,

@@ -1,8 +1,8 @@
 """The cheapest proof of loss: play all that could ever move if slots were never used up."""
 
-from klondike.compiled.bits import lowest_bit, without_lowest
-from klondike.compiled.card_sets import extend_up_suits, next_for_home
-from klondike.compiled.decorators import inlined
+from klondike.bitboards.card_sets import extend_up_suits, next_for_home
+from klondike.jit.bits import lowest_bit, without_lowest
+from klondike.jit.decorators import inlined
 from klondike.search.kernels.building import (
     children_of,
     column_cards,

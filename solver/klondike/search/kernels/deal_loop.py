@@ -1,9 +1,10 @@
 """The kernel that Python calls: the loop over deals."""
 
-from klondike.compiled.bits import count_bits
-from klondike.compiled.clock import nanoseconds
-from klondike.compiled.decorators import inlined, kernel
-from klondike.compiled.records import Bytes, Records
+from klondike.jit.bits import count_bits
+from klondike.jit.clock import nanoseconds
+from klondike.jit.decorators import inlined, kernel
+from klondike.jit.records import Bytes, Records
+from klondike.model.verdict import LIMITS, LOST, UNDECIDED, WON
 from klondike.search.kernels import table
 from klondike.search.kernels.closure import closure
 from klondike.search.kernels.dealing import read_deck
@@ -11,7 +12,6 @@ from klondike.search.kernels.depth_first import begin, search
 from klondike.search.kernels.goals import WHOLE_DECK
 from klondike.search.kernels.position import load
 from klondike.search.kernels.records import PAUSED, TABLE_FULL, Answer, Workspace
-from klondike.verdict import LIMITS, LOST, UNDECIDED, WON
 
 FINISHED = -1
 _SET_UP_COST = 10  # in positions

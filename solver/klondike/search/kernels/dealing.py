@@ -1,11 +1,11 @@
 """From a deck to the tables of one deal and its first position."""
 
-from klondike.compiled.bits import widen
-from klondike.compiled.card_sets import ALL_CARDS, BIT_OF_CODE, lower_in_suit
-from klondike.compiled.decorators import inlined
-from klondike.compiled.deposit import CHUNK_BITS, STOCK_CHUNKS
-from klondike.compiled.records import Bytes
-from klondike.compiled.tableau import COLUMN_COUNT
+from klondike.bitboards.card_sets import ALL_CARDS, BIT_OF_CODE, lower_in_suit
+from klondike.bitboards.deposit import CHUNK_BITS, STOCK_CHUNKS
+from klondike.bitboards.tableau import COLUMN_COUNT
+from klondike.jit.bits import widen
+from klondike.jit.decorators import inlined
+from klondike.jit.records import Bytes
 from klondike.search.kernels.building import column_cards, high_cards, parents_of
 from klondike.search.kernels.fillers import places_of
 from klondike.search.kernels.position import Position

@@ -4,8 +4,9 @@ A level asks the one below about a position that is proving costly. Moves can fo
 marked lost a strongly connected component at a time (Tarjan), with entry numbers as the order of discovery.
 """
 
-from klondike.compiled.bits import count_bits
-from klondike.compiled.decorators import inlined, subroutine
+from klondike.jit.bits import count_bits
+from klondike.jit.decorators import inlined, subroutine
+from klondike.model.verdict import LOST, WON
 from klondike.search.kernels import restarts, table
 from klondike.search.kernels.blame import backjumps, own_blame
 from klondike.search.kernels.goals import is_reached, sure_to_go_home
@@ -25,7 +26,6 @@ from klondike.search.kernels.records import (
 )
 from klondike.search.kernels.stock import reachable_cards
 from klondike.search.kernels.table import ABANDONED, NEW, OPEN
-from klondike.verdict import LOST, WON
 
 _UNANSWERED, _EXPANDED = -1, -2
 _ASKING = -1  # as ``Frame.ask_at``: the frame waits for an easier level's answer

@@ -6,9 +6,9 @@ which shifts the draws, until its suit's *gate* has gone home. The gates are the
 Here ``Position.cursor`` is a set: the places, among the ordered cards left, that the next take cannot reach.
 """
 
-from klondike.compiled.bits import bits_below, count_bits, lowest_bit, lowest_index, without_lowest
-from klondike.compiled.card_sets import ALL_CARDS, extend_down_suits
-from klondike.compiled.decorators import inlined
+from klondike.bitboards.card_sets import ALL_CARDS, extend_down_suits
+from klondike.jit.bits import bits_below, count_bits, lowest_bit, lowest_index, without_lowest
+from klondike.jit.decorators import inlined
 from klondike.search.kernels.records import Deal, Level
 
 _STORED_PLACES = (1 << 15) - 1  # those that fit ``Entry.cursor``; any others count as in reach

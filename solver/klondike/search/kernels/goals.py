@@ -3,9 +3,9 @@
 A rung may err toward its goal, and the real game may not.
 """
 
-from klondike.compiled.bits import count_bits
-from klondike.compiled.card_sets import ALL_CARDS
-from klondike.compiled.decorators import inlined
+from klondike.bitboards.card_sets import ALL_CARDS
+from klondike.jit.bits import count_bits
+from klondike.jit.decorators import inlined
 from klondike.search.kernels.make_move import homeward_cards
 from klondike.search.kernels.position import Position, cards_at_hand, face_down
 from klondike.search.kernels.records import Deal, Level, Progress

@@ -7,10 +7,10 @@ foundations, to make the slot that it needs. It fits one word::
     | goes home | card   | supplied |
 """
 
-from klondike.compiled.bits import highest_index, lowest_index, without_lowest
-from klondike.compiled.card_sets import ALL_CARDS, FIRST_TWINS, extend_up_suits, lower_in_suit, next_for_home
-from klondike.compiled.decorators import inlined
-from klondike.compiled.deposit import CHUNK_BITS, deposit
+from klondike.bitboards.card_sets import ALL_CARDS, FIRST_TWINS, extend_up_suits, lower_in_suit, next_for_home
+from klondike.bitboards.deposit import CHUNK_BITS, deposit
+from klondike.jit.bits import highest_index, lowest_index, without_lowest
+from klondike.jit.decorators import inlined
 from klondike.search.kernels.building import (
     gates_of,
     kinds_of,

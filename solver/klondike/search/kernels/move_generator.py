@@ -2,10 +2,10 @@
 
 from typing import NamedTuple
 
-from klondike.compiled.bits import count_bits, lowest_bit, lowest_index, without_lowest
-from klondike.compiled.card_sets import KINGS, higher_in_suit, next_for_home
-from klondike.compiled.decorators import inlined
-from klondike.compiled.records import Records
+from klondike.bitboards.card_sets import KINGS, higher_in_suit, next_for_home
+from klondike.jit.bits import count_bits, lowest_bit, lowest_index, without_lowest
+from klondike.jit.decorators import inlined
+from klondike.jit.records import Records
 from klondike.search.kernels.building import (
     children_of,
     empty_columns,

@@ -1,9 +1,9 @@
 """Which move to try first: a weighted sum over the move and where it leads. No verdict depends on it."""
 
-from klondike.compiled.bits import count_bits, lowest_index, without_lowest
-from klondike.compiled.card_sets import ALL_CARDS, KINGS, lower_in_suit, next_for_home, twins_of, up_to_rank
-from klondike.compiled.decorators import inlined
-from klondike.compiled.records import Records
+from klondike.bitboards.card_sets import ALL_CARDS, KINGS, lower_in_suit, next_for_home, twins_of, up_to_rank
+from klondike.jit.bits import count_bits, lowest_index, without_lowest
+from klondike.jit.decorators import inlined
+from klondike.jit.records import Records
 from klondike.search.kernels.building import (
     children_of,
     empty_columns,

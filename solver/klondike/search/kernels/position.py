@@ -2,8 +2,8 @@
 
 from typing import NamedTuple
 
-from klondike.compiled.card_sets import ALL_CARDS
-from klondike.compiled.decorators import inlined
+from klondike.bitboards.card_sets import ALL_CARDS
+from klondike.jit.decorators import inlined
 from klondike.search.kernels.building import kinds_of
 from klondike.search.kernels.records import Deal, Frame, Level
 

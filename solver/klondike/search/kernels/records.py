@@ -5,8 +5,8 @@ from typing import Annotated, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from klondike.compiled.deposit import CHUNK_BITS, STOCK_CHUNKS
-from klondike.compiled.records import Int16, Int32, Record, Records, Words
+from klondike.bitboards.deposit import CHUNK_BITS, STOCK_CHUNKS
+from klondike.jit.records import Int16, Int32, Record, Records, Words
 
 NO_CARD = 255  # in a deck: a place that a game in progress has emptied
 NO_LEVEL = NO_ENTRY = -1
@@ -25,7 +25,7 @@ class Deal(Record):
     """The rules, and what the search knows of one deal. Arrays of 52 go by a card's bit."""
 
     worry_back: bool
-    stride: int  # see compiled/stock.py
+    stride: int  # see bitboards/stock.py
     max_recycles: int
     # The prunings. They are switched off to cross-check them, and to measure what each is worth.
     may_be_safe: int  # every card, or none

@@ -4,8 +4,8 @@ What was proven lost stays in the table, and a move that is given up goes back o
 skipped, and since the stretches between restarts grow, the search ends.
 """
 
-from klondike.compiled.bits import scatter
-from klondike.compiled.decorators import inlined
+from klondike.jit.bits import scatter
+from klondike.jit.decorators import inlined
 from klondike.search.kernels import table
 from klondike.search.kernels.move_order import weigh_piles
 from klondike.search.kernels.records import NO_LEVEL, Frame, Level, Workspace

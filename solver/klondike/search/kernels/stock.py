@@ -1,9 +1,9 @@
 """The ordered stock. Drawing is not a move: a move takes any card that drawing can reach."""
 
-from klondike.compiled.bits import bits_below, count_bits
-from klondike.compiled.decorators import inlined
-from klondike.compiled.deposit import CHUNK, CHUNK_BITS, STOCK_CHUNKS, deposit
-from klondike.compiled.stock import reachable_places, turned_up_from
+from klondike.bitboards.deposit import CHUNK, CHUNK_BITS, STOCK_CHUNKS, deposit
+from klondike.bitboards.stock import reachable_places, turned_up_from
+from klondike.jit.bits import bits_below, count_bits
+from klondike.jit.decorators import inlined
 from klondike.search.kernels.building import gates_of
 from klondike.search.kernels.position import ONE_RECYCLE, RECYCLES, WASTE_SIZE, Position
 from klondike.search.kernels.records import Deal, Level

@@ -7,9 +7,10 @@ Entries are appended and never move, so their numbers serve as links. A deal sta
 ``buckets``, which is quick to clear and stays in the processor's cache.
 """
 
-from klondike.compiled.bits import scatter, widen
-from klondike.compiled.decorators import inlined
-from klondike.compiled.stock import STOCK_SIZE
+from klondike.bitboards.stock import STOCK_SIZE
+from klondike.jit.bits import scatter, widen
+from klondike.jit.decorators import inlined
+from klondike.model.verdict import LOST, WON
 from klondike.search.kernels.building import gates_of, kinds_of, variant_of
 from klondike.search.kernels.position import Position, cards_at_hand
 from klondike.search.kernels.records import (
@@ -23,7 +24,6 @@ from klondike.search.kernels.records import (
     Workspace,
 )
 from klondike.search.kernels.stock import reaches_all_of
-from klondike.verdict import LOST, WON
 
 # An entry's status is LOST, WON, or one of these. They differ from the codes in records.py.
 OPEN = 6  # on the path, or waiting on a position that is

@@ -1,0 +1,1 @@
+"""Writing the certificate of a loss. ``proof`` checks it, and trusts nothing here."""

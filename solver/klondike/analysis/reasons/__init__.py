@@ -1,0 +1,1 @@
+"""Why a game cannot be won, in a player's words."""

@@ -1,0 +1,44 @@
+"""The cards that can never leave their piles, as the verdict engine proves them."""
+
+from klondike.analysis.budget import Budget
+from klondike.model.board import Board
+from klondike.model.cards import Card
+from klondike.model.moves import COLUMNS
+from klondike.model.verdict import Verdict
+
+# A question gets the first number of positions, and the second only while no card has been found.
+NODES_PER_CARD = (30_000, 300_000)
+
+
+def find_fixed_piles(board: Board, stuck: list[Card], budget: Budget) -> dict[str, list[Card]]:
+    """By column, the cards that never leave it, deepest first. The ``stuck`` ones are known not to.
+
+    A card that stays holds all beneath it, so each pile is bisected for the highest such card.
+    """
+    heights = [next((n for n, card in enumerate(column, 1) if card in stuck), 0) for column in board.columns]
+    unsettled = list(range(len(COLUMNS)))
+    for attempt, nodes in enumerate(NODES_PER_CARD):
+        for index in unsettled.copy():
+            if attempt and any(heights):
+                break
+            heights[index], is_settled = _fixed_height(board, index, heights[index], budget, nodes)
+            if is_settled:
+                unsettled.remove(index)
+    fixed = zip(COLUMNS, board.columns, heights, strict=True)
+    return {name: column[:height] for name, column, height in fixed if height}
+
+
+def _fixed_height(board: Board, index: int, fixed: int, budget: Budget, nodes: int) -> tuple[int, bool]:
+    """How many cards of a pile never move, given that ``fixed`` do not; and whether no answer was unknown."""
+    pile, is_settled = board.pile(index), True
+    # A foot that may stand in an empty column has no need to move, so the first question is about the next.
+    lowest = 2 if pile and board.rules.may_enter_empty_column(pile[0]) else 1
+    height, free = max(fixed + 1, lowest), len(pile) + 1  # the lowest comes first: most piles can be cleared
+    while lowest <= height < free and fixed < height:
+        verdict = budget.can_move(board, pile[height - 1], nodes).verdict
+        if verdict == Verdict.UNWINNABLE:
+            fixed = height
+        else:
+            free, is_settled = height, is_settled and verdict == Verdict.WINNABLE
+        height = (fixed + free + 1) // 2
+    return fixed, is_settled

@@ -1,0 +1,1 @@
+"""Results as people and programs get them: text, JSON, CSV, plots and ``Run``."""

@@ -1,0 +1,1 @@
+"""What is kept of each deal, its totals, and the results file."""

@@ -1,0 +1,1 @@
+"""Getting the deals decided or played: chunks, workers, pools and clusters."""

@@ -1,6 +1,0 @@
-"""The numba base that every engine shares. It knows cards, slots and the stock, and nothing of searching.
-
-Compiled code is free functions over records and arrays that Python allocates. It uses ``int64`` throughout,
-since numba silently turns a mix with ``uint64`` into floats. It never allocates, and never recurses, since
-a cached recursive function can crash when it is loaded.
-"""

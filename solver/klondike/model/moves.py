@@ -1,0 +1,59 @@
+"""Moves as a player makes them, and the names of the piles."""
+
+import operator
+from collections.abc import Iterable
+from typing import Literal, NamedTuple
+
+from klondike.errors import KlondikeError
+from klondike.model.cards import Card
+
+WASTE = "waste"
+FOUNDATION = "foundation"
+COLUMNS = ("t1", "t2", "t3", "t4", "t5", "t6", "t7")
+COLUMN_INDEX = {name: index for index, name in enumerate(COLUMNS)}
+
+
+class Move(NamedTuple):
+    """A draw, a recycle, or a card going from pile to pile. A run is named by its highest card.
+
+    >>> print(Move("card", Card.parse("TS"), "t3", "t7"))
+    TS t7
+    """
+
+    kind: Literal["draw", "recycle", "card"]
+    card: Card | None = None
+    source: str | None = None
+    target: str | None = None
+
+    def to_json(self) -> dict[str, str | None]:
+        if self.kind != "card":
+            return {"move": self.kind}
+        return {"move": "card", "card": str(self.card), "from": self.source, "to": self.target}
+
+    def __str__(self) -> str:
+        return f"{self.card} {self.target}" if self.kind == "card" else self.kind
+
+
+DRAW = Move("draw")
+RECYCLE = Move("recycle")
+
+
+def solution_length(moves: Iterable[Move]) -> int:
+    """Draws and card moves count; recycles do not."""
+    return sum(move.kind != "recycle" for move in moves)
+
+
+class Played(NamedTuple):
+    """A move in a board's history, with what it takes to undo it."""
+
+    move: Move
+    cards_moved: int
+    turned_up: bool
+
+
+def column_index(index: int) -> int:
+    """``index``, if it picks one of the seven columns."""
+    try:
+        return range(len(COLUMNS))[operator.index(index)]
+    except (TypeError, IndexError):
+        raise KlondikeError(f"a column's index is a whole number from 0 to 6, not {index!r:.40}") from None
