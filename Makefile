@@ -4,10 +4,6 @@ NEWEST_PYTHON ?= python3.15
 BIN := .venv/bin
 # A file's tests stay together and in order, as some share a cluster or a long search.
 PARALLEL ?= --numprocesses logical --maxprocesses 4 --dist loadfile
-QUICK := solver tests/model tests/jit tests/deals/test_formats.py tests/deals/test_move_text.py \
-	tests/search/test_solver.py tests/analysis/test_blunder.py \
-	tests/batch/test_report.py tests/game/test_autosave.py \
-	tests/test_command_line.py tests/test_docs.py
 
 .PHONY: demo test quick test-oldest test-newest lint
 
@@ -20,7 +16,7 @@ test: .venv/installed-dev
 
 # The tests that take a moment each, for use while working.
 quick: .venv/installed-dev
-	$(BIN)/pytest --quiet --exitfirst $(QUICK)
+	$(BIN)/pytest --quiet --exitfirst -m "not slow" $(PARALLEL) $(TESTS)
 
 # The lowest versions that pyproject.toml allows. Unlike pip, uv can choose them.
 test-oldest:

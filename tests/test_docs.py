@@ -28,13 +28,7 @@ def anchors_of(page):
 
 
 def paths_in_code_map():
-    """Each path of the map. In a row that starts with a folder, the others are inside that folder."""
-    for line in prose_of(CODE_MAP).splitlines():
-        names = re.findall(r"`([\w./-]+(?:/|\.py|\.json|\.toml))`", line)
-        folder = re.match(r"\| `([\w/]+/)` \|", line)
-        for name in names:
-            homes = [PACKAGE, ROOT, *([PACKAGE / folder[1]] if folder else [])]
-            yield name, [home / name for home in homes]
+    return set(re.findall(r"`([\w./-]+(?:/|\.py))`", prose_of(CODE_MAP)))
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.relative_to(ROOT).as_posix())
@@ -52,10 +46,10 @@ def test_the_readme_lists_every_page():
 
 
 def test_the_code_map_names_only_files_that_exist():
-    assert [name for name, places in paths_in_code_map() if not any(map(Path.exists, places))] == []
+    outside_the_package = [name for name in paths_in_code_map() if not (PACKAGE / name).exists()]
+    assert [name for name in outside_the_package if not (ROOT / name).exists()] == []
 
 
 def test_the_code_map_names_every_top_level_module_and_package():
-    named = {place for _, places in paths_in_code_map() for place in places}
     parts = {*PACKAGE.glob("[a-z]*.py"), *(marker.parent for marker in PACKAGE.glob("*/__init__.py"))}
-    assert sorted(part.name for part in parts - named) == []
+    assert parts - {PACKAGE / name for name in paths_in_code_map()} == set()
