@@ -2,10 +2,11 @@ PYTHON ?= python3
 OLDEST_PYTHON ?= python3.11
 NEWEST_PYTHON ?= python3.15
 BIN := .venv/bin
+STUDY := $(BIN)/python experiments/winnability
 # A file's tests stay together and in order, as some share a cluster or a long search.
 PARALLEL ?= --numprocesses logical --maxprocesses 4 --dist loadfile
 
-.PHONY: demo test quick test-oldest test-newest lint
+.PHONY: demo test quick test-oldest test-newest lint studies tables
 
 demo: .venv/installed
 	$(BIN)/klondike solve 2
@@ -36,6 +37,25 @@ lint: .venv/installed-dev
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+
+# Every winnability study, which takes hours. Each resumes from experiments/databases/.
+studies: .venv/installed-dev
+	$(STUDY)/headline.py --draw 3
+	$(STUDY)/headline.py --draw 1
+	$(STUDY)/audit.py --draw 3
+	$(STUDY)/audit.py --draw 1
+	$(STUDY)/certificates.py
+	$(STUDY)/reasons.py
+	$(STUDY)/draws.py
+	$(STUDY)/passes.py
+	$(STUDY)/vegas.py
+	$(STUDY)/variants.py
+	$(STUDY)/exact_counts.py
+	$(STUDY)/no_move.py
+	$(MAKE) tables
+
+tables: .venv/installed-dev
+	$(STUDY)/tables.py
 
 .venv/installed: pyproject.toml
 	$(PYTHON) -m venv .venv

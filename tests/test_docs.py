@@ -1,5 +1,6 @@
 """The docs point only at things that exist, and every page and package can be found from them."""
 
+import importlib
 import re
 from pathlib import Path
 
@@ -8,6 +9,9 @@ import pytest
 ROOT = Path(__file__).parents[1]
 PACKAGE = ROOT / "solver" / "klondike"
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]
+STUDIES = ROOT / "experiments" / "winnability"
+LONG_TABLES = STUDIES / "results" / "tables.md"
+OTHER_PAGES = [ROOT / "CHANGELOG.md", ROOT / "benchmarks" / "README.md", LONG_TABLES]
 CODE_MAP = ROOT / "docs" / "internals" / "code-map.md"
 
 
@@ -31,7 +35,7 @@ def paths_in_code_map():
     return set(re.findall(r"`([\w./-]+(?:/|\.py))`", prose_of(CODE_MAP)))
 
 
-@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.relative_to(ROOT).as_posix())
+@pytest.mark.parametrize("page", [*PAGES, *OTHER_PAGES], ids=lambda page: page.relative_to(ROOT).as_posix())
 def test_every_relative_link_resolves(page):
     broken = [
         f"{path.name}#{anchor}"
@@ -53,3 +57,11 @@ def test_the_code_map_names_only_files_that_exist():
 def test_the_code_map_names_every_top_level_module_and_package():
     parts = {*PACKAGE.glob("[a-z]*.py"), *(marker.parent for marker in PACKAGE.glob("*/__init__.py"))}
     assert parts - {PACKAGE / name for name in paths_in_code_map()} == set()
+
+
+@pytest.mark.parametrize("page", [ROOT / "docs" / "results.md", LONG_TABLES], ids=lambda page: page.name)
+def test_the_tables_of_results_are_those_of_the_stored_summaries(page, monkeypatch):
+    pytest.importorskip("matplotlib")
+    monkeypatch.syspath_prepend(STUDIES)
+    filled = importlib.import_module("tables").filled(page, STUDIES / "results")
+    assert page.read_text(encoding="utf-8") == filled, "run `make tables`"

@@ -1,8 +1,10 @@
-"""Fill the tables of docs/results.md from the studies' summaries."""
+"""Fill the tables of docs/results.md and results/tables.md from the studies' summaries.
+
+A page asks for a table by its function's name, between `<!-- table: NAME -->` and `<!-- end -->`.
+"""
 
 import argparse
 import json
-import os
 import re
 from collections.abc import Iterator
 from pathlib import Path
@@ -13,8 +15,11 @@ from certificates import STUDIED
 
 from klondike import Rules
 from klondike.model.vegas import vegas_score
+from klondike.players import TIPS
 
 HERE = Path(__file__).parent
+PAGE = HERE.parents[1] / "docs" / "results.md"
+FAIR_PLAY = HERE.parent / "players" / "results"
 Summary = dict[str, Any]
 Summaries = dict[str, Summary]
 Rows = Iterator[list[object]]
@@ -27,8 +32,17 @@ def rate(run: Summary, decimals: int = 3) -> str:
     return f"{50 * (low + high):.{decimals}f} ± {50 * (high - low):.{decimals}f}"
 
 
+def with_margin(estimate: float, interval: list[float], scale: float, sign: str = "") -> str:
+    low, high = interval
+    return f"{scale * estimate:{sign}.2f} ± {scale * (high - low) / 2:.2f}"
+
+
 def counts(run: Summary) -> str:
     return f"{run['winnable']:,} / {run['unwinnable']:,} / {run['unknown']:,}"
+
+
+def runs_of(summaries: Summaries, study: str) -> list[Summary]:
+    return summaries.get(study, {}).get("runs", [])
 
 
 def by_draw(summaries: Summaries, prefix: str = "") -> list[tuple[int, Summary]]:
@@ -67,7 +81,7 @@ def draws(summaries: Summaries) -> Rows:
         "Blake and Gent, %",
         "Intervals overlap",
     ]
-    for run in summaries.get("draws", {}).get("runs", []):
+    for run in runs_of(summaries, "draws"):
         draw, allowed = run["rules"]["draw"], run["rules"]["worry_back"]
         theirs = published.BLAKE_AND_GENT[draw, allowed]
         low, high = run["interval"]
@@ -89,11 +103,15 @@ def worry_back(summaries: Summaries) -> Rows:
 
 
 def passes(summaries: Summaries) -> Rows:
+    """The Vegas games have a study of their own, on more deals."""
     yield ["Draw", "Passes", "Winnable, %", "Won / lost / unknown"]
-    for run in summaries.get("passes", {}).get("runs", []):
-        draw, limit = run["rules"]["draw"], run["rules"]["passes"]
-        if limit:
-            yield [draw, f"{limit} (Vegas)" if limit == draw else limit, rate(run, 2), counts(run)]
+    vegas_runs = {Rules(**run["rules"]): run for run in runs_of(summaries, "vegas")}
+    for run in runs_of(summaries, "passes"):
+        rules = Rules(**run["rules"])
+        if rules.passes:
+            largest = max(run, vegas_runs.get(rules, run), key=lambda run: run["deals"])
+            label = f"{rules.passes} (Vegas)" if rules in vegas_runs else rules.passes
+            yield [rules.draw, label, rate(largest, 2), counts(largest)]
 
 
 def consistent(run: Summary) -> str:
@@ -103,17 +121,30 @@ def consistent(run: Summary) -> str:
 
 
 def variants(summaries: Summaries) -> Rows:
-    ours = ["Winnable, %", "Won / lost / unknown", "Mean positions"]
-    yield ["Build", "Spaces", *ours, "Blake and Gent's won / unknown", "Consistent"]
-    for run in summaries.get("variants", {}).get("runs", []):
+    yield ["Build", "Spaces", "Winnable, %"]
+    for run in runs_of(summaries, "variants"):
+        if Rules(**run["rules"]) != Rules():  # the headline has that rate
+            yield [run["rules"]["build"], run["rules"]["spaces"], rate(run)]
+
+
+def variant_counts(summaries: Summaries) -> Rows:
+    yield [
+        "Build",
+        "Spaces",
+        "Won / lost / unknown",
+        "Mean positions",
+        "Blake and Gent's won / unknown",
+        "Consistent",
+    ]
+    for run in runs_of(summaries, "variants"):
         cell = run["rules"]["build"], run["rules"]["spaces"]
         theirs = "{:,} / {:,}".format(*published.BLAKE_AND_GENT_VARIANTS[cell])
-        yield [*cell, rate(run), counts(run), round(run["nodes"] / run["deals"]), theirs, consistent(run)]
+        yield [*cell, counts(run), round(run["nodes"] / run["deals"]), theirs, consistent(run)]
 
 
 def exact_counts(summaries: Summaries) -> Rows:
     yield ["Draw", "Worry back", "Won / lost / unknown", "Published won", "Consistent"]
-    for run in summaries.get("exact-counts", {}).get("runs", []):
+    for run in runs_of(summaries, "exact-counts"):
         draw, allowed = run["rules"]["draw"], run["rules"]["worry_back"]
         theirs = published.EXACT_COUNTS[draw, allowed]
         yield [draw, "yes" if allowed else "no", counts(run), theirs, consistent(run)]
@@ -127,37 +158,40 @@ def cards_and_dollars(interval: list[float]) -> tuple[str, str]:
     return f"{middle:.2f} ± {margin:.2f}", f"{dollars:+.2f} ± {vegas_score(high) - dollars:.2f}"
 
 
+def fair_play(study: str) -> dict[tuple[int, str | None], Summary]:
+    """A study of experiments/players, by draw and player."""
+    rows = json.loads((FAIR_PLAY / f"{study}.json").read_bytes())["rows"]
+    return {(row["draw"], row["player"]): row for row in rows}
+
+
+def skill(_: Summaries) -> Rows:
+    played = fair_play("skill")
+    yield [f"Player, on deals 1 to {played[3, 'expert']['deals']:,}", "Draw 3, %", "Draw 1, %"]
+    for player in ("random", "tips", "expert"):
+        runs = played[3, player], played[1, player]
+        yield [f"`{player}`", *(with_margin(run["rate"], run["interval"], 100) for run in runs)]
+
+
+def tips(_: Summaries) -> Rows:
+    yield ["Tip", "Draw 3, points", "Draw 1, points", "Vegas draw 3, $", "Vegas draw 1, $"]
+    studies = (fair_play("tips"), 100), (fair_play("vegas-tips"), vegas_score(1) - vegas_score(0))
+    for tip, words in TIPS.items():
+        runs = [(played[draw, f"tips-{tip}"], scale) for played, scale in studies for draw in (3, 1)]
+        worths = [with_margin(run["worth"], run["worth_interval"], scale, "+") for run, scale in runs]
+        yield [f"{tip}. {words}", *worths]
+
+
 def vegas(summaries: Summaries) -> Rows:
-    yield [
-        "Draw",
-        "Passes",
-        "Deals",
-        "Winnable, %",
-        "Deals scored",
-        "Unproven",
-        "Mean cards home",
-        "Mean score, $",
-    ]
-    for run in summaries.get("vegas", {}).get("runs", []):
-        score = run["best_score"]
-        means = cards_and_dollars(score["interval"])
-        rules = run["rules"]["draw"], run["rules"]["passes"]
-        yield [*rules, run["deals"], rate(run, 2), score["deals"], score["unproven"], *means]
-
-
-def fair_vegas(summaries: Summaries) -> Rows:
-    """The fair players' study is in experiments/players. Each game's last row is the ceiling from here."""
     yield ["Game", "Player", "Deals", "Cards home", "Dollars a game", "Won, %"]
-    played = json.loads((HERE.parent / "players" / "results" / "vegas.json").read_bytes())["rows"]
-    for run in summaries.get("vegas", {}).get("runs", []):
-        draw, score = run["rules"]["draw"], run["best_score"]
+    for run in runs_of(summaries, "vegas"):
+        draw, best = run["rules"]["draw"], run["best_score"]
         game = VEGAS_GAMES[draw]
-        for row in (row for row in played if row["draw"] == draw):
+        for row in (row for row in fair_play("vegas").values() if row["draw"] == draw):
             means = cards_and_dollars(row["mean_home_interval"])
             yield [game, f"`{row['player']}`", row["deals"], *means, f"{100 * row['rate']:.1f}"]
             game = ""
-        means = cards_and_dollars(score["interval"])
-        yield ["", "every card known", score["deals"], *means, f"{100 * run['rate']:.1f}"]
+        ceiling = "every card known" + (f" ({best['unproven']:,} unproven)" if best["unproven"] else "")
+        yield ["", ceiling, best["deals"], *cards_and_dollars(best["interval"]), "[above](#limited-passes)"]
 
 
 def no_move(summaries: Summaries) -> Rows:
@@ -235,9 +269,11 @@ TABLES = {
         worry_back,
         passes,
         variants,
+        variant_counts,
         exact_counts,
         vegas,
-        fair_vegas,
+        skill,
+        tips,
         no_move,
         audits,
         certificates,
@@ -245,43 +281,36 @@ TABLES = {
         reasons,
     )
 }
-FIGURES = {
-    "effort": {"draw-3": "Convergence and effort at draw 3", "draw-1": "Convergence and effort at draw 1"},
-    "worry_back": {"draws": "Win rate by draw, and the gain from worry back"},
-    "passes": {"passes": "Win rate by number of passes"},
-    "vegas": {"vegas": "The most cards that can go home in lost Vegas deals"},
-    "no_move": {"no-move": "The share of deals with no move, converging on the exact value"},
-}
 
 
-def section(name: str, summaries: Summaries, figure_folder: str) -> str:
-    header, *rows = TABLES[name](summaries)
+def markdown(table: Rows) -> str:
+    header, *rows = table
     if not rows:
         return "Not measured."
     lines = [
         "| " + " | ".join(f"{cell:,}" if isinstance(cell, int) else str(cell) for cell in row) + " |"
-        for row in (header, ["---"] * len(header), *rows)
+        for row in (header, *rows)
     ]
-    for figure, caption in FIGURES.get(name, {}).items():
-        if figure in summaries:
-            lines += ["", f"![{caption}]({figure_folder}/{figure}.png)"]
-    return "\n".join(lines)
+    return "\n".join([lines[0], "|---" * len(header) + "|", *lines[1:]])
+
+
+def filled(page: Path, results: Path) -> str:
+    summaries = {path.stem: json.loads(path.read_bytes()) for path in results.glob("*.json")}
+    return re.sub(
+        r"(<!-- table: (\w+) -->).*?<!-- end -->",
+        lambda found: f"{found[1]}\n\n{markdown(TABLES[found[2]](summaries))}\n\n<!-- end -->",
+        page.read_text(encoding="utf-8"),
+        flags=re.DOTALL,
+    )
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--results", type=Path, default=HERE / "results", help="where the summaries are")
-    parser.add_argument("--page", type=Path, default=HERE.parents[1] / "docs" / "results.md")
+    parser.add_argument("--page", type=Path, default=PAGE, help="filled, like any page among the summaries")
     options = parser.parse_args()
-    summaries = {path.stem: json.loads(path.read_bytes()) for path in options.results.glob("*.json")}
-    folder = Path(os.path.relpath(options.results, options.page.parent)).as_posix()
-    page = re.sub(
-        r"<!-- table: (\w+) -->.*?<!-- end -->",
-        lambda found: f"<!-- table: {found[1]} -->\n\n{section(found[1], summaries, folder)}\n\n<!-- end -->",
-        options.page.read_text(encoding="utf-8"),
-        flags=re.DOTALL,
-    )
-    options.page.write_text(page, encoding="utf-8")
+    for page in (options.page, *options.results.glob("*.md")):
+        page.write_text(filled(page, options.results), encoding="utf-8")
 
 
 if __name__ == "__main__":
