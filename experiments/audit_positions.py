@@ -5,7 +5,7 @@ import sys
 
 import click
 
-from klondike import Rules
+from klondike import Rules, decks
 from klondike.model.rules import BUILDS, SPACES
 from klondike.search.audit import audit
 
@@ -37,7 +37,7 @@ SHARES = {
 def main(positions: int) -> None:
     checked = faults = 0
     for rules, share in SHARES.items():
-        found = audit(rules, round(positions * share), FIRST_DEAL)
+        found = audit(rules, round(positions * share), decks, FIRST_DEAL)
         click.echo(
             f"{rules}: {found.checked:,} called lost, {found.confirmed:,} confirmed, {found.faults} won"
         )

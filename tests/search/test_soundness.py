@@ -79,14 +79,14 @@ def test_no_position_that_leads_to_a_winnable_one_is_called_lost(rules):
     ids=str,
 )
 def test_the_position_audit_finds_no_fault(rules):
-    findings = audit(rules, 10_000 * SCALE)
+    findings = audit(rules, 10_000 * SCALE, klondike.decks)
     assert findings.faulty_deals == []
     assert findings.confirmed > 500
 
 
 @pytest.mark.parametrize(("build", "spaces"), VARIANTS)
 def test_the_position_audit_finds_no_fault_in_a_variant(build, spaces):
-    findings = audit(Rules(draw=5, build=build, spaces=spaces), 1500 * SCALE)
+    findings = audit(Rules(draw=5, build=build, spaces=spaces), 1500 * SCALE, klondike.decks)
     assert findings.faulty_deals == []
     assert findings.confirmed > 100
 
@@ -120,7 +120,7 @@ def test_floating_rungs_change_no_verdict_or_score(rules):
 
 
 def test_the_position_audit_notices_a_ladder_that_forbids_a_legal_move():
-    assert audit(Rules(worry_back=False), 20_000, plain_rules=Rules()).faults > 0
+    assert audit(Rules(worry_back=False), 20_000, klondike.decks, plain_rules=Rules()).faults > 0
 
 
 def test_a_rung_harder_than_the_game_above_it_is_refused():

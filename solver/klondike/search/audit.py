@@ -1,12 +1,12 @@
 """The position audit: does the plain search win any position that the full search calls lost?"""
 
 import dataclasses
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 
 import numpy as np
 
-from klondike.deals.solvitaire import decks
-from klondike.jit.records import new_records
+from klondike.jit.records import Bytes, new_records
 from klondike.model.limits import Limits
 from klondike.model.rules import Rules
 from klondike.model.verdict import LOST, VERDICTS, WON
@@ -29,10 +29,17 @@ class Findings:
     faulty_deals: list[int] = field(default_factory=list)
 
 
-def audit(rules: Rules, positions: int, first_deal: int = 1, plain_rules: Rules | None = None) -> Findings:
+def audit(
+    rules: Rules,
+    positions: int,
+    decks: Callable[[Sequence[int]], Bytes],
+    first_deal: int = 1,
+    plain_rules: Rules | None = None,
+) -> Findings:
     """Check at least this many positions. Successive deals are put to each rung, and to the real game.
 
-    More generous ``plain_rules`` make the search wrong on purpose, to show that the audit notices.
+    ``decks`` gives the decks of some deal numbers. More generous ``plain_rules`` make the search wrong on
+    purpose, to show that the audit notices.
     """
     tuning = tuning_for(rules, "ladder")
     # A search without a move order strays into cycles, which a well ordered one seldom meets.
