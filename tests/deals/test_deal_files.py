@@ -23,7 +23,7 @@ def deals_of(tmp_path):
         (tmp_path / "deals").write_bytes(text.encode(encoding))
         for part in read_deals(tmp_path / "deals"):
             if isinstance(part, DeckBlock):
-                boards = (Board.from_deck(deck, Rules(**part.stated)) for deck in part.decks)
+                boards = (Board.from_deck(deck, part.rules) for deck in part.decks)
                 yield from zip(boards, part.lines, strict=True)
             else:
                 yield part.board, part.line

@@ -5,7 +5,6 @@ by its hash. They wait in a temporary file, so memory does not grow with their n
 """
 
 import hashlib
-import itertools
 import tempfile
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
@@ -20,7 +19,6 @@ from klondike.batch.positions import ROW_BYTES, Positions, positions_of_decks, r
 from klondike.batch.results.records import BLOCK_SIZE, Offsets
 from klondike.batch.results.subject import DealSet
 from klondike.deals.deal_files import DeckBlock, read_deals
-from klondike.deals.table_deals import TableBlock
 from klondike.errors import InvalidPositionError, KlondikeError
 from klondike.model.board import Board
 from klondike.model.cards import DECK
@@ -102,17 +100,10 @@ class OwnDeals:
     ) -> Iterator[list[str]]:
         """Add the deals, and give their names as they come. A deal without one has an empty name."""
         for found in read_deals(file, overrides, layout):
-            if isinstance(found, TableBlock):
-                for (rules, _), places in itertools.groupby(range(len(found.lines)), found.rules.__getitem__):
-                    self._require_rules(rules, f"{name_of(file)}: line {found.lines[next(places)]}")
+            if isinstance(found, DeckBlock):
+                self._require_rules(found.rules, f"{name_of(file)}: line {found.lines[0]}")
                 self._append(positions_of_decks(found.decks).tobytes())
-                yield found.names
-            elif isinstance(found, DeckBlock):
-                self._require_rules(
-                    Rules(**found.stated | dict(overrides)), f"{name_of(file)}: line {found.lines[0]}"
-                )
-                self._append(positions_of_decks(found.decks).tobytes())
-                yield [""] * len(found.decks)
+                yield list(found.names)
             else:
                 self._require_rules(found.board.rules, f"{name_of(file)}: line {found.line}")
                 self._append(row_of(found.board))

@@ -1,30 +1,24 @@
 """Checks the ``Deal:`` and ``Next draw:`` lines of a board, which repeat its cards."""
 
 import contextlib
-import functools
 import re
 from collections.abc import Iterator, Mapping
 
-from klondike.deals.numbered import numbered_in
-from klondike.deals.numberings import numbering_named
+from klondike.deals.numbered import Numbered, numbered_in
 from klondike.errors import KlondikeError, UnreadableError
 from klondike.model.board import Board
 from klondike.model.cards import CARD_PATTERN, Card
 from klondike.model.rules import Rules
 from klondike.notation.formats import digits
 from klondike.notation.layout import is_fresh
-from klondike.notation.program_rules import ProgramRules
 from klondike.notation.text_files import Line
 from klondike.text import quoted
 
 
 def stale_echoes(echoes: Mapping[str, Line], board: Board, draw: int) -> Iterator[str]:
     """A notice for each echo that ``board`` contradicts. ``draw`` is the file's own, whatever a flag says."""
-    if (
-        (echo := echoes.get("deal"))
-        and (start := _deal_named(echo.text))
-        and not could_come_from(start, board)
-    ):
+    echo = echoes.get("deal")
+    if echo and (start := _deal_named(echo)) and not could_come_from(start, board):
         yield f"Line {echo.number} names {quoted(echo.text)}, but that deal has other cards than these."
     if echo := echoes.get("next draw"):
         names = re.findall(rf"\b{CARD_PATTERN}(?!\w)", echo.text.partition("with")[0], re.IGNORECASE)
@@ -37,18 +31,16 @@ def stale_echoes(echoes: Mapping[str, Line], board: Board, draw: int) -> Iterato
             )
         if named != upcoming:
             yield (
-                f"Line {echo.number} gives the next draw as {quoted(echo.text)}, "
-                f"but at draw {draw} "
+                f"Line {echo.number} gives the next draw as {quoted(echo.text)}, but at draw {draw} "
                 f"the stock gives {' '.join(map(str, upcoming)) or 'no known card'}. The stock is used."
             )
 
 
-def rules_of_named(echoes: Mapping[str, Line]) -> ProgramRules | None:
-    """The rules of the other program whose number the ``Deal:`` line gives, if it gives one."""
+def number_echoed(echoes: Mapping[str, Line]) -> Numbered | None:
+    """The numbered deal that the ``Deal:`` line names, if it names one."""
     with contextlib.suppress(KlondikeError):
         if (echo := echoes.get("deal")) and (numbered := numbered_in(echo.text)):
-            rules = functools.partial(numbering_named(numbered.numbering).rules, **numbered.rules)
-            return None if rules.func is Rules else rules
+            return numbered.checked()
     return None
 
 
@@ -67,10 +59,10 @@ def could_come_from(start: Board, board: Board) -> bool:
     return all(card in remaining for card in board.stock_order() if card not in board.unknown)
 
 
-def _deal_named(text: str) -> Board | None:
+def _deal_named(echo: Line) -> Board | None:
     with contextlib.suppress(KlondikeError):
-        if len(text) == digits.LENGTH:
-            return digits.layout_of([Line(0, text)]).board(Rules(), masked=False, notify=lambda _: None)
-        if numbered := numbered_in(text):
+        if len(echo.text) == digits.LENGTH:
+            return digits.layout_of([echo]).board(Rules())
+        if numbered := numbered_in(echo.text):
             return numbered.board()
     return None

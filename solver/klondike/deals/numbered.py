@@ -5,13 +5,9 @@ import re
 from decimal import Decimal
 from typing import Any, NamedTuple
 
-import numpy as np
-from numpy.typing import NDArray
-
 from klondike.deals.numberings import DEFAULT_NUMBERING, NUMBERINGS, numbering_named
 from klondike.errors import KlondikeError, UnreadableError
 from klondike.model.board import Board
-from klondike.notation.deal_format import Format, Found
 from klondike.notation.text_files import Line, Lines, prefixing_errors
 from klondike.text import quoted
 
@@ -19,7 +15,7 @@ _NUMBERED = re.compile(r"(?:([a-z][a-z-]*) *: *)?#?(ms ?)?([-+]?[0-9]+)((?:[- ][
 _LINK = re.compile(
     r"<?(?:(?:https?://)?(?:www\.)?greenfelt\.net/|(?=klondike3?\?))([^\s?>]*)\??([^\s>]*)>?", re.I
 )
-_GAME_LINE = re.compile(r"game ?: ?#?([-+]?[0-9]{1,20})", re.IGNORECASE)
+_GAME_LINE = re.compile(r"^game ?: ?#?([-+]?[0-9]{1,20})", re.IGNORECASE)
 _PLAIN = re.compile("#?(?:0|[1-9][0-9]{0,9})")
 _DRAWS_OF_LINKS = {"klondike": 1, "klondike3": 3}
 _MAX_DIGITS = 100  # more than any numbering has, and few enough to show in a message
@@ -32,13 +28,18 @@ class Numbered(NamedTuple):
     number: int
     rules: dict[str, Any]
 
-    def board(self, **stated: Any) -> Board:
-        """The deal under its program's rules, but for the fields that are ``stated``."""
+    def checked(self) -> "Numbered":
         numbering = numbering_named(self.numbering)
         if abs(self.number) >= 10**_MAX_DIGITS:
             raise KlondikeError(
                 f"a {self.numbering} deal number must be from {numbering.first} to {numbering.last}"
             )
+        numbering.check(self.number)
+        return self
+
+    def board(self, **stated: Any) -> Board:
+        """The deal under its program's rules, but for the fields that are ``stated``."""
+        numbering = NUMBERINGS[self.checked().numbering]
         return numbering.board(self.number, numbering.rules(**self.rules | stated))
 
 
@@ -70,52 +71,38 @@ def _from_link(game: str, query: str) -> Numbered:
     return Numbered("greenfelt", int(number[1]), {"draw": _DRAWS_OF_LINKS[game]})
 
 
-def _numbered_line(text: str) -> Numbered | None:
-    if game := _GAME_LINE.fullmatch(text):
-        text = f"klondike-solver:{game[1]}"
-    is_named = text.partition(":")[0].strip().lower() in NUMBERINGS or "game=" in text
-    return numbered_in(text) if is_named and len(text) < 4 * _MAX_DIGITS else None
-
-
-def _is_plain(text: str) -> bool:
+def is_plain_number(text: str) -> bool:
     return bool(_PLAIN.fullmatch(text)) and int(text.lstrip("#")) <= NUMBERINGS[DEFAULT_NUMBERING].last
 
 
-def _starts_plain(lines: Lines) -> bool:
-    """Whether the next line is a number alone, and not the start of a wrapped deck or of numbered piles."""
+def names_its_numbering(text: str) -> bool:
+    """``22`` and ``Game: 412`` do not, and are also what anyone would write as a label above a deal."""
+    return text.partition(":")[0].strip().lower() in NUMBERINGS or "game=" in text
+
+
+def is_number(line: Line) -> bool:
+    """Whether a line is meant as a numbered deal, and nothing else."""
+    text = line.text
+    if names_its_numbering(text):
+        return len(text) < 4 * _MAX_DIGITS and bool(_LINK.fullmatch(text) or numbered_in(text))
+    return is_plain_number(text) or bool(_GAME_LINE.fullmatch(text))
+
+
+def starts_number(lines: Lines) -> bool:
+    """Whether the next line is a numbered deal, and not the start of a wrapped deck or of numbered piles."""
     text = lines.text()
-    if not _is_plain(text):
-        return False
-    if text == "0" and re.match("1[:,; ]", lines.text(1)):
+    if not is_number(Line(0, text)) or (text == "0" and re.match("1[:,; ]", lines.text(1))):
         return False
     # Of any 17 cards, one is below a ten, and its three digits start with 0.
     following = itertools.takewhile(lambda other: len(other) == len(text), map(lines.text, range(1, 17)))
-    return len(text) % 3 != 0 or not any(other.startswith("0") for other in following)
+    return not text.isdigit() or len(text) % 3 != 0 or not any(other.startswith("0") for other in following)
 
 
-def _starts_named(lines: Lines) -> bool:
-    try:
-        return not _GAME_LINE.fullmatch(lines.text()) and _numbered_line(lines.text()) is not None
-    except UnreadableError:
-        return True
-
-
-def _read(lines: Lines) -> Found:
-    line = lines.take()
+def number_on(line: Line) -> Numbered:
+    """The deal of a line for which ``is_number`` holds."""
+    if line.text.isdigit():
+        return Numbered(DEFAULT_NUMBERING, int(line.text), {})
     with prefixing_errors(f"line {line.number}"):
-        numbered = _numbered_line(line.text) or numbered_in(line.text)
+        numbered = numbered_in(_GAME_LINE.sub(r"klondike-solver:\1", line.text))
         assert numbered
-        notes = [Line(line.number, f"Draw: {draw}") for draw in numbered.rules.values()]
-        return Found(numbered.board(), notes, NUMBERINGS[numbered.numbering].rules)
-
-
-def plain_decks(lines: list[Line]) -> NDArray[np.uint8]:
-    """A row of card codes for each line that is a plain number."""
-    return NUMBERINGS[DEFAULT_NUMBERING].decks([int(line.text.lstrip("#")) for line in lines])
-
-
-NUMBERED_LINE = Format(name="number", starts=_starts_named, read=_read)
-# These two are also what anyone would write as a label above a deal.
-PLAIN_NUMBER = Format(name="plain number", starts=_starts_plain, is_bare=_is_plain, read=_read)
-GAME_LINE = Format(name="game", starts=lambda lines: bool(_GAME_LINE.fullmatch(lines.text())), read=_read)
-NUMBER_FORMATS = (PLAIN_NUMBER, GAME_LINE, NUMBERED_LINE)
+        return numbered.checked()

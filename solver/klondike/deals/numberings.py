@@ -11,7 +11,7 @@ from klondike.errors import KlondikeError, require_whole_number
 from klondike.model.board import Board
 from klondike.model.cards import DECK
 from klondike.model.rules import Rules
-from klondike.notation.program_rules import ProgramRules, drawing_one, kpat_rules
+from klondike.notation.found import ProgramRules, drawing_one, kpat_rules
 
 DEFAULT_NUMBERING = "solvitaire"
 

@@ -9,7 +9,8 @@ from typing import Any, SupportsIndex
 import numpy as np
 from numpy.typing import NDArray
 
-from klondike.deals.deal_files import FileDeal, read_one_deal, with_carried
+from klondike.deals.deal_files import DealReader, FileDeal
+from klondike.deals.deal_text import WrittenDeal
 from klondike.deals.numbered import Numbered, numbered_in
 from klondike.deals.numberings import DEFAULT_NUMBERING, NUMBERINGS
 from klondike.errors import KlondikeError, UnreadableError
@@ -18,15 +19,11 @@ from klondike.model.rules import Rules
 from klondike.notation.card_lines import cards_of
 from klondike.notation.formats.plain_list import check_layout, in_rows
 from klondike.notation.layout import Dealing
-from klondike.notation.notices import Notices
-from klondike.notation.text_files import STANDARD_INPUT, Source, name_of, naming_errors, read_pieces
+from klondike.notation.notes import Notes
+from klondike.notation.text_files import STANDARD_INPUT, Line, Source, name_of, naming_errors, read_pieces
 from klondike.text import quoted
 
 _TYPED_DECK = re.compile(r"[0-9?][0-9?\s,]{29,}")
-_FIRST_DRAW_OF_PYSOL = (
-    "PySolFC makes the first draw as it deals, and here it is still to be made: "
-    "skip the first draw of a solution there, and start moves from there with 'draw'."
-)
 
 
 def deal(
@@ -67,28 +64,16 @@ def read_source(
     plays_moves: bool = True,
 ) -> FileDeal:
     """Read what a DEAL names, with ``overrides`` for fields of its rules. ``masked`` allows ``??``."""
-    if isinstance(source, str) and (
-        _TYPED_DECK.fullmatch(source.strip()) or len(cards_of(source)) > TABLEAU_SIZE
-    ):
-        return read_one_deal([source], "typed deck", overrides, masked=masked, pick=pick, layout=layout)
+    reader = DealReader(overrides, layout, masked, plays_moves)
+    text = source.strip() if isinstance(source, str) else ""
+    if _TYPED_DECK.fullmatch(text) or len(cards_of(text)) > TABLEAU_SIZE:
+        return reader.one_deal([text], "typed deck", pick)
     if numbered := _numbered_or_file(source):
         _require_one_deal(pick)
-        board = numbered.board(**overrides)
-        if numbered.numbering.startswith("pysol"):
-            Notices().give(_FIRST_DRAW_OF_PYSOL)
-        return FileDeal(board, 1, with_carried(numbered.rules, board.rules, overrides))
+        return reader.deal_of(WrittenDeal(numbered, Line(1, ""), Notes(), numbered.rules), "")
     assert not isinstance(source, int)
     with naming_errors(source):
-        pieces = read_pieces(source)
-        return read_one_deal(
-            pieces,
-            name_of(source),
-            overrides,
-            masked=masked,
-            pick=pick,
-            layout=layout,
-            plays_moves=plays_moves,
-        )
+        return reader.one_deal(read_pieces(source), name_of(source), pick)
 
 
 def _require_one_deal(pick: int | None) -> None:

@@ -184,7 +184,7 @@ def lists_top_first(labelled: Labelled, notes: list[Line], *, is_stock: bool) ->
     return directions.pop() if directions else None
 
 
-def refuse_if_broken_off(layout: Layout, lines: Lines) -> None:
+def require_whole(layout: Layout, lines: Lines) -> None:
     """Name the line of other text that has ended a printout before all of its cards."""
     line = lines.peek()
     if line and any(map(str.isalnum, line.text)) and layout.count_cards() < len(DECK):

@@ -8,14 +8,12 @@ from klondike.errors import UnreadableError
 from klondike.model.cards import Card
 from klondike.model.moves import DRAW, RECYCLE, Move
 from klondike.model.typed_moves import PILE_NAMES, Instruction, parse_instruction
-from klondike.notation.json_text import Located, as_lines, key_name, rules_as_lines
-from klondike.notation.notes import is_heading
+from klondike.notation.json_text import RESULT_KEYS, Located, key_name, other_keys
 from klondike.notation.steps import Step, typed_step
 from klondike.notation.text_files import Line, prefixing_errors
 from klondike.text import quoted
 
 _MOVE_KEYS = ("move", "card", "from", "to")
-_COUNT_KEY = re.compile("n|repeat|.*(?:count|draws|cards|times)")
 
 
 def games_in_json(document: Any) -> list[Any]:
@@ -32,36 +30,29 @@ def steps_in_json(document: Any, other_lines: list[Line]) -> Iterator[Step]:
         if "moves" not in document and "verdict" not in document:
             raise UnreadableError('the JSON has no "moves"')
         items = [] if document.get("moves") is None else document["moves"]
-        for key, value in document.items():
-            other_lines += _lines_of_key(key, value, is_result="verdict" in document or "deck" in document)
+        is_result = "verdict" in document or "deck" in document
+        empty = {key for key, value in document.items() if value is None}
+        other_lines += other_keys(document, empty | (RESULT_KEYS if is_result else {"moves"}))
     if not isinstance(items, list):
         raise UnreadableError('"moves" must be a list')
-    return (_step_of_item(item, number) for number, item in enumerate(items, 1))
+    for number, item in enumerate(items, 1):
+        with prefixing_errors(f"move {number}"):
+            instruction = parse_instruction(item) if isinstance(item, Located) else _from_object(item)
+        if isinstance(item, dict):
+            other_lines += other_keys(item, [*_MOVE_KEYS, *filter(_is_count, item)])
+        yield typed_step(instruction, number)
 
 
-def _lines_of_key(key: Located, value: Any, *, is_result: bool) -> list[Line]:
-    if key == "moves" or value is None:
-        return []
-    if key == "rules":
-        return rules_as_lines(key, value)
-    if is_result and key != "deal":  # its many figures are our own, and set nothing
-        return [] if isinstance(value, dict | list) else list(filter(is_heading, as_lines(key, value)))
-    return as_lines(key, value)
-
-
-def _step_of_item(item: Any, number: int) -> Step:
-    with prefixing_errors(f"move {number}"):
-        return typed_step(
-            parse_instruction(item) if isinstance(item, Located) else _from_object(item), number
-        )
+def _is_count(key: str) -> bool:
+    return bool(re.fullmatch("n|repeat|.*(?:count|draws|cards|times)", key_name(key)))
 
 
 def _from_object(item: Any) -> Instruction:
-    """The inverse of ``Move.to_json``, with a count if there is one."""
+    """The inverse of ``Move.to_json``."""
     if not isinstance(item, dict):
         raise UnreadableError(f'{quoted(str(item))} is not a move; write as in {{"move": "draw"}}')
     for key, value in item.items():
-        if _COUNT_KEY.fullmatch(key_name(key)) and value not in (1, None):
+        if _is_count(key) and value not in (1, None):
             raise UnreadableError(
                 f"line {key.line}: {quoted(key)} could count cards or draws; list each move, "
                 f'or write "draw 2 times"'

@@ -2,7 +2,7 @@
 
 import json
 import re
-from collections.abc import Iterator
+from collections.abc import Container, Iterator
 from typing import Any
 
 from klondike.errors import UnreadableError
@@ -12,6 +12,22 @@ from klondike.notation.text_files import Line, Lines, prefixing_errors, without_
 from klondike.text import quoted
 
 MAX_DEPTH = 20
+# What ``solve`` and ``generate`` write beside the deal and its rules. None of it sets anything.
+RESULT_KEYS = frozenset(
+    {"version", "verdict", "nodes", "seconds", "extra_nodes", "extra_seconds", "limit", "moves", "length"}
+    | {
+        "lower_bound",
+        "shortest",
+        "reason",
+        "cause",
+        "verdict_at_start",
+        "blunder",
+        "never_moved",
+        "most_home",
+    }
+    | {"most_home_proven", "most_home_bound", "vegas_score", "deck", "difficulty", "rating", "stuck"}
+    | {"never_turned_up", "winnable_with"}
+)
 
 _START = re.compile(r'\s*+(?:\{\s*+(?:["\'}]|//|/\*|#)|\[\s*+["{\[\]])')
 _TOKEN = re.compile(
@@ -37,6 +53,14 @@ def starts_json(lines: Lines) -> bool:
     start = first.raw + (second.raw if second else "")
     first_string = re.match(r'\s*+\[\s*+"([^"]*+)"', start)
     return bool(_START.match(start)) and not (first_string and cards_of(first_string[1]))  # a plain list
+
+
+def is_json_line(line: Line) -> bool:
+    """Whether a line is one whole object. This is far quicker than ``take_json``, which can then wait."""
+    try:
+        return line.text.startswith("{") and isinstance(json.loads(line.raw), dict)
+    except (ValueError, RecursionError):
+        return False
 
 
 def take_json(lines: Lines) -> tuple[Any, list[Line]]:
@@ -71,25 +95,30 @@ def key_name(key: str) -> str:
     return re.sub(r"[\s_-]", "", key.lower())
 
 
-def as_lines(key: Located, value: Any) -> list[Line]:
-    """A key that its format does not know, as lines of text, to be judged as any other line is."""
-    if isinstance(value, dict):
-        inner = [line for item in value.items() for line in as_lines(*item)]
-        return inner or [Line(key.line, key)]
-    words = re.sub("(?<=[a-z])(?=[A-Z])|[_-]", " ", key)
-    return [
-        Line(key.line, " ".join(f"{words}: {value if isinstance(value, str) else json.dumps(value)}".split()))
-    ]
+def other_keys(document: dict[Any, Any], known: Container[str]) -> list[Line]:
+    """The keys that a format does not read itself, as lines of text, to be judged as any other line is."""
+    lines = []
+    for key, value in document.items():
+        if key in known:
+            continue
+        if key_name(key) == "rules":
+            lines += rules_as_lines(key, value)
+        elif isinstance(value, dict):
+            lines += other_keys(value, ()) or [Line(key.line, key)]
+        else:
+            words = re.sub("(?<=[a-z])(?=[A-Z])|[_-]", " ", key)
+            text = value if isinstance(value, str) else json.dumps(value)
+            lines.append(Line(key.line, " ".join(f"{words}: {text}".split())))
+    return lines
 
 
 def rules_as_lines(key: Located, value: Any) -> list[Line]:
     """The value of ``"rules"``, an object or a text, as a ``Rules:`` line."""
-    if isinstance(value, str):
-        return [Line(key.line, f"Rules: {value}")]
-    with prefixing_errors(f"line {key.line}"):
-        fields = fields_in_json(value)
-        phrases = ", ".join(map(Rules(**fields).phrase, fields))
-    return [Line(key.line, f"Rules: {phrases}")] if phrases else []
+    if not isinstance(value, str | None):
+        with prefixing_errors(f"line {key.line}"):
+            fields = fields_in_json(value)
+            value = ", ".join(map(Rules(**fields).phrase, fields))
+    return [Line(key.line, f"Rules: {value}")] if value else []
 
 
 def _take_until_balanced(lines: Lines) -> list[Line]:

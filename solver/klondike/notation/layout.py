@@ -1,7 +1,7 @@
 """Cards as a file gives them, and the checks that turn them into a board or name the line at fault."""
 
 from collections import defaultdict
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from itertools import pairwise
 from typing import Literal, NamedTuple
@@ -12,6 +12,7 @@ from klondike.model.cards import DECK, SUITS, Card
 from klondike.model.moves import COLUMNS
 from klondike.model.rules import Rules
 from klondike.notation.alphabets import ENGLISH, alphabet_of
+from klondike.text import counted
 
 FRESH_HEIGHTS = [1, 2, 3, 4, 5, 6, 7]
 Dealing = Literal["rows", "columns"]
@@ -45,7 +46,7 @@ class Layout:
     tops: list[Entry] = field(default_factory=list)  # a suit that is here twice must be here whole
     marks_face_down: bool = False  # whether the file shows that a card without a mark is face up
     may_be_mirrored: bool = False  # whether the format may list the longest column first
-    may_lack_marks: bool = False  # whether the format may show a game in progress with every card face up
+    assumptions: list[str] = field(default_factory=list)  # made in reading it, for the user to check
 
     @classmethod
     def dealt(cls, deck: list[Entry], dealing: Dealing) -> "Layout":
@@ -59,25 +60,27 @@ class Layout:
         return [entry for pile in piles for entry in pile]
 
     def count_cards(self) -> int:
-        home = _Checker(self, Rules(), lambda _: None).home
+        home = _Checker(self, Rules()).home
         return len(self.entries()) - len(self.foundations) - len(self.tops) + len(home)
 
     def missing_cards(self) -> str:
-        return " ".join(map(str, _Checker(self, Rules(), lambda _: None).cards_not_given())) or "no card"
+        return " ".join(map(str, _Checker(self, Rules()).cards_not_given())) or "no card"
 
-    def board(self, rules: Rules, *, masked: bool, notify: Callable[[str], None]) -> Board:
+    def board(self, rules: Rules, masked: bool = False) -> Board:
         """The board, once every check has passed. ``masked`` allows ``??`` for cards that are not seen."""
-        return _Checker(self, rules, notify).board(masked)
+        return _Checker(self, rules).board(masked)
 
 
 class _Checker:
     """Checks a layout under some rules, knowing which card each name stands for."""
 
-    def __init__(self, layout: Layout, rules: Rules, notify: Callable[[str], None]) -> None:
+    def __init__(self, layout: Layout, rules: Rules) -> None:
         alphabet, cards = alphabet_of({entry.name: entry.line for entry in layout.entries() if entry.name})
-        self._layout, self._rules, self._notify = layout, rules, notify
+        self._layout, self._rules = layout, rules
         if alphabet != ENGLISH:
-            notify(f"The cards are read in {alphabet}. Answers and moves use the English letters.")
+            layout.assumptions.append(
+                f"The cards are read in {alphabet}. Answers and moves use the English letters."
+            )
         self._cards: Mapping[str, Card] = cards
         self._columns = layout.columns
         self.home = self._cards_home()
@@ -90,7 +93,9 @@ class _Checker:
             )
         if self._is_mirrored():
             self._columns = self._columns[::-1]
-            self._notify("The longest column is listed first, so the last one listed is t1.")
+            self._layout.assumptions.append(
+                "The longest column is listed first, so the last one listed is t1."
+            )
         self._check_masks(masked)
         stand_ins = self._unseen_cards(masked)
         unseen = iter(stand_ins)
@@ -195,10 +200,7 @@ class _Checker:
     def _face_down_counts(self) -> list[int]:
         if self._has_no_marks(FRESH_HEIGHTS):
             return [height - 1 for height in FRESH_HEIGHTS]
-        has_marks = any(entry.is_face_down for column in self._columns for entry in column)
-        must_infer = self._layout.may_lack_marks and not has_marks and not self._could_all_be_face_up()
-        count = self._infer_face_down if must_infer else self._count_face_down
-        return [count(column, index) for index, column in enumerate(self._columns)]
+        return [self._count_face_down(column, index) for index, column in enumerate(self._columns)]
 
     def _has_no_marks(self, heights: list[int]) -> bool:
         """Whether this is a fresh deal, with these heights, whose cards all lie the same way up."""
@@ -223,19 +225,6 @@ class _Checker:
         assert upper.name and lower.name  # a masked card is face down
         return self._rules.may_lie_on(self._cards[upper.name], self._cards[lower.name])
 
-    def _infer_face_down(self, column: list[Entry], index: int) -> int:
-        """The cards under the run at the end of a column, if that leaves no doubt."""
-        fewest = max(len(column) - 1, 0)
-        while fewest and self._may_lie_on(column[fewest], column[fewest - 1]):
-            fewest -= 1
-        if fewest < min(index, len(column) - 1):
-            raise UnreadableError(
-                f"line {column[fewest].line}: {column[fewest]} in {COLUMNS[index]} could be face up or "
-                "face down; write the suits of face-down cards in lower case"
-            )
-        marked = [entry._replace(is_face_down=place < fewest) for place, entry in enumerate(column)]
-        return self._count_face_down(marked, index)
-
     def _count_face_down(self, column: list[Entry], index: int) -> int:
         name = COLUMNS[index]
         for lower, upper in pairwise(column):
@@ -247,9 +236,8 @@ class _Checker:
         hidden = [entry for entry in column if entry.is_face_down]
         if len(hidden) > index:
             raise InvalidPositionError(
-                f"line {hidden[-1].line}: {name} can have at most {index} face-down "
-                f"card{'' if index == 1 else 's'}, and has {len(hidden)}: "
-                f"{' '.join(map(self._shown, hidden))}"
+                f"line {hidden[-1].line}: {name} can have at most {counted(index, 'face-down card')}, "
+                f"and has {len(hidden)}: {' '.join(map(self._shown, hidden))}"
             )
         if column and column[-1].is_face_down:
             raise InvalidPositionError(

@@ -13,9 +13,9 @@ from klondike.model.board import Board
 from klondike.model.cards import CARD_PATTERN
 from klondike.model.moves import WASTE, Move
 from klondike.model.typed_moves import MAX_MOVE_LENGTH, parse_instruction
-from klondike.notation.formats import format_at, plain_list
+from klondike.notation.formats import reader_at
 from klondike.notation.json_moves import games_in_json, steps_in_json
-from klondike.notation.json_text import starts_json, take_json
+from klondike.notation.json_text import is_json_line, starts_json, take_json
 from klondike.notation.move_codes import DIALECTS, looks_like_codes, without_repeats
 from klondike.notation.notes import Notes, is_deal_echo
 from klondike.notation.notices import Notices
@@ -25,11 +25,12 @@ from klondike.notation.text_files import (
     Line,
     Lines,
     Source,
+    line_error,
     naming_errors,
     prefixing_errors,
     read_pieces,
 )
-from klondike.text import printable, quoted
+from klondike.text import printable
 
 TYPED = "typed moves"
 _COUNTED_DRAW = re.compile("draw [0-9]+", re.IGNORECASE)
@@ -103,7 +104,7 @@ class _Game:
 
     lines: list[Line] = field(default_factory=list)
     board_lines: list[int] = field(default_factory=list)
-    document: Any = None
+    document: Any = None  # a ``Line``, if it is yet to be parsed
 
 
 def load_moves(source: Source, pick: int | None = None) -> MoveFile:
@@ -121,6 +122,8 @@ def read_moves(text: str | Iterable[str], pick: int | None = None) -> MoveFile:
         game, count = later if pick > 1 else game, count + 1
     if pick and 1 < count < pick:
         raise UnreadableError(f"there is no game {pick:,} to pick: it holds {count:,}")
+    if isinstance(game.document, Line):
+        game.document, _ = take_json(Lines.of(game.document))
     steps = None if game.document is None else _at_most_a_game(steps_in_json(game.document, game.lines))
     notes = Notes()
     notes.add(game.lines)
@@ -130,7 +133,7 @@ def read_moves(text: str | Iterable[str], pick: int | None = None) -> MoveFile:
     if notes.recycles and not game.board_lines:
         raise UnreadableError(f"line {notes.recycles.line}: the recycles used belong in the file of the deal")
     if lines and steps is not None:
-        raise UnreadableError(f"line {lines[0].number}: {quoted(lines[0].text)} is outside the JSON")
+        raise line_error(lines[0], "is outside the JSON")
     if not lines and steps is None:
         _require_no_content(notes, boards=len(game.board_lines))
     readings: dict[str, Reading] = readings_of(lines, notes.titles) if steps is None else {TYPED: steps.copy}
@@ -156,9 +159,9 @@ def readings_of(lines: list[Line], titles: Iterable[Line] = ()) -> dict[str, Rea
                 list(max(DIALECTS, key=lambda dialect: dialect.share_of_codes(lines)).steps(lines))
             raise
         if all(re.fullmatch(CARD_PATTERN, line.text, re.IGNORECASE) for line in lines):
-            raise UnreadableError(
-                f"line {lines[0].number}: {quoted(lines[0].text)} could be a card or one of "
-                f"{fitting[0].program}'s codes; say where the card goes, or add the program's name as a title"
+            advice = "say where the card goes, or add the program's name as a title"
+            raise line_error(
+                lines[0], f"could be a card or one of {fitting[0].program}'s codes; {advice}"
             ) from None
     for dialect in named or fitting:
         _at_most_a_game(dialect.steps(lines))
@@ -171,18 +174,16 @@ def _games_in(lines: Lines) -> Iterator[_Game]:
     game, above, is_named = _Game(), 0, False
     while line := lines.peek():
         if starts_json(lines):
-            document, rest = take_json(lines)
+            document, rest = (lines.take(), []) if is_json_line(line) else take_json(lines)
             lines.start_next_deal()
             for item in games_in_json(document):
                 if game.document is not None:
                     yield replace(game, lines=game.lines[:above])
                 game.document, above = item, len(game.lines)
             game.lines += rest
-        elif not looks_like_codes(line.text) and (
-            deal_format := format_at(lines, [plain_list.dealt_in("rows")])
-        ):
+        elif not looks_like_codes(line.text) and (read := reader_at(lines, "rows")):
             game.board_lines.append(line.number)
-            game.lines += deal_format.read(lines).notes
+            game.lines += read(lines).notes
         else:
             if is_deal_echo(line):
                 if is_named:

@@ -1,10 +1,17 @@
 """Tells the user what a reader passed over or assumed."""
 
+import contextlib
 import logging
+import re
 
+from klondike.errors import UnreadableError
 from klondike.model.rules import Rules
+from klondike.notation.notes import is_heading
+from klondike.notation.text_files import Line
+from klondike.text import quoted
 
 MAX_REMARKS = 20
+_RULE_WORD = re.compile("draw|pass|worry|suit|space|redeal", re.IGNORECASE)  # a quick first look
 
 
 class Notices:
@@ -30,6 +37,13 @@ class Notices:
             if len(self._remarks) <= MAX_REMARKS:
                 self._remarks.add(message)
                 self.give(message if len(self._remarks) <= MAX_REMARKS else "Further titles are not echoed.")
+
+    def check_comment(self, comment: Line) -> None:
+        """A Markdown heading is a comment here, so say so if it states rules."""
+        text = comment.text.lstrip("#/% ")
+        with contextlib.suppress(UnreadableError):
+            if _RULE_WORD.search(text) and is_heading(Line(comment.number, text)):
+                self.warn(f"Line {comment.number}, {quoted(comment.text)}, is a comment, and sets no rule.")
 
 
 def assumed_draw(program: str) -> str:

@@ -13,7 +13,7 @@ from typing import BinaryIO, NamedTuple
 import webencodings
 
 from klondike.errors import KlondikeError, UnreadableError
-from klondike.text import plain, printable
+from klondike.text import plain, printable, quoted
 
 Source = str | os.PathLike[str]
 
@@ -52,6 +52,12 @@ class Lines:
         self._size = self._count = 0
         self.last_taken = 0  # a line number
 
+    @classmethod
+    def of(cls, line: Line) -> "Lines":
+        lines = cls([])
+        lines._ahead.append(line)
+        return lines
+
     def peek(self, ahead: int = 0) -> Line | None:
         while len(self._ahead) <= ahead:
             if (line := next(self._unread, None)) is None:
@@ -77,13 +83,12 @@ class Lines:
             taken.append(self.take())
         return taken
 
-    def take_all_but_last(self, wanted: Callable[[str], bool], limit: int) -> list[Line]:
+    def take_all_but_last(self, wanted: Callable[[Line], bool], limit: int) -> list[Line]:
         """Take up to ``limit`` lines that are each a whole deal, leaving the last of the series."""
         taken: list[Line] = []
-        if wanted(self.text()):
-            ahead = self._ahead
-            while len(taken) < limit and (following := self.peek(1)) and wanted(following.text):
-                taken.append(ahead.popleft())
+        if (first := self.peek()) and wanted(first):
+            while len(taken) < limit and (following := self.peek(1)) and wanted(following):
+                taken.append(self._ahead.popleft())
                 self._size = self._count = 0
         return taken
 
@@ -125,6 +130,10 @@ class Lines:
 def lines_of(text: str) -> list[Line]:
     """The lines of a text that hold more than a comment or a spreadsheet's empty cells."""
     return Lines([text]).take_while(bool)
+
+
+def line_error(line: Line, complaint: str) -> UnreadableError:
+    return UnreadableError(f"line {line.number}: {quoted(line.text)} {complaint}")
 
 
 def without_comment(raw: str) -> str:

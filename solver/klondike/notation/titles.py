@@ -8,6 +8,8 @@ from klondike.model.cards import CARD_PATTERN
 from klondike.model.typed_moves import parse_instruction
 from klondike.text import in_digits, quoted
 
+AS_A_REMARK = "If it is only a remark, put '# ' before it"
+
 # The words about rules, by what to write instead. A hint gives every choice, so it cannot favour a wrong one.
 _RULE_WORDS = {
     "say which way cards are listed in the pile's label, as in 'Stock (top card first):'": (
@@ -20,7 +22,7 @@ _RULE_WORDS = {
     ),
     "write 'Draw: N' for the cards turned at a time, and a move as 'draw'": (
         r"draw\w*|at a time|(?:turn|flip)\w*(?: \w+)? [0-9]|(?:deal\w* |^)[0-9] cards?|[0-9] card"
-        r"|(?:by|in) (?:ones|twos|threes)|dc [0-9]|^klondike [13]$|tirage|pioche|ziehen"
+        r"|(?:by|in) (?:ones|twos|threes)|dc [0-9]|^klondike [13]$|tirage|pioche|ziehen|robar"
     ),
     "write 'worry back allowed' or 'no worry back', and a move as 'AS foundation'": (
         r"(?:no)?worry\w* ?back|foundations?|back from"
@@ -35,6 +37,12 @@ _RULE_WORDS = {
         "|double klondike"
     ),
 }
+# "Deal 3" may be the draw, as may its like in any language. Only a word known to count things is safe.
+_WORD_AND_DRAW = re.compile(
+    r"(?!(?:game|puzzle|board|position|deck|seed|number|no|id|index|name|example|test|case|try|attempt|level"
+    r"|day|week|page|part|score|moves|version)(?![a-z]))[^\W\d_]{2,}[ :=-]*[13]\.?",
+    re.IGNORECASE,
+)
 _LABELS = ("drawcount", "passes", "recycles", "redeals", "worryback", "spaces")
 _CARD = rf"(?<![^\W_]){CARD_PATTERN}(?![^\W_])"
 _PILE = re.compile(
@@ -75,14 +83,15 @@ def hint_for_rule_word(text: str) -> str | None:
 
 def require_title(text: str) -> None:
     if text.count("\ufffd") > len(text) / 4:
-        raise not_a_title(text, "cannot be read; save the file as UTF-8")
-    if _PILE.search(text):
-        raise not_a_title(text, "has cards that belong to no pile of a known format")
-    if _CARD_AND_PLACE.search(text):
-        raise not_a_title(text, "is not a move; write one below the deal, as in '7H t3'")
-    if hint := hint_for_rule_word(text):
-        raise not_a_title(text, f"has a word about rules, and is not understood; {hint}")
-
-
-def not_a_title(text: str, why: str) -> UnreadableError:
-    return UnreadableError(f"{quoted(text)} {why}. If it is only a remark, put '# ' before it")
+        why = "cannot be read; save the file as UTF-8"
+    elif _PILE.search(text):
+        why = "has cards that belong to no pile of a known format"
+    elif _CARD_AND_PLACE.search(text):
+        why = "is not a move; write one below the deal, as in '7H t3'"
+    elif hint := hint_for_rule_word(text):
+        why = f"has a word about rules, and is not understood; {hint}"
+    elif _WORD_AND_DRAW.fullmatch(text):
+        why = "might state the draw; write that as 'Draw: N'"
+    else:
+        return
+    raise UnreadableError(f"{quoted(text)} {why}. {AS_A_REMARK}")

@@ -26,6 +26,8 @@ _MIN_CARDS_IN_A_STOCK = 8  # more than a fresh column has
 
 def refusal(lines: Sequence[Line]) -> UnreadableError:
     """The error for a text in which no format starts."""
+    if not lines:
+        return UnreadableError("there is no deal in it: it is empty, or has only comments")
     rows = [(line, size) for line in lines if (size := _count_cards(line.text))]
     sizes = [size for _, size in rows]
     cards, numbers = sum(sizes), sum(len(re.findall("[0-9]+", line.text)) for line in lines)
@@ -48,10 +50,7 @@ def refusal(lines: Sequence[Line]) -> UnreadableError:
     elif numbers >= len(DECK):
         seen, advice = f"{numbers} numbers, which programs turn into cards in different ways", _LIST
     else:
-        seen, advice = (
-            "no board, no deck and no deal's number",
-            f"give a number such as pysol:24, or {_BOARD}",
-        )
+        seen, advice = "no board, deck or deal's number", f"give a number such as pysol:24, or {_BOARD}"
     return UnreadableError(f"this is not a deal in a known format: it has {seen}; {advice}")
 
 

@@ -1,4 +1,7 @@
-"""Reads XML within the limits that JSON has. Entities are never declared, so none is ever expanded."""
+"""Reads XML within the limits that JSON has. Entities are never declared, so none is ever expanded.
+
+defusedxml would replace only the check of the DTD: it gives no line numbers, and has no limit on depth.
+"""
 
 from typing import NamedTuple
 from xml.parsers import expat
@@ -21,24 +24,23 @@ def take_xml(lines: Lines) -> Element:
     parser = expat.ParserCreate("utf-8")  # the text is decoded already, whatever its declaration says
     open_elements = [Element("", {}, 0, [])]
 
+    def fault(complaint: str) -> UnreadableError:
+        return UnreadableError(f"line {lines.last_taken}: the XML {complaint}")
+
     def start(tag: str, attributes: dict[str, str]) -> None:
         if len(open_elements) > MAX_DEPTH:
-            raise UnreadableError(f"line {lines.last_taken}: the XML is nested more than {MAX_DEPTH} deep")
+            raise fault(f"is nested more than {MAX_DEPTH} deep")
         element = Element(tag, attributes, lines.last_taken, [])
         open_elements[-1].children.append(element)
         open_elements.append(element)
 
     def check_doctype(name: str, system: str | None, public: str | None, has_declarations: bool) -> None:
         if system or public or has_declarations:
-            raise UnreadableError(
-                f"line {lines.last_taken}: the XML declares a DTD or entities, which are never read"
-            )
+            raise fault("declares a DTD or entities, which are never read")
 
     def check_text(text: str) -> None:
         if text.strip():
-            raise UnreadableError(
-                f"line {lines.last_taken}: {quoted(text.strip())} has no place within the XML"
-            )
+            raise fault(f"has no place for {quoted(text.strip())}")
 
     parser.StartElementHandler = start
     parser.EndElementHandler = lambda tag: open_elements.pop()
@@ -48,11 +50,8 @@ def take_xml(lines: Lines) -> Element:
     try:
         while len(open_elements) > 1 or not roots:
             is_last = lines.peek() is None
-            parser.Parse(
-                b"" if is_last else lines.take().raw.strip().encode(errors="replace") + b"\n", is_last
-            )
+            text = "" if is_last else lines.take().raw.strip() + "\n"
+            parser.Parse(text.encode(errors="replace"), is_last)
     except expat.ExpatError as error:
-        raise UnreadableError(
-            f"line {lines.last_taken}: the XML is broken: {expat.ErrorString(error.code)}"
-        ) from None
+        raise fault(f"is broken: {expat.ErrorString(error.code)}") from None
     return roots[0]

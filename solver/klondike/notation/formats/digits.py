@@ -9,8 +9,8 @@ from numpy.typing import NDArray
 from klondike.errors import UnreadableError
 from klondike.model.board import Board
 from klondike.model.cards import DECK, SUITS
-from klondike.notation.deal_format import Format, Found
-from klondike.notation.json_text import Located, as_lines, rules_as_lines
+from klondike.notation.found import Found
+from klondike.notation.json_text import RESULT_KEYS, Located, other_keys
 from klondike.notation.layout import PLACES, Entry, Layout, require_fresh
 from klondike.notation.text_files import Line, Lines
 from klondike.text import quoted
@@ -46,9 +46,9 @@ def read(lines: Lines) -> Found:
         around = (line.text[: deck.start()], line.text[deck.end() :])
         notes = [Line(line.number, text) for part in around if (text := part.strip(' ,;:="'))]
         unlabelled = [note for note in notes if note.text.lower() not in ("deal", "deck")]
-        return Found(layout_of([Line(line.number, deck[0])]), unlabelled)
+        return _found([Line(line.number, deck[0])], unlabelled)
     if parts := _parts_of_a_deck(lines):
-        return Found(layout_of([Line(lines.take().number, part) for part in parts]))
+        return _found([Line(lines.take().number, part) for part in parts], [])
     line = lines.take()
     if len(numbers := _numbers_in(line.text)) > 1:
         raise UnreadableError(
@@ -56,23 +56,16 @@ def read(lines: Lines) -> Found:
             "in different ways; list the cards by name, as in '8D QH 8S', and give --layout, or write three "
             "digits a card, a rank from 01 to 13 and a suit from 1 to 4, as in 082123084"
         )
-    return Found(layout_of([Line(line.number, _damaged_deck_in(line.text))]))
+    return _found([Line(line.number, _damaged_deck_in(line.text))], [])
 
 
 def read_json(document: dict[Located, Any]) -> Found | None:
     """An object with a ``deck``, as ``klondike generate`` writes, whose ``moves`` are its solution."""
     deck = document.get(Located("deck"))
-    if not isinstance(deck, Located) or "tableau piles" in document:
+    if not isinstance(deck, Located):
         return None
-    generated = ("moves", "difficulty", "rating", "version") if "difficulty" in document else ()
-    passed_over = {"deck", *generated}
-    notes = [
-        line
-        for key, value in document.items()
-        if key not in passed_over
-        for line in (rules_as_lines if key == "rules" else as_lines)(key, value)
-    ]
-    return Found(layout_of([Line(deck.line, "".join(deck.split()))]), notes)
+    notes = other_keys(document, RESULT_KEYS if "difficulty" in document else {"deck"})
+    return _found([Line(deck.line, "".join(deck.split()))], notes)
 
 
 def write(board: Board) -> str:
@@ -81,14 +74,15 @@ def write(board: Board) -> str:
     return "".join(_DIGITS[card] for card in deck)
 
 
-def decks_of(lines: list[Line]) -> NDArray[np.uint8]:
-    """A row of card codes for each bare deck, up to the first that is not a whole deck."""
-    digits = np.frombuffer("".join(line.text for line in lines).encode(), np.uint8).reshape(-1, len(DECK), 3)
+def decks_of(texts: list[str]) -> NDArray[np.uint8] | None:
+    """A row of card codes for each text, if all are whole decks."""
+    if not is_bare_deck(texts[0]):  # the lines of a series are of one kind
+        return None
+    digits = np.frombuffer("".join(texts).encode(), np.uint8).reshape(-1, len(DECK), 3)
     hundreds, tens, ones = (digits[:, :, place].astype(np.int16) - ord("0") for place in range(3))
     codes = _CODES[100 * hundreds + 10 * tens + ones]
     card_sets = np.bitwise_or.reduce(1 << codes.astype(np.int64), axis=1)
-    faulty = np.flatnonzero(card_sets != 2 ** len(DECK) - 1)
-    return codes[: faulty[0]] if len(faulty) else codes
+    return codes if (card_sets == 2 ** len(DECK) - 1).all() else None
 
 
 def layout_of(lines: list[Line]) -> Layout:
@@ -107,6 +101,12 @@ def layout_of(lines: list[Line]) -> Layout:
 
 def is_bare_deck(text: str) -> bool:
     return len(text) == LENGTH and text.isascii() and text.encode().isdigit()  # bytes are much quicker
+
+
+def _found(lines: list[Line], notes: list[Line]) -> Found:
+    return Found(
+        layout_of(lines), notes, draws_one="Klondike-Solver, KSolve and MinimalKlondike", is_digits=True
+    )
 
 
 def _numbers_in(text: str) -> list[str]:
@@ -147,14 +147,3 @@ def _entry(digits: str, line: int, place: int) -> Entry:
             "write a rank from 01 to 13 and a suit from 1 to 4"
         )
     return Entry(_NAMES.get(digits), line)
-
-
-FORMAT = Format(
-    name="digits",
-    starts=starts,
-    is_bare=is_bare_deck,
-    read=read,
-    read_json=read_json,
-    write=write,
-    draws_one="Klondike-Solver, KSolve and MinimalKlondike",
-)

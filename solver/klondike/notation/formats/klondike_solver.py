@@ -4,7 +4,7 @@ import re
 
 from klondike.errors import UnreadableError
 from klondike.notation.card_lines import entries_in, has_only_cards
-from klondike.notation.deal_format import Format, Found
+from klondike.notation.found import Found, drawing_one
 from klondike.notation.layout import Entry, Layout
 from klondike.notation.text_files import Line, Lines
 
@@ -30,7 +30,5 @@ def read(lines: Lines) -> Found:
     if last < _STOCK and (line := lines.peek()):
         raise UnreadableError(f"line {line.number}: the board's line '{last + 1}:' must come here")
     home = [entry for foundation in piles[_STOCK + 1 :] for entry in foundation]
-    return Found(Layout(piles[1:_STOCK], piles[_STOCK], piles[_WASTE], tops=home, marks_face_down=True))
-
-
-FORMAT = Format(name="klondike-solver", starts=starts, read=read, draws_one="Klondike-Solver")
+    layout = Layout(piles[1:_STOCK], piles[_STOCK], piles[_WASTE], tops=home, marks_face_down=True)
+    return Found(layout, rules=drawing_one)

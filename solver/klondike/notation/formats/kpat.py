@@ -8,9 +8,8 @@ from klondike.model.board import Board
 from klondike.model.cards import DECK, RANK_NAMES, SUIT_NAMES, Card
 from klondike.model.moves import COLUMNS, DRAW, FOUNDATION, RECYCLE, WASTE
 from klondike.model.rules import Rules
-from klondike.notation.deal_format import Format, Found
+from klondike.notation.found import Found, kpat_rules
 from klondike.notation.layout import Entry, Layout
-from klondike.notation.program_rules import kpat_rules
 from klondike.notation.text_files import Line, Lines, prefixing_errors
 from klondike.notation.xml_text import Element, take_xml
 from klondike.text import quoted
@@ -32,6 +31,10 @@ class _Place(NamedTuple):
     position: int
     is_face_up: bool
     line: int
+
+
+def starts(lines: Lines) -> bool:
+    return bool(_START.match(lines.text()))
 
 
 def read(lines: Lines) -> Found:
@@ -106,7 +109,7 @@ def _board_of(places: dict[Card, _Place], rules: Rules) -> Board:
         piles[place.pile].append(Entry(str(card), place.line, not place.is_face_up))
     columns = [piles[name] for name in COLUMNS]
     layout = Layout(columns, piles[_STOCK], piles[WASTE], piles[FOUNDATION], marks_face_down=True)
-    return layout.board(rules, masked=False, notify=lambda _: None)
+    return layout.board(rules)
 
 
 def _play_until(board: Board, goal: Board, places: dict[Card, _Place]) -> bool:
@@ -120,6 +123,3 @@ def _play_until(board: Board, goal: Board, places: dict[Card, _Place]) -> bool:
             return False
         board.push(candidates[0])
     return False
-
-
-FORMAT = Format(name="kpat", starts=lambda lines: bool(_START.match(lines.text())), read=read)

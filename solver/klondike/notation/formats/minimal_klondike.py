@@ -10,14 +10,8 @@ import re
 from klondike.errors import UnreadableError
 from klondike.model.cards import RANK_PATTERN, SUIT_SIGNS
 from klondike.model.moves import COLUMNS
-from klondike.notation.card_lines import (
-    check_pile_size,
-    columns_of,
-    entry_of,
-    from_the_right,
-    refuse_if_broken_off,
-)
-from klondike.notation.deal_format import Format, Found
+from klondike.notation.card_lines import check_pile_size, columns_of, entry_of, from_the_right, require_whole
+from klondike.notation.found import Found, drawing_one
 from klondike.notation.layout import FRESH_HEIGHTS, Entry, Layout
 from klondike.notation.text_files import Line, Lines
 
@@ -55,8 +49,8 @@ def read(lines: Lines) -> Found:
     rest = [entry for line in rows[depth:] for entry in _cells(line)][::-1]
     layout.stock = [entry for entry in rest if entry.is_face_down]
     layout.waste = [entry for entry in rest if not entry.is_face_down] + top_of_waste
-    refuse_if_broken_off(layout, lines)
-    return Found(layout)
+    require_whole(layout, lines)
+    return Found(layout, rules=drawing_one)
 
 
 def _depth_of_columns(header: Line, rows: list[Line]) -> int:
@@ -90,6 +84,3 @@ def _cells_under(header: Line, line: Line) -> list[Entry | None]:
             )
         cells[places.index(cell.end())] = entry
     return cells
-
-
-FORMAT = Format(name="minimalklondike", starts=starts, read=read, draws_one="MinimalKlondike")

@@ -1,7 +1,5 @@
 """A plain list of 52 cards. Programs deal one in rows or in columns, so the user says which."""
 
-import dataclasses
-import functools
 import re
 from collections.abc import Collection
 from typing import Any
@@ -10,7 +8,7 @@ from klondike.errors import KlondikeError, UnreadableError
 from klondike.model.board import TABLEAU_SIZE
 from klondike.model.cards import DECK
 from klondike.notation.card_lines import cards_of, check_pile_size, entry_of
-from klondike.notation.deal_format import Format, Found
+from klondike.notation.found import Found
 from klondike.notation.layout import FRESH_HEIGHTS, PLACES, Dealing, Layout
 from klondike.notation.text_files import Lines
 from klondike.text import quoted
@@ -18,13 +16,6 @@ from klondike.text import quoted
 _MAX_SLIPS = 12  # cards missing or doubled; a run of moves such as "7H 8S" has more
 _OPENING = re.compile(r"[\[(]|(?:rank|value)\W+suit|suit\W+(?:rank|value)", re.IGNORECASE)
 _LABEL = re.compile("^(?:deck|cards|deal) ?[:=]", re.IGNORECASE)
-
-
-def dealt_in(layout: Dealing | None) -> Format:
-    """The format, once the user has said how a list is dealt."""
-    return dataclasses.replace(
-        FORMAT, starts=functools.partial(_starts, layout), read=functools.partial(_read, layout)
-    )
 
 
 def check_layout(layout: object) -> None:
@@ -39,7 +30,7 @@ def in_rows(deck: Any, layout: Dealing | None) -> Any:
     return [cards[PLACES[layout].index(place)] for place in PLACES["rows"]] + cards[TABLEAU_SIZE:]
 
 
-def _starts(layout: Dealing | None, lines: Lines) -> bool:
+def starts(lines: Lines, layout: Dealing | None) -> bool:
     rows = _rows_ahead(lines)
     sizes = [len(row) for row in rows if row]
     # A line for each pile is a board, unless the lines are in the order of dealing.
@@ -48,7 +39,11 @@ def _starts(layout: Dealing | None, lines: Lines) -> bool:
     return bool(rows) and (not is_a_board or (in_order and layout is not None))
 
 
-def _read(layout: Dealing | None, lines: Lines) -> Found:
+def read(lines: Lines, layout: Dealing | None) -> Found:
+    return Found(take(lines, layout))
+
+
+def take(lines: Lines, layout: Dealing | None) -> Layout:
     rows = [(row, lines.take().number) for row in _rows_ahead(lines)]
     while not _rows_ahead(lines) and (lines.text() in ("]", ")") or len(cards_of(lines.text())) == 1):
         rows.append((cards_of(lines.text()), lines.take().number))
@@ -59,7 +54,7 @@ def _read(layout: Dealing | None, lines: Lines) -> Found:
             f"line {rows[0][1]}: this is a plain list of {len(deck)} cards; say how it is dealt: "
             "--layout rows (across the columns) or --layout columns (a column at a time); in Python, layout="
         )
-    return Found(Layout.dealt(deck, layout))
+    return Layout.dealt(deck, layout)
 
 
 def _rows_ahead(lines: Lines) -> list[list[str]]:
@@ -77,6 +72,3 @@ def _rows_ahead(lines: Lines) -> list[list[str]]:
         if len(seen) - len(set(seen)) > _MAX_SLIPS:
             return []
     return rows if len(names) >= len(DECK) - _MAX_SLIPS else []
-
-
-FORMAT = Format(name="list", starts=functools.partial(_starts, None), read=functools.partial(_read, None))

@@ -18,9 +18,8 @@ from klondike.notation.card_lines import (
     split_label,
     tops_in,
 )
-from klondike.notation.deal_format import Format, Found
+from klondike.notation.found import Found, drawing_one
 from klondike.notation.layout import Layout, require_fresh
-from klondike.notation.program_rules import drawing_one
 from klondike.notation.text_files import Line, Lines
 
 _LABEL = label_pattern("foundations|talon|nalot|nolat")  # KSolve's manual and its sample differ on the last
@@ -64,8 +63,9 @@ def read(lines: Lines) -> Found:
             f"line {number}: these cards could be the stock, or the waste and then the stock; "
             "put the stock between ==> and <=="
         )
-    is_pysols = stock.label == "talon" and not parts  # we write this too, so it stays at our rules
-    return Found(layout, notes) if is_pysols else Found(layout, notes, rules=drawing_one)
+    if stock.label == "talon" and not parts:  # we write this too, so it stays at our rules
+        return Found(layout, notes, draws_one="PySolFC, Klondike-Solver and KSolve")
+    return Found(layout, notes, drawing_one)
 
 
 def write(board: Board) -> str:
@@ -85,8 +85,3 @@ def _take_labelled(lines: Lines) -> Labelled:
     labelled = split_label(lines.take(), _LABEL)
     assert labelled
     return labelled
-
-
-FORMAT = Format(
-    name="pysol", starts=starts, read=read, write=write, draws_one="PySolFC, Klondike-Solver and KSolve"
-)

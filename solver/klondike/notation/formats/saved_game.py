@@ -7,46 +7,42 @@ from klondike.model.board import Board
 from klondike.model.cards import Card
 from klondike.model.rules import Rules
 from klondike.model.typed_moves import parse_move
-from klondike.notation.deal_format import Format, Found
-from klondike.notation.json_text import Located, as_lines, rules_as_lines
-from klondike.notation.notes import is_heading
+from klondike.notation.found import Found
+from klondike.notation.json_text import other_keys
 from klondike.notation.text_files import MAX_LINES, prefixing_errors
 from klondike.text import printable
 
 VERSION = 2  # which differs from 1 only in the rules that it may hold
+_KEYS = ("version", "start", "rules", "moves")
+_KEYS_OF_THE_PLAYER = ("id", "scoring", "undone", "seconds", "marks", "started", "settled")
 
 
-def read_json(document: dict[Located, Any]) -> Found | None:
-    if not {"version", "start", "rules", "moves"} <= document.keys():
+def read_json(document: dict[Any, Any]) -> Found | None:
+    if not document.keys() >= set(_KEYS):
         return None
-    keys = {str(key): key for key in document}
-    version, start, rules, moves = (document[keys[name]] for name in ("version", "start", "rules", "moves"))
-    with prefixing_errors(f"line {keys['start'].line}"):
-        if version not in range(1, VERSION + 1):
+    with prefixing_errors(f"line {next(iter(document)).line}"):
+        if document["version"] not in range(1, VERSION + 1):
             raise UnreadableError(
                 f"this is not a saved game of format 1 to {VERSION}; a later klondike may read it"
             )
-        board = start_from_json(start, Rules.from_json(rules))
-    board.name = printable(str(document.get(Located("deal"), board.name))[:100])
-    if (
-        not isinstance(moves, list)
-        or len(moves) > MAX_LINES
-        or not all(isinstance(move, str) for move in moves)
-    ):
-        raise UnreadableError(
-            f'line {keys["moves"].line}: "moves" must be a list of at most {MAX_LINES:,} moves'
-        )
+        if isinstance(document["moves"], list) and len(document["moves"]) > MAX_LINES:
+            raise UnreadableError(f"there are more than {MAX_LINES:,} moves, far more than a game takes")
+        board = board_from_json(document)
+    known = {*_KEYS, *_KEYS_OF_THE_PLAYER, "deal"} - {"rules"}
+    return Found(board, other_keys(document | {"rules": board.rules.to_json()}, known))
+
+
+def board_from_json(content: dict[str, Any]) -> Board:
+    """The position of a saved game, with its moves as the history."""
+    board = start_from_json(content.get("start"), Rules.from_json(content.get("rules")))
+    board.name = printable(str(content.get("deal", board.name)))
+    moves = content.get("moves")
+    if not isinstance(moves, list) or not all(isinstance(move, str) for move in moves):
+        raise UnreadableError('the saved game is damaged: its "moves" are not a list of moves')
     for number, move in enumerate(moves, 1):
-        with prefixing_errors(f"line {move.line}: move {number}"):
+        with prefixing_errors(f"move {number}"):
             board.push(parse_move(move, board))
-    # The game's other keys are its clock, its score and the moves taken back.
-    others = [
-        line
-        for key, value in document.items()
-        if key not in ("rules", "start", "deal")
-        for line in as_lines(key, value)
-    ]
-    return Found(board, [*rules_as_lines(keys["rules"], board.rules.to_json()), *filter(is_heading, others)])
+    return board
 
 
 def start_from_json(start: Any, rules: Rules) -> Board:
@@ -72,6 +68,3 @@ def start_from_json(start: Any, rules: Rules) -> Board:
         )
     except (AttributeError, KeyError, TypeError):
         raise UnreadableError('the saved game is damaged: its "start" is not a position') from None
-
-
-FORMAT = Format(name="saved game", read_json=read_json)

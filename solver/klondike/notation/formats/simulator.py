@@ -4,8 +4,8 @@ import re
 
 from klondike.errors import UnreadableError
 from klondike.model.moves import COLUMNS
-from klondike.notation.card_lines import check_pile_size, entry_of, refuse_if_broken_off
-from klondike.notation.deal_format import Format, Found
+from klondike.notation.card_lines import check_pile_size, entry_of, require_whole
+from klondike.notation.found import Found
 from klondike.notation.layout import Entry, Layout
 from klondike.notation.text_files import Line, Lines
 
@@ -35,7 +35,7 @@ def read(lines: Lines) -> Found:
                 layout.stock += [entry for entry in entries if entry.is_face_down]
                 layout.waste += [entry for entry in entries if not entry.is_face_down]
         lines.take_while(lambda text: not text.strip("="))
-    refuse_if_broken_off(layout, lines)
+    require_whole(layout, lines)
     return Found(layout)
 
 
@@ -55,6 +55,3 @@ def _entries(line: Line) -> list[Entry]:
     cells = [cell.strip() for cell in line.text.split("|") if cell.strip()]
     check_pile_size(len(cells), line.number)
     return [entry_of(cell.strip(_DOTS + " "), line.number, is_face_down=cell[0] in _DOTS) for cell in cells]
-
-
-FORMAT = Format(name="klondike3-simulator", starts=starts, read=read)

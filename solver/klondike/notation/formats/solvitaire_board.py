@@ -10,12 +10,11 @@ from klondike.notation.card_lines import (
     entry_of,
     from_the_right,
     has_only_cards,
-    refuse_if_broken_off,
+    require_whole,
 )
-from klondike.notation.deal_format import Format, Found
+from klondike.notation.found import Found
 from klondike.notation.layout import FRESH_HEIGHTS, Entry, Layout
-from klondike.notation.text_files import Line, Lines, without_comment
-from klondike.text import quoted
+from klondike.notation.text_files import Line, Lines, line_error, without_comment
 
 _HEADING = re.compile(r"-{2,} ?(foundations|tableau piles|stock \| waste) ?-{2,}", re.IGNORECASE)
 _EMPTY = "[]"
@@ -31,14 +30,12 @@ def read(lines: Lines) -> Found:
         lines.take()
         sections[heading[1].lower()] = lines.take_while(_is_row)
     if "stock | waste" not in sections and (line := lines.peek()):
-        raise UnreadableError(
-            f"line {line.number}: {quoted(line.text)} is not a row of cards, nor the next heading"
-        )
-    layout = Layout(may_be_mirrored=True, may_lack_marks=True)
+        raise line_error(line, "is not a row of cards, nor the next heading")
+    layout = Layout(may_be_mirrored=True)
     layout.tops = [entry for row in _rows(sections.get("foundations", [])) for entry in row if entry]
     layout.stock, layout.waste = columns_of(_rows(sections.get("stock | waste", [])), 2)
     layout.columns = columns_of(_tableau_rows(sections.get("tableau piles", [])), len(COLUMNS))
-    refuse_if_broken_off(layout, lines)
+    require_whole(layout, lines)
     return Found(layout)
 
 
@@ -54,9 +51,8 @@ def _tableau_rows(lines: list[Line]) -> list[list[Entry | None]]:
         return rows
     if not any(entry and entry.is_face_down for row in rows for entry in row):
         raise UnreadableError(
-            f"line {lines[1].number}: the longest column could be on the left, "
-            f"or the rows could have lost their "
-            "first tabs; put those back, or write the suits of face-down cards in lower case"
+            f"line {lines[1].number}: the longest column could be on the left, or the rows could have lost "
+            "their first tabs; put those back, or write the suits of face-down cards in lower case"
         )
     return rows if rows[0][0] and rows[0][0].is_face_down else from_the_right(rows)
 
@@ -79,6 +75,3 @@ def _rows(lines: list[Line]) -> list[list[Entry | None]]:
                 cells[pile] = entry_of(word[0], line.number, is_face_down=word[0][-1].islower())
         rows.append([cells.get(pile) for pile in range(max(cells, default=-1) + 1)])
     return rows
-
-
-FORMAT = Format(name="solvitaire", starts=starts, read=read)

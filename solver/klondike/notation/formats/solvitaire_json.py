@@ -9,8 +9,8 @@ from klondike.model.board import Board
 from klondike.model.cards import Card
 from klondike.notation.alphabets import not_a_card
 from klondike.notation.card_lines import check_pile_size, entry_of
-from klondike.notation.deal_format import Format, Found
-from klondike.notation.json_text import Located, as_lines, key_name, rules_as_lines
+from klondike.notation.found import Found
+from klondike.notation.json_text import Located, key_name, other_keys, rules_as_lines
 from klondike.notation.layout import Entry, Layout, has_fresh_sizes
 from klondike.notation.text_files import Line
 from klondike.text import plain, quoted
@@ -38,12 +38,10 @@ def read_json(document: dict[Located, Any]) -> Found | None:
         elif name in ("foundations", "foundation"):
             for item in _list(value, key):
                 layout.foundations += _pile(item if isinstance(item, list) else [item], key)
-        elif name == "rules":
-            notes += rules_as_lines(key, value)
         elif name in ("draw", "drawcount"):
             notes += rules_as_lines(key, {"draw": value})
         else:
-            notes += as_lines(key, value)
+            notes += other_keys({key: value}, ())
     return Found(layout, notes)
 
 
@@ -89,6 +87,3 @@ def _entry(item: Any, key: Located) -> Entry:
 def _spelled(card: Card, is_face_down: bool = False) -> str:
     rank = str(card)[0].replace("T", "10")
     return rank + (card.suit.lower() if is_face_down else card.suit)
-
-
-FORMAT = Format(name="json", read_json=read_json, write=write)

@@ -1,34 +1,27 @@
-"""From the rows of a table to decks, each with its rules and its name. One bad row refuses the table."""
+"""From the rows of a table to deals, each with its rules and its name. One bad row refuses the table."""
 
 import functools
 import itertools
 import re
-from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
-from typing import Any, NamedTuple
+from typing import Any
 
-import numpy as np
-from numpy.typing import NDArray
-
+from klondike.deals.deal_text import ROWS_AT_ONCE, Rows
 from klondike.deals.numbered import Numbered, numbered_in
-from klondike.deals.numberings import DEFAULT_NUMBERING, NUMBERINGS, numbering_named
+from klondike.deals.numberings import DEFAULT_NUMBERING, numbering_named
+from klondike.deals.tables import Row, Table, could_be_a_deal, heading_words, numbering_in
 from klondike.errors import KlondikeError, UnreadableError
-from klondike.model.board import Board
-from klondike.model.cards import DECK
 from klondike.model.rule_phrases import rules_in
 from klondike.model.rules import Rules
 from klondike.notation.cells import text_of
-from klondike.notation.deal_text import notice_rules_in
 from klondike.notation.formats import digits, plain_list
-from klondike.notation.layout import Dealing, Layout
+from klondike.notation.layout import Dealing
 from klondike.notation.notes import Notes
 from klondike.notation.notices import Notices
-from klondike.notation.tables import Row, Table, could_be_a_deal, heading_words, numbering_in
-from klondike.notation.text_files import Line, Lines, prefixing_errors
+from klondike.notation.text_files import Line, Lines, line_error
 from klondike.notation.titles import hint_for_rule_word
 from klondike.text import plain, quoted
 
-_ROWS_PER_BLOCK = 4096
 _RESULT_COLUMNS = ("verdict", "nodes", "seconds", "player", "run", "home", "home bound")  # of our own CSV
 _ROUNDED = re.compile("[0-9][.,]?[0-9]*e[+]?[0-9]+", re.IGNORECASE)
 _DIGITS_KEPT = 15  # by a spreadsheet, of a number
@@ -44,43 +37,23 @@ _IN_WORDS = {
 }
 
 
-class RowRules(NamedTuple):
-    """The ``rules`` in force for a row, and the fields of them that the table ``stated``."""
-
-    rules: Rules
-    stated: dict[str, Any]
-
-
-class TableBlock(NamedTuple):
-    """Consecutive rows. ``decks`` are as ``Board.from_deck`` takes them; ``numbers`` are by place."""
-
-    decks: NDArray[np.uint8]
-    lines: Sequence[int]
-    names: list[str]
-    rules: list[RowRules]
-    numbers: dict[int, Numbered]
-
-    def board(self, place: int) -> Board:
-        rules = self.rules[place].rules
-        if numbered := self.numbers.get(place):
-            return NUMBERINGS[numbered.numbering].board_of(numbered.number, self.decks[place], rules)
-        return Board.from_deck([DECK[code] for code in self.decks[place]], rules)
-
-
-def blocks_of(table: Table, overrides: Mapping[str, Any], layout: Dealing | None) -> Iterator[TableBlock]:
+def rows_of(
+    table: Table, overrides: Mapping[str, Any], layout: Dealing | None, notices: Notices
+) -> Iterator[Rows]:
     """Every row of a table. ``overrides`` are fields of the rules, as flags give them."""
-    reader = _RowReader(table, overrides, layout)
-    while numbered_rows := list(itertools.islice(table.rows, _ROWS_PER_BLOCK)):
-        yield reader.block(*zip(*numbered_rows, strict=True))
+    reader = _RowReader(table, overrides, layout, notices)
+    while numbered_rows := list(itertools.islice(table.rows, ROWS_AT_ONCE)):
+        yield reader.read(*zip(*numbered_rows, strict=True))
 
 
 class _RowReader:
     """Reads a column at a time, and each set of rules once, since a table may have millions of rows."""
 
-    def __init__(self, table: Table, overrides: Mapping[str, Any], layout: Dealing | None) -> None:
+    def __init__(
+        self, table: Table, overrides: Mapping[str, Any], layout: Dealing | None, notices: Notices
+    ) -> None:
         self._columns = columns = table.columns
-        self._overrides, self._layout = dict(overrides), layout
-        self._notices = Notices()
+        self._overrides, self._layout, self._notices = dict(overrides), layout, notices
         self._above = _notes_in(table.above, self._notices)
         self._rules_of = functools.lru_cache(1024)(self._read_rules)
         self._numbering_of = functools.lru_cache(64)(self._read_numbering)
@@ -95,48 +68,45 @@ class _RowReader:
         self._for_rules = [place for place in others if hint_for_rule_word(self._words[place])]
         self._for_prose = [place for place in others if place not in self._for_rules]
 
-    def block(self, lines: Sequence[int], rows: Sequence[Row]) -> TableBlock:
+    def read(self, lines: Sequence[int], rows: Sequence[Row]) -> Rows:
         columns, cells = self._columns, list(zip(*rows, strict=True))
-        texts = list(cells[columns.deal])
-        numbers: dict[int, Numbered] = {}
-        rules: list[RowRules] = []
+        deals: list[Numbered | Line] = []
+        rules: list[dict[str, Any]] = []
         rule_places = (*self._for_rules, *(place for place in self._for_prose if _has_rules(cells[place])))
         blanks = [""] * len(rows)
         numberings = blanks if columns.numbering is None else cells[columns.numbering]
+        rule_cells = zip(*(cells[place] for place in rule_places), blanks, strict=True)
         try:
-            for place, rule_cells in enumerate(zip(*(cells[at] for at in rule_places), blanks, strict=True)):
-                numbered = None
-                if digits.is_bare_deck(text := texts[place]):
-                    _require_rows(self._layout)
-                elif columns.holds_decks:
-                    texts[place] = _deck_in(text, self._layout)
+            for line, text, numbering, said in zip(
+                lines, cells[columns.deal], numberings, rule_cells, strict=True
+            ):
+                if columns.holds_decks or digits.is_bare_deck(text):
+                    deals.append(Line(line, _deck_in(text, self._layout)))
+                    rules.append(self._rules_of(None, rule_places, said))
                 else:
-                    numbered = numbers[place] = self._number_in(text, numberings[place])
-                source = numbered and (numbered.numbering, *numbered.rules.items())
-                rules.append(self._rules_of(source, rule_places, rule_cells))
+                    deals.append(numbered := self._number_in(text, numbering))
+                    rules.append(self._rules_of(numbered.rules.get("draw"), rule_places, said))
         except KlondikeError as error:
             raise type(error)(f"line {lines[len(rules)]}: {error}") from None
-        _refuse_rounded(numbers, texts, lines)
+        if not columns.holds_decks:
+            _refuse_rounded(cells[columns.deal], lines)
         if unread := [
             self._heading(at) for at in self._for_prose if at not in rule_places and any(cells[at])
         ]:
             self._notices.give(f"These columns are not read: {', '.join(unread)}.")
         names = blanks if columns.name is None else [text_of(cell) for cell in cells[columns.name]]
-        return TableBlock(_decks(texts, numbers, lines), lines, names, rules, numbers)
+        return Rows(deals, lines, names, rules)
 
     def _number_in(self, cell: str, numbering_cell: str) -> Numbered:
-        text = cell if cell.isascii() and cell.isdigit() else _bare(cell, "deal")
-        if not text.isdigit():
-            text = text.replace(",", "") if re.fullmatch("[0-9]{1,3}(,[0-9]{3})+", text) else text
-        if text.isascii() and text.isdigit() and len(text) < digits.LENGTH // 2:
-            numbered: Numbered | None = Numbered(self._numbering_of(numbering_cell), int(text), {})
-        else:
-            is_named = ":" in text or "game=" in text
-            numbered = numbered_in(text if is_named else f"{self._numbering_of(numbering_cell)}:{text}")
+        if cell.isascii() and cell.isdigit() and len(cell) < digits.LENGTH // 2:
+            return Numbered(self._numbering_of(numbering_cell), int(cell), {}).checked()
+        text = _bare(cell, "deal")
+        text = text.replace(",", "") if re.fullmatch("[0-9]{1,3}(,[0-9]{3})+", text) else text
+        is_named = ":" in text or "game=" in text
+        numbered = numbered_in(text if is_named else f"{self._numbering_of(numbering_cell)}:{text}")
         if numbered is None or len(text) > digits.LENGTH:
             raise UnreadableError(f"{quoted(cell)} is not a deal; write as in 22 or pysol:24")
-        numbering_named(numbered.numbering).check(numbered.number)
-        return numbered
+        return numbered.checked()
 
     def _read_numbering(self, cell: str) -> str:
         """The numbering of a plain number, from its row's ``cell`` for that, or else from its heading."""
@@ -159,11 +129,10 @@ class _RowReader:
         return DEFAULT_NUMBERING
 
     def _read_rules(
-        self, source: tuple[Any, ...] | None, places: tuple[int, ...], cells: tuple[str, ...]
-    ) -> RowRules:
-        """``source`` is a number's numbering, followed by the fields that its link states."""
-        numbering, *linked = source or (DEFAULT_NUMBERING,)
-        stated = self._above.rules() | dict(linked)
+        self, linked: int | None, places: tuple[int, ...], cells: tuple[str, ...]
+    ) -> dict[str, Any]:
+        """The fields that are stated for a row. ``linked`` is the draw of its link, if it has one."""
+        stated: dict[str, Any] = self._above.rules() | ({"draw": linked} if linked else {})
         for place, cell in zip(places, cells, strict=False):
             for name, value in self._fields_in(place, plain(cell).strip()).items():
                 if stated.setdefault(name, value) != value and name not in self._overrides:
@@ -171,7 +140,8 @@ class _RowReader:
                     raise UnreadableError(
                         f"{self._heading(place)} says {ours}, but the file also says {other}"
                     )
-        return RowRules(NUMBERINGS[numbering].rules(**stated | self._overrides), stated)
+        Rules(**stated | self._overrides)  # refuses a value that is out of range
+        return stated
 
     def _fields_in(self, place: int, cell: str) -> dict[str, Any]:
         if not cell or not (place in self._for_rules or hint_for_rule_word(cell)):
@@ -193,11 +163,11 @@ class _RowReader:
 
 def _notes_in(above: str, notices: Notices) -> Notes:
     """The titles and rules above a table."""
-    lines = Lines([above], on_comment=lambda comment: notice_rules_in(comment, notices)).take_while(bool)
+    lines = Lines([above], notices.check_comment).take_while(bool)
     notes = Notes()
     notes.add(lines, may_be_moves=False)
     for line in [*notes.moves, *(line for line in lines if could_be_a_deal(line.text))]:
-        raise UnreadableError(f"line {line.number}: {quoted(line.text)} is above the header; put # before it")
+        raise line_error(line, "is above the header; put # before it")
     notices.remark(*notes.notices())
     return notes
 
@@ -218,65 +188,35 @@ def _bare(cell: str, kind: str) -> str:
 
 
 def _deck_in(cell: str, layout: Dealing | None) -> str:
-    """The digits of a cell that holds more or less than a deck's 156, or a list of cards."""
+    """The 156 digits of a cell that holds digits or a list of cards."""
     text = cell.strip(" '=\"")
     if not digits.is_bare_deck(text):
         text = "".join(_bare(cell, "deck").split())
-    if text.isascii() and text.isdigit():
-        _require_rows(layout)
+    if layout == "columns" and text.isdigit():
+        raise UnreadableError(digits.ALWAYS_IN_ROWS)
+    if digits.is_bare_deck(text):
         return text
-    lines, card_list = Lines([cell]), plain_list.dealt_in(layout)
+    lines = Lines([cell])
     try:
+        if text.isdigit():
+            return digits.write(digits.layout_of([Line(0, text)]).board(Rules()))
         if (
-            card_list.starts(lines)
-            and isinstance(cards := card_list.read(lines).cards, Layout)
+            plain_list.starts(lines, layout)
+            and (cards := plain_list.take(lines, layout))
             and not lines.peek()
         ):
-            return _digits_of(cards)
+            return digits.write(cards.board(Rules()))
     except KlondikeError as error:  # its lines are the cell's, and not the file's
         raise type(error)(re.sub("^line [0-9]+: | on line [0-9]+", "", str(error))) from None
     raise UnreadableError(f"{quoted(cell)} is not a deck of {digits.LENGTH} digits, or of 52 cards")
 
 
-def _require_rows(layout: Dealing | None) -> None:
-    if layout == "columns":
-        raise UnreadableError(digits.ALWAYS_IN_ROWS)
-
-
-def _digits_of(cards: Layout) -> str:
-    return digits.write(cards.board(Rules(), masked=False, notify=lambda _: None))
-
-
-def _refuse_rounded(numbers: dict[int, Numbered], texts: list[str], lines: Sequence[int]) -> None:
+def _refuse_rounded(texts: Sequence[str], lines: Sequence[int]) -> None:
     """A spreadsheet may also write out a long number that it has rounded. Then all end in zeros."""
-    long = [place for place in numbers if len(texts[place]) > _DIGITS_KEPT + 2 and texts[place].isdigit()]
-    ends = [texts[place][_DIGITS_KEPT:] for place in long]
-    is_round = all(texts[place].endswith("0" * 12) for place in long)  # as no rounded deal number is
-    if not is_round and not "".join(ends).strip("0"):
+    long = [text for text in texts if _DIGITS_KEPT + 2 < len(text) < digits.LENGTH and text.isdigit()]
+    is_round = all(text.endswith("0" * 12) for text in long)  # as no rounded deal number is
+    if not is_round and not any(text[_DIGITS_KEPT:].strip("0") for text in long):
         raise UnreadableError(
-            f"line {lines[long[0]]}: a spreadsheet seems to have rounded {texts[long[0]]} to {_DIGITS_KEPT} "
-            f"digits; {_AS_TEXT}. If the number is right, write it as in pysol:{texts[long[0]]}"
+            f"line {lines[texts.index(long[0])]}: a spreadsheet seems to have rounded {long[0]} to "
+            f"{_DIGITS_KEPT} digits; {_AS_TEXT}. If the number is right, write it as in pysol:{long[0]}"
         )
-
-
-def _decks(texts: list[str], numbers: dict[int, Numbered], lines: Sequence[int]) -> NDArray[np.uint8]:
-    decks = np.empty((len(texts), len(DECK)), np.uint8)
-    by_numbering = defaultdict(list)
-    for place, numbered in numbers.items():
-        by_numbering[numbered.numbering].append(place)
-    for numbering, places in by_numbering.items():
-        decks[places] = NUMBERINGS[numbering].decks([numbers[place].number for place in places])
-    if places := [place for place in range(len(texts)) if place not in numbers]:
-        written = [Line(lines[place], texts[place]) for place in places]
-        written = [line if len(line.text) == digits.LENGTH else _read_slowly(line) for line in written]
-        whole = digits.decks_of(written)
-        if len(whole) < len(written):
-            _read_slowly(written[len(whole)])  # for the message
-        decks[places] = whole
-    return decks
-
-
-def _read_slowly(line: Line) -> Line:
-    layout = digits.layout_of([line])
-    with prefixing_errors(f"the deal at line {line.number}"):
-        return Line(line.number, _digits_of(layout))

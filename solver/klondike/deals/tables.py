@@ -10,7 +10,6 @@ from typing import NamedTuple
 
 from klondike.errors import UnreadableError
 from klondike.model.rule_phrases import rules_in
-from klondike.notation.deal_text import notice_rules_in
 from klondike.notation.notices import Notices
 from klondike.notation.text_files import Line
 from klondike.text import plain, quoted
@@ -71,7 +70,7 @@ class Table(NamedTuple):
     rows: Iterator[tuple[int, Row]]
 
 
-def table_in(pieces: Iterable[str]) -> tuple[Table | None, Iterator[str]]:
+def table_in(pieces: Iterable[str], notices: Notices) -> tuple[Table | None, Iterator[str]]:
     """The table, if the text is one. If not, the pieces that come with ``None`` are the whole text still."""
     pieces = iter(pieces)
     seen: list[str] = []
@@ -89,7 +88,7 @@ def table_in(pieces: Iterable[str]) -> tuple[Table | None, Iterator[str]]:
                 start, first_row, columns = found
                 lines = itertools.islice(_lines_of(pieces), first_row, None)
                 above = re.sub(r"(?im)^\W*sep=.*", "", "".join(head[:start]))  # Excel's note of the delimiter
-                return Table(above, columns, _rows(lines, first_row, delimiter, columns)), iter(())
+                return Table(above, columns, _rows(lines, first_row, delimiter, columns, notices)), iter(())
     return None, pieces
 
 
@@ -215,11 +214,12 @@ def _columns(headings: Row, sample: list[Row], line: int) -> Columns | None:
     return Columns(headings, deals[0], deals[0] not in numbers, name, next(iter(numberings), None))
 
 
-def _rows(lines: Iterator[str], last: int, delimiter: str, columns: Columns) -> Iterator[tuple[int, Row]]:
+def _rows(
+    lines: Iterator[str], last: int, delimiter: str, columns: Columns, notices: Notices
+) -> Iterator[tuple[int, Row]]:
     """The rows after line ``last``, but for empty ones, comments and the header again."""
     reader = csv.reader(lines, delimiter=delimiter, skipinitialspace=True, strict=True)
     offset, width, deal = last, len(columns.headings), columns.deal
-    notices = Notices()
     try:
         for row in reader:
             line, last = last + 1, offset + reader.line_num
@@ -230,7 +230,7 @@ def _rows(lines: Iterator[str], last: int, delimiter: str, columns: Columns) -> 
                 if _is_empty(row) or is_header:
                     continue
                 if _is_comment(row, deal):
-                    notice_rules_in(Line(line, " ".join(row).strip()), notices)
+                    notices.check_comment(Line(line, " ".join(row).strip()))
                     continue
                 if "".join(row[width:]).strip():
                     raise UnreadableError(

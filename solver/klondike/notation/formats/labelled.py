@@ -1,13 +1,13 @@
 """Boards with a labelled line for each pile, in any order: ours, sigoden/klondike's and KSolve's."""
 
-import functools
 import itertools
 import re
-from typing import Any, Literal, NamedTuple
+from typing import NamedTuple
 
 from klondike.errors import UnreadableError
-from klondike.model.board import TABLEAU_SIZE
-from klondike.model.cards import DECK, SUIT_NAMES
+from klondike.model.board import TABLEAU_SIZE, Board
+from klondike.model.cards import DECK, SUIT_NAMES, SUIT_SYMBOLS, SUITS, Card
+from klondike.model.rules import Rules
 from klondike.notation.alphabets import ANY_CARD_PATTERN
 from klondike.notation.card_lines import (
     Labelled,
@@ -19,13 +19,26 @@ from klondike.notation.card_lines import (
     split_label,
     tops_in,
 )
-from klondike.notation.deal_format import Format, Found
+from klondike.notation.found import Found, ProgramRules, drawing_one
 from klondike.notation.layout import Entry, Layout
 from klondike.notation.move_codes import looks_like_codes
 from klondike.notation.text_files import Line, Lines
 from klondike.text import quoted
 
-Dialect = Literal["board", "piles", "ksolve"]
+
+class _Dialect(NamedTuple):
+    """How a program lists its piles. ``stock_line`` is how it starts that line, unless someone retyped it."""
+
+    program: str | None
+    stock_line: str = ""
+    is_top_first: bool = False
+    has_dashes: bool = False  # before face-down cards
+    rules: ProgramRules = Rules
+
+
+_TYPED = _Dialect(None)  # people list the stock either way, and have to say which
+_SIGODEN = _Dialect("sigoden/klondike", r"Stock: \w+[♣♦♥♠]\S*$")
+_KSOLVE = _Dialect("KSolve", "STOCK", is_top_first=True, has_dashes=True, rules=drawing_one)
 
 _SUIT_LABELS = tuple(SUIT_NAMES.values())
 _PILE = label_pattern(
@@ -43,69 +56,94 @@ class _Piles(NamedTuple):
     line_count: int
 
 
-def labelled_format(dialect: Dialect, **fields: Any) -> Format:
-    read = functools.partial(_read_piles, dialect)
-    return Format(name=dialect, starts=lambda lines: _dialect_at(lines) == dialect, read=read, **fields)
-
-
-def _dialect_at(lines: Lines) -> Dialect | None:
-    """Whose labelled board starts at the next line, if any does."""
+def starts(lines: Lines) -> bool:
     if _pile_at(lines, 0) is None:
-        return None
-    piles = _look_ahead(lines, lines.peek()).by_label
+        return False
+    piles = _look_ahead(lines).by_label
     cards_home = sum(_count_cards(pile) for label, pile in piles.items() if _is_foundation(label))
-    if cards_home < TABLEAU_SIZE and not any(map(_column_of, piles)):
-        return None
-    has_dashes = any(
-        re.search(rf"-{ANY_CARD_PATTERN}", pile.cards.text, re.IGNORECASE) for pile in piles.values()
-    )
-    if any(label.startswith("tableau") for label in piles) and (has_dashes or piles.keys() & _SUIT_LABELS):
-        return "ksolve"
-    return "piles" if any(re.match("tableau|foundation[0-9]", label) for label in piles) else "board"
+    return cards_home >= TABLEAU_SIZE or any(map(_column_of, piles))
 
 
-def _read_piles(dialect: Dialect, lines: Lines) -> Found:
-    piles = _look_ahead(lines, lines.peek())
-    for _ in range(piles.line_count):
-        lines.take()
-    notes = piles.notes.copy()
-    following = lines.peek()
-    if following and following.number == lines.last_taken + 1 and re.match("drawcount", following.text, re.I):
+def read(lines: Lines) -> Found:
+    piles, notes, line_count = _look_ahead(lines)
+    texts = {line.number: line.text for line in (lines.take() for _ in range(line_count))}
+    if (
+        (line := lines.peek())
+        and line.number == lines.last_taken + 1
+        and re.match("(?i)drawcount", line.text)
+    ):
         notes.append(lines.take())
-    texts = [pile.cards.text for pile in piles.by_label.values()]
-    columns = [pile.cards.text for label, pile in piles.by_label.items() if _column_of(label)]
-    has_bars = any("|" in text for text in columns)
-    bars_are_marks = dialect == "piles" or all(text.count("|") < 2 and "<" not in text for text in columns)
-    # sigoden/klondike draws the last card listed. People list the stock either way, and have to say which.
-    is_sigodens = dialect == "piles" and not re.search(r"[<\[({]" + "| " * (not has_bars), "".join(texts))
-    layout = Layout(marks_face_down=dialect != "piles" or has_bars)
-    for label, pile in sorted(piles.by_label.items(), key=lambda item: item[0] == "stock"):
+    dialect = _dialect_of(piles)
+    columns = [pile.cards.text for label, pile in piles.items() if _column_of(label)]
+    bars_are_marks = dialect is _SIGODEN or all(text.count("|") < 2 and "<" not in text for text in columns)
+    layout = Layout(marks_face_down=dialect is not _SIGODEN or any("|" in text for text in columns))
+    for label, pile in sorted(piles.items(), key=lambda item: item[0] == "stock"):
+        number, column = pile.cards.number, _column_of(label)
         top_first = lists_top_first(pile, notes, is_stock=label == "stock")
         if _is_foundation(label):
             layout.tops += tops_in(pile.cards)
             continue
-        if (column := _column_of(label)) and bars_are_marks and "|" in pile.cards.text:
+        if column and bars_are_marks and "|" in pile.cards.text:
             entries = _column_with_a_bar(pile, top_first)
         else:
-            entries = entries_in(pile.cards, dashes=dialect == "ksolve")
-        is_in_doubt = top_first is None and dialect != "ksolve" and not is_sigodens
-        if label == "stock" and len(entries) > 1 and is_in_doubt:
-            raise UnreadableError(
-                f"line {pile.cards.number}: say which way the stock is drawn, "
-                f"as in 'Stock (drawn from the left): "
-                f"{entries[0]} {entries[1]}'; the first card drawn could be {entries[0]} or {entries[-1]}"
-            )
-        if dialect == "ksolve" if top_first is None else top_first:
+            entries = entries_in(pile.cards, dashes=dialect.has_dashes)
+        if label == "stock" and top_first is None and len(entries) > 1:
+            layout.assumptions += _stock_assumed(dialect, Line(number, texts[number]), entries)
+        if dialect.is_top_first if top_first is None else top_first:
             entries.reverse()
         if not column:
             setattr(layout, label, entries)
         elif column > len(layout.columns):
-            raise UnreadableError(f"line {pile.cards.number}: this format has no line called {quoted(label)}")
+            raise UnreadableError(f"line {number}: this format has no line called {quoted(label)}")
         elif layout.columns[column - 1]:
-            raise UnreadableError(f"line {pile.cards.number}: column {column} was already given")
+            raise UnreadableError(f"line {number}: column {column} was already given")
         else:
             layout.columns[column - 1] = entries
-    return Found(layout, notes)
+    return Found(layout, notes, dialect.rules, dialect.program)
+
+
+def write_piles(board: Board) -> str:
+    """sigoden/klondike's form: a line for each pile that has cards, top card last."""
+
+    def joined(cards: list[Card]) -> str:
+        return "".join(map(str, cards)).translate(str.maketrans(SUIT_SYMBOLS))
+
+    piles = {"Stock": joined(board.stock), "Waste": joined(board.waste)}
+    for number, suit in enumerate(SUITS, 1):
+        if height := board.foundations[suit]:
+            piles[f"Foundation{number}"] = joined([Card(height, suit)])
+    for index, (column, hidden) in enumerate(zip(board.columns, board.face_down, strict=True)):
+        if column:
+            piles[f"Tableau{index + 1}"] = f"{joined(column[:hidden])}|{joined(column[hidden:])}"
+    piles["DrawCount"] = str(board.rules.draw)
+    return "\n".join(f"{label}: {cards}" for label, cards in piles.items() if cards)
+
+
+def _dialect_of(piles: dict[str, Labelled]) -> _Dialect:
+    """A board is another program's only if it has both that program's labels and its marks."""
+    text = "".join(pile.cards.text for pile in piles.values())
+    has_ksolves_marks = re.search(rf"(?i)-{ANY_CARD_PATTERN}", text) or piles.keys() >= set(_SUIT_LABELS)
+    if any(label.startswith("tableau") for label in piles) and has_ksolves_marks and "<" not in text:
+        return _KSOLVE
+    has_sigodens_marks = not re.search(r"[<\[({]", text) and ("|" in text or " " not in text)
+    if any(re.match("tableau|foundation[0-9]", label) for label in piles) and has_sigodens_marks:
+        return _SIGODEN
+    return _TYPED
+
+
+def _stock_assumed(dialect: _Dialect, line: Line, entries: list[Entry]) -> list[str]:
+    """What to tell of a stock whose label gives no direction: nothing, if its program printed it."""
+    if not dialect.program:
+        raise UnreadableError(
+            f"line {line.number}: say which way the stock is drawn, as in 'Stock (drawn from the left): "
+            f"{entries[0]} {entries[1]}'; the first card drawn could be {entries[0]} or {entries[-1]}"
+        )
+    first, other_end = (entries[0], "right") if dialect.is_top_first else (entries[-1], "left")
+    notice = (
+        f"The stock on line {line.number} is read as {dialect.program} lists it, with {first} drawn first. "
+        f"If that is wrong, label it 'Stock (drawn from the {other_end}):'."
+    )
+    return [] if re.match(dialect.stock_line, line.text) else [notice]
 
 
 def _column_of(label: str) -> int | None:
@@ -132,9 +170,8 @@ def _pile_at(lines: Lines, ahead: int) -> Labelled | None:
     return None if heads_a_pysol_deal else pile
 
 
-@functools.lru_cache(maxsize=1)  # three formats ask about each board
-def _look_ahead(lines: Lines, first: Line | None) -> _Piles:
-    """The piles of the board at the next line, ``first``, and the other lines among them."""
+def _look_ahead(lines: Lines) -> _Piles:
+    """The piles of the board at the next line, and the other lines among them."""
     by_label: dict[str, Labelled] = {}
     notes: list[Line] = []
     skipped: list[Line] = []
