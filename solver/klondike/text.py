@@ -47,4 +47,9 @@ def sentence(text: str) -> str:
 
 
 def counted(number: int, noun: str) -> str:
-    return f"{number} {noun}{'' if number == 1 else 's'}"
+    """
+    >>> counted(1, "deal"), counted(20_000, "deal"), counted(3, "pass")
+    ('1 deal', '20,000 deals', '3 passes')
+    """
+    ending = "" if number == 1 else "es" if noun.endswith(("s", "sh", "ch")) else "s"
+    return f"{number:,} {noun}{ending}"
