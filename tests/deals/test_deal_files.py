@@ -8,7 +8,6 @@ import pytest
 import klondike
 from klondike import Board, KlondikeError, Rules
 from klondike.deals.deal_files import DeckBlock, read_deal, read_deals
-from klondike.notation import text_files
 from klondike.notation.formats import FORMATS, write_deal
 from sample_positions import INPUTS, PRINTOUTS, random_game
 
@@ -47,9 +46,8 @@ def test_any_form_may_follow_any_other(deals_of):
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-16"])
-def test_a_long_file_is_read_in_pieces(deals_of, monkeypatch, encoding):
-    monkeypatch.setattr(text_files, "MAX_BYTES", 787)
-    text = "".join(f"# deal {number}\r\n{deck}\r\n" for number, deck in enumerate(DECKS))
+def test_a_long_file_is_read_in_pieces(deals_of, encoding):
+    text = "".join(f"# {'long ' * 20_001}\r\n{deck}\r\n" for deck in DECKS)
     assert list(deals_of(text, encoding)) == [(klondike.deal(number), 2 * number + 2) for number in range(30)]
 
 
@@ -214,6 +212,25 @@ def test_a_board_that_states_no_rules_has_those_of_the_number_that_it_names():
     board = klondike.deal("pysol:7")
     assert read_deal(f"Deal: pysol:7\n{write_deal(board, 'json')}") == board
     assert read_deal(str(board.copy(Rules()))).rules == Rules()
+
+
+def test_numbers_of_several_programs_keep_their_own_rules_in_a_long_list(deals_of):
+    names = [
+        "pysol:7",
+        "22",
+        "kpat:756",
+        "pysol:ms24",
+        "klondike3?game=5",
+        "greenfelt:5",
+        "klondike-solver:4",
+    ] * 3
+    assert list(deals_of("\n".join(names))) == [
+        (klondike.deal(name), line) for line, name in enumerate(names, 1)
+    ]
+    boards = [board for board, _ in deals_of("Draw 3\nkpat:1\nkpat:2\npysol:3\nkpat:4")]
+    assert [board.rules.worry_back for board in boards] == [False, False, True, False]
+    with pytest.raises(KlondikeError, match="line 3: a kpat deal number must be"):
+        list(deals_of("kpat:1\nkpat:2\nkpat:0\nkpat:4\nkpat:5"))
 
 
 def test_pick_from_a_list_of_numbers(cli):

@@ -2,6 +2,7 @@
 
 import json
 
+import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
@@ -47,6 +48,7 @@ PIECES = [
     "\nDraw 1\n",
 ]
 
+pytestmark = pytest.mark.slow
 seeded = settings(derandomize=True, database=None, deadline=None, max_examples=200)
 keys = st.sampled_from(
     [

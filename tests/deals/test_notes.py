@@ -35,9 +35,7 @@ OBEYED = {
     "Klondike (draw 1)": {"draw": 1},
     "**Rules:** draw 1": {"draw": 1},
     "Rules - draw 1": {"draw": 1},
-    "Rules:\ndraw 1": {"draw": 1},
     "Rules: draw 1,\n3 passes": {"draw": 1, "passes": 3},
-    "Draw:\n1": {"draw": 1},
     "Draw: 1  Passes: 3": {"draw": 1, "passes": 3},
     "Passes\t1": {"passes": 1},
     "Three times through the deck": {"passes": 3},
@@ -72,6 +70,10 @@ REFUSED = [
     "Rules: Yukon",
     "Pases: 1",
     "Tirage : 1",
+    "Robar 1",
+    "Deal 3",
+    "Pescata: 3",
+    "Draw:\nby one",
     "only two goes through the stock",
     "Cards may not come back from the foundations",
     "Empty columns take whatever",
@@ -105,6 +107,7 @@ def inserted(text, line, place):
     return "\n".join([*lines[:place], line, *lines[place:]])
 
 
+@pytest.mark.slow
 @settings(derandomize=True, database=None, deadline=None, max_examples=500)
 @given(
     st.sampled_from(GOOD_FILES),
@@ -162,7 +165,8 @@ def test_a_hash_before_a_digit_starts_no_comment():
 
 
 @pytest.mark.parametrize(
-    "title", ["QS trouble", "Stuck: QS", "7H on 8S was my mistake", "1 January 2026", "#5", "20260102"]
+    "title",
+    ["QS trouble", "Stuck: QS", "7H on 8S was my mistake", "1 January 2026", "#5", "20260102", "Game 3"],
 )
 def test_a_title_above_a_board_may_name_a_card_a_date_or_a_number(title):
     assert read_deal(f"{title}\n{BARE_BOARD}") == DEAL
@@ -231,7 +235,8 @@ def test_an_assumed_draw_is_told_if_the_other_program_would_draw_one(name, notic
 
 def test_a_markdown_heading_is_a_comment_and_says_so(notices):
     assert read_deal(f"# Draw 1\n{BARE_BOARD}") == DEAL
-    assert "is a comment, and sets no rule" in notices.text
+    assert read_moves("# Draw 1\ndraw").notes.rules() == {}
+    assert notices.text.count("is a comment, and sets no rule") == 2
 
 
 def test_notices_do_not_flood(notices):
@@ -249,3 +254,46 @@ def test_a_result_of_solve_still_reads_as_its_board(cli):
         result = cli(f"solve {number}").out
         assert read_deal(result) == klondike.deal(number)
         assert read_moves(result).has_moves == (number == 2)
+
+
+@pytest.mark.parametrize("flags", ["2 --shortest", "15", "15 --best-score"])
+def test_every_key_of_a_result_is_known(cli, notices, flags):
+    result = cli(f"solve --json {flags}").json
+    assert read_moves(json.dumps(result)).notes.rules() == result["rules"]
+    assert "title" not in notices.text
+
+
+@pytest.mark.parametrize(
+    "document",
+    [
+        lambda keys: {"verdict": "winnable", "moves": ["draw"]} | keys,
+        lambda keys: {"moves": [{"move": "draw"} | keys]},
+    ],
+    ids=["result", "move"],
+)
+def test_an_unknown_key_among_moves_is_judged_as_a_line_is(document, notices):
+    with pytest.raises(KlondikeError, match="line 1: 'variant: vegas' has a word about rules"):
+        read_moves(json.dumps(document({"variant": "vegas"})))
+    assert read_moves(json.dumps(document({"note": "a hard one"}))).has_moves
+    assert "'note: a hard one', is read as a title" in notices.text
+
+
+def test_a_stocks_direction_is_never_assumed_in_silence(notices):
+    printed = (INPUTS / "ksolve-board.txt").read_text("utf-8")
+    assert read_deal(write_deal(DEAL, "piles")) == DEAL and read_deal(printed)
+    assert not notices.text
+    assert read_deal(write_deal(DEAL, "piles").replace("♠", "♠ ")) == DEAL
+    assert "as sigoden/klondike lists it, with A♦ drawn first" in notices.text
+    assert read_deal(printed.title()) == read_deal(printed)
+    assert "as KSolve lists it, with 3S drawn first" in notices.text
+    typed = re.sub("(?m)^t", "Tableau ", BARE_BOARD).replace(" (drawn from the left)", "")
+    with pytest.raises(KlondikeError, match="say which way the stock is drawn"):
+        read_deal(f"{typed}\nHearts:")
+
+
+@pytest.mark.parametrize(
+    "text", ["pysol:7", "deal,seen\npysol:7,May", str(klondike.deal("pysol:7"))], ids=len
+)
+def test_pysols_first_draw_is_told_for_a_number_in_a_file(text, notices):
+    assert read_deal(text) == read_deal("pysol:#7")
+    assert notices.text.count("PySolFC makes the first draw") == 2

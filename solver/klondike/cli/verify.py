@@ -14,6 +14,7 @@ from klondike.model.moves import solution_length
 from klondike.notation.move_files import MoveFile
 from klondike.notation.text_files import STANDARD_INPUT
 from klondike.proof.certificate import NotProvedError
+from klondike.text import counted
 
 
 @click.command("verify", epilog=DEAL_HELP)
@@ -48,8 +49,9 @@ def _verify_certificate(board: Board, source: str) -> int:
     except NotProvedError as error:
         click.echo(f"{_heading(board)}\nNot verified: {error}.")
         return status.NOT_VERIFIED
-    size = f"{claims:,} claim{'s' * (claims != 1)}"
-    click.echo(f"{_heading(board)}\nVerified: the game is unwinnable, as proved by {size}.")
+    click.echo(
+        f"{_heading(board)}\nVerified: the game is unwinnable, as proved by {counted(claims, 'claim')}."
+    )
     return status.ANSWERED
 
 
@@ -69,9 +71,7 @@ def _verify_moves(board: Board, moves: MoveFile) -> int:
         return status.NOT_VERIFIED
     length = solution_length(board.history[played_before:])
     if board.is_won():
-        click.echo(
-            f"Verified: every move is legal, and the game is won in {length} move{'s' * (length != 1)}."
-        )
+        click.echo(f"Verified: every move is legal, and the game is won in {counted(length, 'move')}.")
         return status.ANSWERED
     finding = "every move is legal, but" if moves.has_moves else "the file has no moves, and"
     home = len(board.home_cards())

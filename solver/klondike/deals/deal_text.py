@@ -12,10 +12,10 @@ from klondike.notation.found import Found
 from klondike.notation.json_text import is_json_line, starts_json, take_json
 from klondike.notation.layout import Dealing
 from klondike.notation.move_codes import looks_like_codes
-from klondike.notation.notes import Notes, is_deal_echo, is_heading, lacks_its_value, names_one_deal
+from klondike.notation.notes import Notes, is_deal_echo, is_heading, is_move_or_codes, names_one_deal
 from klondike.notation.notices import Notices
 from klondike.notation.text_files import Line, Lines, line_error
-from klondike.notation.titles import AS_A_REMARK, is_move, starts_like_a_move
+from klondike.notation.titles import AS_A_REMARK, starts_like_a_move
 from klondike.notation.unknown_format import refusal
 
 ROWS_AT_ONCE = 4096
@@ -74,7 +74,7 @@ def deals_in(pieces: Iterable[str], layout: Dealing | None, notices: Notices) ->
         below, next_heading = _parted(below, end, following.number) if following else (below, [])
         if not following and (index or len(deals) > 1):
             _refuse_rules_at_the_end(below)
-        may_be_moves = not following or any(map(_is_move_or_codes, below))
+        may_be_moves = not following or any(map(is_move_or_codes, below))
         for place, (found, line) in enumerate(deals):
             notes = Notes(in_report=in_report)
             notes.add(heading if place == 0 else [], may_be_moves=False)
@@ -116,8 +116,7 @@ def _take_until_a_deal(lines: Lines, layout: Dealing | None) -> list[Line]:
     has_codes = False
     while (text := lines.text()) and not starts_json(lines):
         is_code = looks_like_codes(text) or (has_codes and len(text) == 2)  # 64 is then a move, and no deal
-        is_value = bool(taken) and lacks_its_value(taken[-1]) and text.isdigit()
-        if not (is_code or is_value) and (starts_number(lines) or reader_at(lines, layout)):
+        if not is_code and (starts_number(lines) or reader_at(lines, layout)):
             break
         has_codes |= is_code
         taken.append(lines.take())
@@ -155,12 +154,8 @@ def _parted(between: list[Line], end: int, next_start: int) -> tuple[list[Line],
             "could be for the deal above it or for those below; put it just above the first that it is for",
         )
     if cut > 1 and between[cut - 2].number + 1 < between[cut - 1].number == top - 1:  # a title after a gap
-        cut -= not (starts_like_a_move(between[cut - 1].text) or _is_move_or_codes(between[cut - 1]))
+        cut -= not (starts_like_a_move(between[cut - 1].text) or is_move_or_codes(between[cut - 1]))
     return between[:cut], between[cut:]
-
-
-def _is_move_or_codes(line: Line) -> bool:
-    return is_move(line.text) or looks_like_codes(line.text)
 
 
 def _refuse_rules_at_the_end(below: list[Line]) -> None:

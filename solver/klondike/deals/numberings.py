@@ -1,12 +1,13 @@
 """The ways of numbering deals. A number means the same cards for ever."""
 
+import math
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 import numpy as np
 from numpy.typing import NDArray
 
-from klondike.deals import klondike_solver, shuffles, solvitaire
+from klondike.deals import shuffles, solvitaire
 from klondike.errors import KlondikeError, require_whole_number
 from klondike.model.board import Board
 from klondike.model.cards import DECK
@@ -53,21 +54,14 @@ NUMBERINGS = {
     numbering.name: numbering
     for numbering in [
         Numbering(DEFAULT_NUMBERING, 0, solvitaire.LAST_NUMBER, solvitaire.decks),
-        Numbering("pysol", 1, shuffles.LAST_PYSOL_NUMBER, shuffles.pysol_decks, drawing_one),
-        Numbering("pysol-ms", 1, shuffles.LAST_PYSOL_MS_NUMBER, shuffles.pysol_ms_decks, drawing_one),
-        Numbering("kpat", 1, shuffles.LAST_KPAT_NUMBER, shuffles.kpat_decks, kpat_rules),
+        Numbering("pysol", 1, 10**20 - 1, shuffles.pysol_decks, drawing_one),
+        Numbering("pysol-ms", 1, 2**33 - 1, shuffles.pysol_ms_decks, drawing_one),
+        Numbering("kpat", 1, 2**31 - 1, shuffles.kpat_decks, kpat_rules),
         Numbering(
-            "klondike-solver",
-            klondike_solver.FIRST_NUMBER,
-            klondike_solver.LAST_NUMBER,
-            klondike_solver.decks,
-            drawing_one,
-            not_a_deal=klondike_solver.RANDOM_NUMBER,
+            "klondike-solver", -(2**31), 2**31 - 1, shuffles.klondike_solver_decks, drawing_one, not_a_deal=-1
         ),
-        Numbering("greenfelt", 1, shuffles.LAST_GREENFELT_NUMBER, shuffles.greenfelt_decks, drawing_one),
-        Numbering(
-            "microsoft", 0, shuffles.LAST_MICROSOFT_NUMBER, shuffles.microsoft_decks, suits_ranges=False
-        ),
+        Numbering("greenfelt", 1, 2**32 - 1, shuffles.greenfelt_decks, drawing_one),
+        Numbering("microsoft", 0, math.factorial(52) - 1, shuffles.microsoft_decks, suits_ranges=False),
     ]
 }
 

@@ -27,25 +27,18 @@ _EMPTY = re.compile(r"[\[(<{]? ?(?:empty|none|--?|_+)? ?[\])>}]?", _FLAGS)
 _SUIT = f"(?:[CDHS]|[{SUIT_SIGNS}]+|clubs|diamonds|hearts|spades)"
 _MAX_CARDS_PER_PILE = 104  # enough to name the doubled cards of a deck that was pasted twice
 
-_DIRECTION_FILLER = re.compile("the|cards?|is|are|on|at|listed|shown|written|of|in|comes|goes")
-_TOP = "(?:top|topmost|next|next drawn|face up|playable|uncovered|newest)"
-_BOTTOM = "(?:bottom|deepest|oldest|face down)"
-_FIRST = "(?:first|left|leftmost|front|start|beginning)"
-_LAST = "(?:last|right|rightmost|end|back)"
-_TOP_FIRST = (
-    f"{_TOP} {_FIRST}|{_FIRST} {_TOP}|{_BOTTOM} {_LAST}|{_LAST} {_BOTTOM}|(?:from )?top (?:to bottom|down)"
-)
-_TOP_LAST = (
-    f"{_TOP} {_LAST}|{_LAST} {_TOP}|{_BOTTOM} {_FIRST}|{_FIRST} {_BOTTOM}|(?:from )?bottom (?:to top|up)"
-)
-_DRAWN = "(?:drawn|draw|dealt|turned)"
-_DRAWN_FROM_THE_LEFT = (
-    f"{_DRAWN} from {_FIRST}|{_DRAWN} (?:from )?left to right|{_FIRST} {_DRAWN} first"
-    "|(?:draw|drawing) order|order (?:drawn|drawing)"
-)
-_DRAWN_FROM_THE_RIGHT = f"{_DRAWN} from {_LAST}|{_DRAWN} (?:from )?right to left|{_LAST} {_DRAWN} first"
+# The spellings of a direction, without "the" and "card", by whether they put the top card first.
+_DIRECTIONS = {
+    True: "top (?:first|left|to bottom)|bottom last",
+    False: "top (?:last|right)|bottom (?:first|to top)",
+}
+_STOCK_DIRECTIONS = {
+    True: "drawn (?:from left|left to right)|draw order|next first|first drawn first",
+    False: "drawn (?:from right|right to left)|next last|last drawn first",
+}
 _DIRECTION_WORD = re.compile(
-    rf"\b(?:{_TOP}|{_BOTTOM}|{_FIRST}|{_LAST}|order|revers\w*|backwards?|up|down|invert\w*|flipped)\b"
+    r"\b(?:(?:top|bottom|left|right|revers|back|invert|begin|deep)\w*|first|last|next|front|start|end|order|up|down"
+    r"|flipped|playable|uncovered|newest|oldest)\b"
 )
 
 
@@ -102,15 +95,13 @@ def entries_in(line: Line, *, dashes: bool = False) -> list[Entry]:
         if token["unknown"] or (token["dash"] and not dashes):
             raise not_a_card(token[0], line.number)
         if token["bracket"]:
-            if in_brackets == (token[0] == "<"):
-                raise UnreadableError(f"line {line.number}: the brackets < and > are not in pairs")
             in_brackets = not in_brackets
         elif token["mask"]:
             entries.append(Entry(None, line.number, is_face_down=True))
         else:
             entries.append(Entry(token["card"].upper(), line.number, in_brackets or bool(token["dash"])))
         check_pile_size(len(entries), line.number)
-    if in_brackets:
+    if re.sub("[^<>]", "", text).replace("<>", ""):
         raise UnreadableError(f"line {line.number}: the brackets < and > are not in pairs")
     return entries
 
@@ -161,17 +152,13 @@ def lists_top_first(labelled: Labelled, notes: list[Line], *, is_stock: bool) ->
 
     A direction that is not understood is refused. Other remarks are added to ``notes``.
     """
-    number, directions = labelled.cards.number, set()
+    number, directions = labelled.cards.number, set[bool]()
     for part in filter(str.strip, re.split("[,;]", labelled.remark)):
-        words = " ".join(
-            word for word in re.findall(r"\w+", part.lower()) if not _DIRECTION_FILLER.fullmatch(word)
-        )
-        if re.fullmatch(_TOP_FIRST + f"|{_DRAWN_FROM_THE_LEFT}" * is_stock, words):
-            directions.add(True)
-        elif re.fullmatch(_TOP_LAST + f"|{_DRAWN_FROM_THE_RIGHT}" * is_stock, words):
-            directions.add(False)
-        elif re.fullmatch("[0-9]+(?: left)?|face (?:up|down)", words):
-            continue
+        words = " ".join(re.findall(r"\b(?!(?:the|cards?|is|on)\b)\w+", part.lower()))
+        tables = (_DIRECTIONS, _STOCK_DIRECTIONS) if is_stock else (_DIRECTIONS,)
+        stated = {first for table in tables for first in table if re.fullmatch(table[first], words)}
+        if stated or re.fullmatch("[0-9]+(?: left)?|face (?:up|down)", words):
+            directions |= stated
         elif _DIRECTION_WORD.search(words):
             directions |= {True, False}
         else:

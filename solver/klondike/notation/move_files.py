@@ -114,7 +114,8 @@ def load_moves(source: Source, pick: int | None = None) -> MoveFile:
 
 def read_moves(text: str | Iterable[str], pick: int | None = None) -> MoveFile:
     """Read the only game of a file of moves, or the one at ``pick``. A board in it gives only its rules."""
-    games = _games_in(Lines([text] if isinstance(text, str) else text))
+    notices = Notices()
+    games = _games_in(Lines([text] if isinstance(text, str) else text, notices.check_comment))
     game, count = next(games), 1
     for later in itertools.islice(games, max((pick or 1) - 1, 1)):
         if pick is None:
@@ -137,7 +138,7 @@ def read_moves(text: str | Iterable[str], pick: int | None = None) -> MoveFile:
     if not lines and steps is None:
         _require_no_content(notes, boards=len(game.board_lines))
     readings: dict[str, Reading] = readings_of(lines, notes.titles) if steps is None else {TYPED: steps.copy}
-    Notices().remark(*notes.notices())
+    notices.remark(*notes.notices())
     return MoveFile(readings, notes, is_picked=count > 1)
 
 

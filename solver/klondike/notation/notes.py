@@ -24,7 +24,6 @@ _MARKUP = re.compile(
 )
 _GAME_NUMBER = re.compile(r"(?:game|deal):? #?[0-9]+\b", re.IGNORECASE)
 _ECHO = re.compile("(deal(?=[:,;])|next draw)[:,;]? ?(.*)", re.IGNORECASE)
-_LABEL_WITHOUT_VALUE = re.compile("(?:rules|draw(?: ?count)?|passes):", re.IGNORECASE)
 _RECYCLES = re.compile(r"recycles(?: used| so far| made)?[\s:=,;]+([0-9]{1,9})\.?", re.IGNORECASE)
 # What a solver prints after a board. From here on, numbered moves and move codes are its solution.
 _REPORT = re.compile(
@@ -63,7 +62,7 @@ class Notes:
 
     def add(self, lines: Iterable[Line], *, may_be_moves: bool = True) -> None:
         """Take in these lines, in order. Where they ``may_be_moves``, a mistyped one is no title."""
-        lines = _with_values_joined(list(lines))
+        lines = [Line(number, _without_markup(text) or text) for number, text, _ in lines]
         has_rules = any(line.text.lower().startswith("rules:") for line in lines)
         for previous, line in zip([None, *lines], lines, strict=False):
             with prefixing_errors(f"line {line.number}"):
@@ -74,7 +73,11 @@ class Notes:
                     if echo[1].lower() == "deal" and not has_rules:  # above its rules, a name may be anything
                         require_title(echo[2])
                 elif any(map(str.isalnum, line.text)) or "\ufffd" in line.text:  # and not only a border
-                    self._add_prose(line, may_be_moves)
+                    if may_be_moves and (self.moves or starts_like_a_move(line.text)):
+                        self.moves.append(line)  # to be refused there, with the reason, unless it is a code
+                    else:
+                        require_title(line.text)
+                        self.titles.append(line)
 
     def rules(self) -> dict[str, Any]:
         """The fields that are stated. A whole line, as ``str(rules)`` writes it, implies the rest too."""
@@ -111,7 +114,9 @@ class Notes:
 
     def _add_fact(self, line: Line) -> bool:
         """Take the line if it is a move, the recycles or rules, and say whether it was."""
-        if is_move(line.text) or looks_like_codes(line.text):
+        if line.text.lower() == "draw:":
+            raise UnreadableError("'Draw:' needs its number on the same line")
+        if is_move_or_codes(line):
             self.moves.append(line)
         elif len(line.text) > MAX_LINE_LENGTH:
             raise UnreadableError(f"{quoted(line.text)} is not a deal or a move, and is too long for a title")
@@ -143,13 +148,9 @@ class Notes:
                     f"{Rules(**{name: earlier.value}).phrase(name)}"
                 )
 
-    def _add_prose(self, line: Line, may_be_moves: bool) -> None:
-        is_draw = re.match(r"draw\b(?!:)", line.text)
-        if may_be_moves and (self.moves or is_draw or starts_like_a_move(line.text)):
-            self.moves.append(line)  # to be refused there, with the reason, unless it is a code
-        else:
-            require_title(line.text)
-            self.titles.append(line)
+
+def is_move_or_codes(line: Line) -> bool:
+    return is_move(line.text) or looks_like_codes(line.text)
 
 
 def is_deal_echo(line: Line) -> bool:
@@ -171,11 +172,6 @@ def is_heading(line: Line) -> bool:
         return names_one_deal(line) or text.lower().startswith("rules:") or bool(rules_in(text))
 
 
-def lacks_its_value(line: Line) -> bool:
-    """Whether a line is only a rule's label, so that the next line is its value."""
-    return bool(_LABEL_WITHOUT_VALUE.fullmatch(_without_markup(line.text[:MAX_LINE_LENGTH])))
-
-
 def _game_with_rules(text: str) -> tuple[str, dict[str, Any]] | None:
     """The two parts of a line such as ``Game #380 (draw 1)``."""
     game = _GAME_NUMBER.match(text)
@@ -185,17 +181,6 @@ def _game_with_rules(text: str) -> tuple[str, dict[str, Any]] | None:
 def _without_markup(text: str) -> str:
     """A line without the emphasis of Markdown, a forum or HTML."""
     return " ".join(_MARKUP.sub(" ", text).split()).replace(" :", ":")
-
-
-def _with_values_joined(lines: list[Line]) -> list[Line]:
-    """The lines without markup, and with a label that has no value joined to the line after it."""
-    joined: list[Line] = []
-    for line in (Line(number, _without_markup(text) or text) for number, text, _ in lines):
-        if joined and lacks_its_value(joined[-1]):
-            joined[-1] = Line(joined[-1].number, f"{joined[-1].text} {line.text}")
-        else:
-            joined.append(line)
-    return joined
 
 
 def _is_replayed_move(line: Line, previous: Line | None) -> bool:

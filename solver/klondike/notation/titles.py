@@ -52,7 +52,7 @@ _PILE = re.compile(
 _CARD_AND_PLACE = re.compile(rf"{_CARD} ?(?:(?:to|onto|-+>|→) ?(?:{_CARD}|col|t? ?[0-9])|t[0-9])", re.I)
 _START_OF_A_MOVE = re.compile(
     rf"[0-9]{{1,3}}(?![0-9/-])|(?:then |move |play )*(?:{_CARD}|\w+ of (?:club|diamond|heart|spade))"
-    r"|moves? ?[:=] ?[^0-9\s]|\S+$|(?:\S\S? )+\S\S?$",
+    r"|(?-i:draw)\b(?!:)|moves? ?[:=] ?[^0-9\s]|\S+$|(?:\S\S? )+\S\S?$",
     re.I,
 )
 _HEADING_OF_MOVES = re.compile(
@@ -69,7 +69,7 @@ def is_move(text: str) -> bool:
 
 
 def starts_like_a_move(text: str) -> bool:
-    """Whether a line starts with a card or a step's number, or is one word or a few letters."""
+    """Whether a line starts with a card, a draw or a step's number, or is one word or a few letters."""
     return bool(_START_OF_A_MOVE.match(text)) and not _HEADING_OF_MOVES.fullmatch(text)
 
 

@@ -10,7 +10,6 @@ from klondike.errors import UnreadableError
 from klondike.model.board import STOCK_SIZE, Board
 from klondike.model.moves import COLUMNS
 from klondike.notation.card_lines import (
-    Labelled,
     cards_of,
     entries_in,
     label_pattern,
@@ -27,19 +26,22 @@ _WASTE_AND_STOCK = re.compile("([^=]*)==>([^=]*)<==")
 
 
 def starts(lines: Lines) -> bool:
-    first = _labelled_at(lines, 0)
-    if first and first.label == "foundations":
-        first = _labelled_at(lines, 1)
-    return first is not None and first.label != "foundations"
+    for ahead in range(2):
+        labelled = (line := lines.peek(ahead)) and split_label(line, _LABEL)
+        if not labelled or labelled.label != "foundations":
+            return bool(labelled)
+    return False
 
 
 def read(lines: Lines) -> Found:
     layout = Layout(columns=[])
     notes: list[Line] = []
-    stock = _take_labelled(lines)
+    stock = split_label(lines.take(), _LABEL)
+    assert stock
     if has_foundations := stock.label == "foundations":
         layout.tops = tops_in(stock.cards)
-        stock = _take_labelled(lines)
+        stock = split_label(lines.take(), _LABEL)
+        assert stock
     number = stock.cards.number
     parts = _WASTE_AND_STOCK.fullmatch(stock.cards.text)
     waste_text, stock_text = parts.groups() if parts else ("", stock.cards.text)
@@ -74,14 +76,3 @@ def write(board: Board) -> str:
         " ".join([*(f"<{card}>" for card in column[:-1]), str(column[-1])]) for column in board.columns
     )
     return "\n".join([f"Talon: {' '.join(map(str, reversed(board.stock)))}", *columns])
-
-
-def _labelled_at(lines: Lines, ahead: int) -> Labelled | None:
-    line = lines.peek(ahead)
-    return split_label(line, _LABEL) if line else None
-
-
-def _take_labelled(lines: Lines) -> Labelled:
-    labelled = split_label(lines.take(), _LABEL)
-    assert labelled
-    return labelled
