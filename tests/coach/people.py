@@ -22,7 +22,7 @@ class Person:
         assert set(re.findall(r"\b[2-9ATJQK][CDHS]\b", self.told)) <= self.seen
         for step in self.steps():
             for _ in range(step.times):
-                self.board.push(step.move_on(self.board))
+                self.board.push(self.board.interpret(step))
         if "of your own" in self.question():
             return ""
         cards = self.cards_asked_for()

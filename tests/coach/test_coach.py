@@ -102,7 +102,7 @@ def test_part_of_the_advice(cli, home):
     cli("coach --resume", "do 99\ndo 1")
     instruction = parse_instruction(first_step)
     answers = kept_game(home, 1).load().answers
-    assert answers[-1] == [str(instruction.move_on(board))] * instruction.times
+    assert answers[-1] == [str(board.interpret(instruction))] * instruction.times
 
 
 @pytest.mark.parametrize("rules", [Rules(), Rules(passes=3)], ids=str)

@@ -5,7 +5,6 @@ import pytest
 import klondike
 from klondike import Board, IllegalMoveError, Rules, UnreadableError
 from klondike.model.moves import DRAW, RECYCLE
-from klondike.model.typed_moves import parse_move
 from klondike.notation.formats import write_deal
 from klondike.notation.move_files import read_moves
 from klondike.notation.move_text import numbered_moves
@@ -36,16 +35,16 @@ def moves_in(text, board):
     ],
 )
 def test_ways_to_type_a_move(text):
-    assert parse_move(text, endgame()) == card_move("TD t5 t2")
+    assert endgame().parse_move(text) == card_move("TD t5 t2")
 
 
 def test_other_typed_moves():
     board = endgame()
-    assert [parse_move(text, board) for text in ("Draw", "d", "RECYCLE")] == [DRAW, DRAW, RECYCLE]
-    assert {parse_move(text, board) for text in ("TC f", "tc Foundation", "TC on 9C")} == {
+    assert [board.parse_move(text) for text in ("Draw", "d", "RECYCLE")] == [DRAW, DRAW, RECYCLE]
+    assert {board.parse_move(text) for text in ("TC f", "tc Foundation", "TC on 9C")} == {
         card_move("TC waste foundation")
     }
-    assert parse_move("TS t3", board) == card_move("TS foundation t3")
+    assert board.parse_move("TS t3") == card_move("TS foundation t3")
 
 
 @pytest.mark.parametrize(
@@ -64,7 +63,7 @@ def test_other_typed_moves():
 )
 def test_text_that_is_no_move(text, error, message):
     with pytest.raises(error, match=message):
-        parse_move(text, endgame())
+        endgame().parse_move(text)
 
 
 def test_numbered_moves_say_what_a_player_sees():

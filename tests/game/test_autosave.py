@@ -17,12 +17,11 @@ from klondike.game.screen.looks import Looks, Settings
 from klondike.game.statistics import GameRecord, Outcome, StatisticsFile
 from klondike.game.statistics_text import statistics_lines
 from klondike.model.moves import DRAW
-from klondike.model.typed_moves import parse_move
 
 
 def win(session):
     for text in ("QH f", "KH f", "KS f", "KD f", "KC f"):
-        session.play(parse_move(text, session.game.board))
+        session.play(session.game.board.parse_move(text))
 
 
 def counts(home):
@@ -34,7 +33,7 @@ def test_resume_brings_back_history_clock_and_marks(sit):
     first = sit(4)
     first.game.clock = Clock(75, now=lambda: 0.0)
     for text in ("draw", "draw", "4S t2", "draw"):
-        first.play(parse_move(text, first.game.board))
+        first.play(first.game.board.parse_move(text))
     first.undo()
     first.close()
     session = sit(resume=True)
@@ -87,7 +86,7 @@ def test_streaks_marks_and_high_scores_by_rules(sit, home):
     session = sit(nearly_won())
     for story in ("win", "restart", "lose", "win"):
         if story != "win":
-            session.play(parse_move("KS f", session.game.board))
+            session.play(session.game.board.parse_move("KS f"))
         if story == "restart":
             session.restart()
         if story != "lose":
@@ -117,7 +116,7 @@ def test_a_game_quit_at_game_over_is_a_loss_until_it_is_won(sit, home):
     assert counts(home) == (1, 0, 1)
     session = sit(resume=True)
     for text in ("JH f", "draw", "QH f", "KH f"):
-        session.play(parse_move(text, session.game.board))
+        session.play(session.game.board.parse_move(text))
     assert counts(home) == (1, 1, 0)
 
 
@@ -126,7 +125,7 @@ def test_own_results_come_first_and_json_keeps_its_meaning(sit, home):
     for story in ("own", "solver", "lost"):
         if story != "own":
             session.game.marks.add(Mark.SOLVER)
-        win(session) if story != "lost" else session.play(parse_move("KS f", session.game.board))
+        win(session) if story != "lost" else session.play(session.game.board.parse_move("KS f"))
         session.new_deal(nearly_won())
     statistics = Autosave(home).statistics()
     [group] = statistics.to_json()["by_rules"]
@@ -159,7 +158,7 @@ def test_each_games_moves_are_kept_and_listed(sit, home, cli):
 
 def test_the_vegas_total_runs_from_game_to_game(sit):
     session = sit(22, scoring=Scoring.VEGAS)
-    session.play(parse_move("AH f", session.game.board))
+    session.play(session.game.board.parse_move("AH f"))
     session.new_deal(nearly_won())
     win(session)
     assert session.vegas_total == -47 + 208
@@ -270,7 +269,7 @@ def test_a_game_that_was_given_up_is_resumed_whole_and_the_waiting_one_stays(cli
 
 def test_a_past_game_is_open_in_one_place_and_its_win_undoes_the_loss(sit, home):
     given_up = sit(nearly_won())
-    given_up.play(parse_move("QH f", given_up.game.board))
+    given_up.play(given_up.game.board.parse_move("QH f"))
     given_up.new_deal()
     given_up.close()
     session = sit(resume=True, past_game=1)

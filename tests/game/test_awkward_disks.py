@@ -9,7 +9,6 @@ from filelock import FileLock, Timeout
 
 from game.boards import nearly_won
 from klondike.model.moves import DRAW
-from klondike.model.typed_moves import parse_move
 from klondike.storage import held_files
 
 
@@ -84,7 +83,7 @@ def test_a_win_that_the_disk_would_not_take_is_entered_later(sit, monkeypatch):
         patch.setattr(held_files, "_PAUSES", ())
         patch.setattr(os, "replace", fail(errno.EACCES))
         for text in ("QH f", "KH f", "KS f", "KD f", "KC f"):
-            session.play(parse_move(text, session.game.board))
+            session.play(session.game.board.parse_move(text))
     assert session.autosave.statistics().won == 0
     session.close()
     assert session.autosave.statistics().won == 1

@@ -11,13 +11,12 @@ from klondike.game.scoring import Scoring
 from klondike.game.shortcuts import finishing_moves, proper_move
 from klondike.model.moves import DRAW, RECYCLE
 from klondike.model.rules import BUILDS, SPACES
-from klondike.model.typed_moves import parse_move
 
 
 def scores(game, *moves):
     seen = []
     for text in moves:
-        game.play(parse_move(text, game.board))
+        game.play(game.board.parse_move(text))
         seen.append(game.score)
     return seen
 
@@ -114,7 +113,7 @@ def test_the_proper_place_is_the_foundation_and_else_a_column():
 def test_finishing_is_offered_only_when_it_wins():
     board = nearly_won()
     assert finishing_moves(board) == []
-    board.push(parse_move("QH f", board))
+    board.push(board.parse_move("QH f"))
     assert len(finishing_moves(board)) == 4
     buried = {"columns": [], "home": "KS KD KC TH", "stock": "JH QH KH"}
     assert finishing_moves(position(**buried, rules=Rules(draw=3))) == []

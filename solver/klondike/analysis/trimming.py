@@ -111,7 +111,7 @@ def _place(board: Board, move: Move) -> None:
     card, column = move.card, board.columns[COLUMNS.index(move.target)]
     if card in column:
         return
-    if board.rules.may_lie_on(card, column[-1]) if column else board.rules.may_enter_empty_column(card):
+    if board.rules.column_takes(column, card):
         if draw_to(board, card):
             board.push(board.move_of(card, move.target))
     elif not try_tableau(board, card):

@@ -160,7 +160,7 @@ class LineMode:
         except UnreadableError:
             instruction = parse_instruction(text)
             for _ in range(instruction.times):
-                self._session.play(instruction.move_on(board))
+                self._session.play(board.interpret(instruction))
         else:
             move = proper_move(board, [card])
             self._session.play(move)

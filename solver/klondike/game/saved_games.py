@@ -11,7 +11,6 @@ from klondike.game.game import Clock, Game, Mark
 from klondike.game.scoring import Scoring
 from klondike.model.cards import Card
 from klondike.model.rules import Rules
-from klondike.model.typed_moves import parse_move
 from klondike.notation.formats.saved_game import VERSION, start_from_json
 from klondike.storage.documents import Document, amount_field, field, format_for, list_field
 from klondike.storage.save_files import SaveFile, claim_first, latest_first
@@ -105,7 +104,7 @@ def _game_from_json(content: dict[str, Any]) -> Game:
     game = Game(start, Scoring(field(content, "scoring", str)))
     undone = list_field(content, "undone", str)
     for text in list_field(content, "moves", str) + undone:
-        game.play(parse_move(text, game.board))
+        game.play(game.board.parse_move(text))
     for _ in undone:
         game.undo()
     game.id = field(content, "id", str)

@@ -9,7 +9,7 @@ from typing import SupportsIndex
 
 from klondike.errors import IllegalMoveError, InvalidPositionError, KlondikeError, UnreadableError
 from klondike.model import board_checks as checks
-from klondike.model import board_display, legality, typed_moves
+from klondike.model import board_display, legality
 from klondike.model.board_checks import STOCK_SIZE as STOCK_SIZE
 from klondike.model.cards import DECK, Card
 from klondike.model.moves import (
@@ -24,8 +24,9 @@ from klondike.model.moves import (
     column_index,
 )
 from klondike.model.rules import Rules
+from klondike.model.typed_moves import Instruction, parse_instruction
 from klondike.model.view import View
-from klondike.text import printable
+from klondike.text import plain, printable, quoted
 
 TABLEAU_SIZE = 28
 AnyCard = Card | str | SupportsIndex  # a card, its name, or its code
@@ -213,12 +214,16 @@ class Board:
         """The face-up cards of the column at ``index`` (from 0), deepest first."""
         return self.columns[column_index(index)][self.face_down[index] :]
 
+    def base(self, index: int) -> list[Card]:
+        """A column without the run that is built on it: its face-down cards, and the first face-up one."""
+        return self.columns[column_index(index)][: self.face_down[index] + 1]
+
     def pile(self, index: int) -> list[Card]:
-        """The cards of a column that have yet to leave it: the face-down ones, and the one on them.
+        """The cards of a column that have yet to leave it, which are those of its ``base``.
 
         A card with nothing under it is no pile if it may enter an empty column: it could have been put there.
         """
-        cards = self.columns[column_index(index)][: self.face_down[index] + 1]
+        cards = self.base(index)
         return [] if len(cards) == 1 and self.rules.may_enter_empty_column(cards[0]) else cards
 
     def face_up_cards(self) -> list[Card]:
@@ -249,7 +254,19 @@ class Board:
         """The move that ``text``, such as ``"draw"`` or ``"7H t3"``, means here. ``push`` judges it."""
         if not isinstance(text, str):
             raise UnreadableError(f"a move is a Move or a text such as '7H t3', not {type(text).__name__}")
-        return typed_moves.parse_move(text, self)
+        instruction = parse_instruction(plain(text))
+        if instruction.times != 1:
+            raise UnreadableError(f"{quoted(text)} is several moves; give one at a time")
+        return self.interpret(instruction)
+
+    def interpret(self, instruction: Instruction) -> Move:
+        """The move that ``instruction`` means here, with its source and target. ``push`` judges it."""
+        move = instruction.move
+        if move.card is None:
+            return move
+        target = move.target or legality.pile_topped_by(self, instruction.onto, move.card)
+        found = self.move_of(move.card, target)
+        return found._replace(source=move.source or found.source)
 
     def push(self, move: Move | str) -> None:
         """Play ``move``, or raise ``IllegalMoveError`` with the reason and change nothing."""

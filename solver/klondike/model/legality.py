@@ -1,23 +1,34 @@
-"""Which card moves the rules allow on a ``Board``, and why the others are refused."""
-
-from __future__ import annotations
+"""Which card moves the rules allow, and why the others are refused."""
 
 import functools
-from typing import TYPE_CHECKING
+from typing import Protocol
 
 from klondike.errors import IllegalMoveError
 from klondike.model.cards import ACE, DECK, Card
 from klondike.model.moves import COLUMN_INDEX, COLUMNS, DRAW, FOUNDATION, RECYCLE, WASTE, Move
 from klondike.model.rules import Rules
 
-if TYPE_CHECKING:
-    from klondike.model.board import Board
-
 _CARDS = frozenset(DECK)
 _CARD_OF = {(card.suit, card.rank): card for card in DECK}
 
 
-def legal_moves(board: Board) -> list[Move]:
+class Piles(Protocol):
+    """What the rules look at, as ``Board`` describes it. Nothing here changes it."""
+
+    columns: list[list[Card]]
+    face_down: list[int]
+    stock: list[Card]
+    waste: list[Card]
+    foundations: dict[str, int]
+    rules: Rules
+
+    @property
+    def recycles_left(self) -> int | None: ...
+
+    def face_up(self, index: int) -> list[Card]: ...
+
+
+def legal_moves(board: Piles) -> list[Move]:
     """Card moves by source and then target, and last the draw or the recycle."""
     taken_by, heights = _cards_taken(board.rules), board.foundations
     targets: dict[Card, tuple[str, ...]] = {}
@@ -46,7 +57,7 @@ def legal_moves(board: Board) -> list[Move]:
     return moves
 
 
-def count_cards_moved(board: Board, move: Move) -> int:
+def count_cards_moved(board: Piles, move: Move) -> int:
     """How many cards a card move takes along, or ``IllegalMoveError`` with the reason why it cannot."""
     _, card, source, target = move
     is_card = isinstance(card, Card) and card in _CARDS
@@ -57,7 +68,7 @@ def count_cards_moved(board: Board, move: Move) -> int:
     return count
 
 
-def pile_of(board: Board, card: Card) -> str:
+def pile_of(board: Piles, card: Card) -> str:
     """The pile in which ``card`` can be seen."""
     if card.rank <= board.foundations[card.suit]:
         return FOUNDATION
@@ -70,7 +81,17 @@ def pile_of(board: Board, card: Card) -> str:
     raise IllegalMoveError(f"{card} is not face up")
 
 
-def _count_lifted(board: Board, card: Card, source: str) -> int:
+def pile_topped_by(board: Piles, onto: Card | None, card: Card) -> str:
+    """The pile that is meant by putting ``card`` on the card ``onto``."""
+    for name, column in zip(COLUMNS, board.columns, strict=True):
+        if column and column[-1] == onto:
+            return name
+    if onto and onto.suit == card.suit and onto.rank == board.foundations[onto.suit]:
+        return FOUNDATION
+    raise IllegalMoveError(f"{card} cannot go on {onto}, which is not the last card of a column")
+
+
+def _count_lifted(board: Piles, card: Card, source: str) -> int:
     """How many cards come along when ``card`` is picked up, if it may be."""
     if (index := COLUMN_INDEX.get(source)) is not None and card in (run := board.face_up(index)):
         return len(run) - run.index(card)
@@ -88,7 +109,7 @@ def _count_lifted(board: Board, card: Card, source: str) -> int:
     return 1
 
 
-def _check_target(board: Board, card: Card, count: int, source: str, target: str) -> None:
+def _check_target(board: Piles, card: Card, count: int, source: str, target: str) -> None:
     if target == source:
         raise IllegalMoveError(f"{card} is already in {target}")
     if target == FOUNDATION:
@@ -101,7 +122,7 @@ def _check_target(board: Board, card: Card, count: int, source: str, target: str
     if target not in COLUMN_INDEX:
         raise IllegalMoveError(f"a card can go to foundation or to t1 to t7, not to {target!r}")
     column = board.columns[COLUMN_INDEX[target]]
-    if _takes(board, column, card):
+    if board.rules.column_takes(column, card):
         return
     if not column:
         allowed = "only a king" if board.rules.spaces == "kings" else "no card"
@@ -109,10 +130,6 @@ def _check_target(board: Board, card: Card, count: int, source: str, target: str
     top = column[-1]
     wanted = "no card" if top.rank == ACE else f"only {board.rules.describe_children()}"
     raise IllegalMoveError(f"{card} cannot go on {top} in {target}, which takes {wanted}")
-
-
-def _takes(board: Board, column: list[Card], card: Card) -> bool:
-    return board.rules.may_lie_on(card, column[-1]) if column else board.rules.may_enter_empty_column(card)
 
 
 @functools.lru_cache(maxsize=4096)
@@ -123,5 +140,7 @@ def _moves_of(card: Card, source: str, targets: tuple[str, ...]) -> tuple[Move, 
 @functools.lru_cache(maxsize=64)
 def _cards_taken(rules: Rules) -> dict[Card | None, list[Card]]:
     """By a column's top card, or ``None`` for an empty column, the cards that may move there."""
-    taken: dict[Card | None, list[Card]] = {None: list(filter(rules.may_enter_empty_column, DECK))}
-    return taken | {top: [card for card in DECK if rules.may_lie_on(card, top)] for top in DECK}
+    columns: dict[Card | None, list[Card]] = {None: []} | {top: [top] for top in DECK}
+    return {
+        top: [card for card in DECK if rules.column_takes(column, card)] for top, column in columns.items()
+    }

@@ -2,7 +2,7 @@
 
 import dataclasses
 import re
-from collections.abc import Container, Mapping
+from collections.abc import Container, Mapping, Sequence
 from typing import Any
 
 import numpy as np
@@ -66,6 +66,10 @@ class Rules:
     def may_enter_empty_column(self, card: Card) -> bool:
         """Whether ``card``, or a run that starts with it, may move to an empty column."""
         return self.spaces == "any" or (self.spaces == "kings" and card.rank == KING)
+
+    def column_takes(self, column: Sequence[Card], card: Card) -> bool:
+        """Whether ``card``, or a run that starts with it, may move to ``column``."""
+        return self.may_lie_on(card, column[-1]) if column else self.may_enter_empty_column(card)
 
     def describe_children(self) -> str:
         """What may lie on a card, for messages."""

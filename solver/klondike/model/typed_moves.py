@@ -1,17 +1,12 @@
 """One move in words, as people type it and as solutions show it."""
 
-from __future__ import annotations
-
 import re
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
-from klondike.errors import IllegalMoveError, UnreadableError
+from klondike.errors import UnreadableError
 from klondike.model.cards import CARD_PATTERN, Card, with_short_names
 from klondike.model.moves import COLUMNS, DRAW, FOUNDATION, RECYCLE, WASTE, Move
-from klondike.text import in_digits, plain, quoted
-
-if TYPE_CHECKING:
-    from klondike.model.board import Board
+from klondike.text import in_digits, quoted
 
 MAX_MOVE_LENGTH = 200  # characters, remarks included
 PILE_NAMES = {
@@ -57,31 +52,10 @@ class Instruction(NamedTuple):
     turns_up: tuple[Card, ...] = ()
     shows: tuple[Card, ...] = ()
 
-    def move_on(self, board: Board) -> Move:
-        """The move that this means on ``board``, whose ``push`` judges it."""
-        move = self.move
-        if move.card is None:
-            return move
-        found = board.move_of(move.card, move.target or _pile_topped_by(self.onto, move.card, board))
-        return found._replace(source=move.source or found.source)
-
     def __str__(self) -> str:
         if self.onto:
             return f"{self.move.card} {self.onto}"
         return f"draw {self.times} times" if self.times > 1 else str(self.move)
-
-
-def parse_move(text: str, board: Board) -> Move:
-    """Read one typed move: ``draw``, ``recycle``, or a card and where it goes.
-
-    >>> import klondike
-    >>> parse_move("a♥ f", klondike.deal(22))
-    Move(kind='card', card=Card(rank=1, suit='H'), source='t5', target='foundation')
-    """
-    instruction = parse_instruction(plain(text))
-    if instruction.times != 1:
-        raise UnreadableError(f"{quoted(text)} is several moves; give one at a time")
-    return instruction.move_on(board)
 
 
 def parse_instruction(text: str, *, in_numbered_list: bool = False) -> Instruction:
@@ -157,12 +131,3 @@ def _with_remark(instruction: Instruction, remark: str) -> Instruction:
 
 def _number_in(match: re.Match[str]) -> int:
     return int(next(filter(None, match.groups())))
-
-
-def _pile_topped_by(onto: Card | None, card: Card, board: Board) -> str:
-    for name, column in zip(COLUMNS, board.columns, strict=True):
-        if column and column[-1] == onto:
-            return name
-    if onto and onto.suit == card.suit and onto.rank == board.foundations[onto.suit]:
-        return FOUNDATION
-    raise IllegalMoveError(f"{card} cannot go on {onto}, which is not the last card of a column")

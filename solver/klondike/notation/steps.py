@@ -34,7 +34,7 @@ def play_instruction(instruction: Instruction, board: Board) -> str | None:
     and the illegal move that follows says so better.
     """
     waste_before = len(board.waste)
-    move = instruction.move_on(board)
+    move = board.interpret(instruction)
     to_be_seen = min(instruction.times * board.rules.draw, len(board.stock)) if move == DRAW else 1
     named = instruction.turns_up or instruction.shows
     names = [*[None] * (to_be_seen - len(named)), *named]

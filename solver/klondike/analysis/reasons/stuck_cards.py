@@ -42,9 +42,7 @@ class StuckCards:
         self._home = set(board.home_cards())
         self._seen = set(board.face_up_cards())
         # Unlike ``Board.pile``, every foot counts here: it holds its column until it can leave.
-        self._piles = [
-            column[: down + 1] for column, down in zip(board.columns, board.face_down, strict=True)
-        ]
+        self._piles = [board.base(index) for index in range(len(board.columns))]
         self._grow()
         self.stuck = [pile[-1] for pile in self._piles if pile]
         self.buried = {card: pile[-1] for pile in self._piles for card in pile[:-1]}

@@ -6,7 +6,6 @@ from klondike.errors import UnreadableError
 from klondike.model.board import Board
 from klondike.model.cards import Card
 from klondike.model.rules import Rules
-from klondike.model.typed_moves import parse_move
 from klondike.notation.found import Found
 from klondike.notation.json_text import other_keys
 from klondike.notation.text_files import MAX_LINES, prefixing_errors
@@ -41,7 +40,7 @@ def board_from_json(content: dict[str, Any]) -> Board:
         raise UnreadableError('the saved game is damaged: its "moves" are not a list of moves')
     for number, move in enumerate(moves, 1):
         with prefixing_errors(f"move {number}"):
-            board.push(parse_move(move, board))
+            board.push(board.parse_move(move))
     return board
 
 
