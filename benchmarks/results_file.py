@@ -16,7 +16,7 @@ import numpy as np
 import klondike
 from klondike.batch.results.records import BLOCK_SIZE
 from klondike.batch.results.store import Store
-from klondike.batch.running.job import make_job
+from klondike.batch.running.job_settings import make_job
 from klondike.model.limits import Limits
 
 STORED_DEALS = 10_000_000

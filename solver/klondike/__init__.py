@@ -5,7 +5,7 @@ The names in ``__all__`` are the public API. Everything in the submodules may ch
 
 from klondike.analysis import Interrupted, Result, check_certificate, solve
 from klondike.batch.api import decks, open_runs, run_batch
-from klondike.batch.reports.run import Run, plot_runs
+from klondike.batch.reports.finished_run import Run, plot_runs
 from klondike.deals import deal
 from klondike.errors import IllegalMoveError, InvalidPositionError, KlondikeError, UnreadableError
 from klondike.model.board import Board

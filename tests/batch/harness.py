@@ -12,7 +12,7 @@ from pathlib import Path
 import psutil
 
 from klondike import KlondikeError
-from klondike.batch.reports.report import summarize
+from klondike.batch.reports.file_summary import summarize
 from klondike.batch.results.store import Store
 
 RIGGED = str(Path(__file__).with_name("rigged.py"))

@@ -102,6 +102,7 @@ def test_a_closed_pipe_is_quiet(processes):
     assert finish(process)[2] == ""
 
 
+@pytest.mark.slow
 def test_the_bar_on_a_terminal_shows_the_estimate():
     termios = pytest.importorskip("termios", reason="Windows has no pseudo-terminals")
     screen, terminal = os.openpty()

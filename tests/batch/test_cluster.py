@@ -25,6 +25,8 @@ distributed = pytest.importorskip("distributed")
 LOOPBACK_ONLY = ("--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0")
 SLOW_DEAL = 5001
 
+pytestmark = pytest.mark.slow
+
 
 class LoopbackCluster:
     def __init__(self, processes):

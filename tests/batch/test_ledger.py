@@ -6,10 +6,10 @@ import pytest
 from klondike import Rules
 from klondike.batch.results.records import BLOCK_SIZE, RECORD, deal_numbers
 from klondike.batch.results.store import Store
-from klondike.batch.running.job import make_job
+from klondike.batch.running.chunks import Reply
+from klondike.batch.running.job_settings import make_job
 from klondike.batch.running.ledger import Ledger
-from klondike.batch.running.worker import Reply
-from klondike.batch.selection import Selection
+from klondike.batch.running.selection import Selection
 from klondike.model.limits import Limits
 
 

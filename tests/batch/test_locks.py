@@ -42,6 +42,7 @@ def library_without_locks(tmp_path_factory):
 
 
 @pytest.mark.parametrize("error", ["ENOLCK", "ENOSYS"])
+@pytest.mark.slow
 def test_without_locks_a_batch_says_so_and_a_report_still_works(processes, cli, library_without_locks, error):
     run = run_batch(range(1, 11), db="old.db", jobs=1)
     environment = {"LD_PRELOAD": library_without_locks, "LOCK_ERROR": str(getattr(errno, error))}

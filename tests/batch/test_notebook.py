@@ -20,6 +20,7 @@ def legend_of(figure):
     return [text.get_text() for text in figure.legends[0].get_texts()]
 
 
+@pytest.mark.slow
 def test_the_worked_study_of_the_docs(cli, capsys):
     pytest.importorskip("matplotlib")
     study = {"__name__": "__main__"}

@@ -6,8 +6,8 @@ import pytest
 import klondike
 from batch.harness import assert_same_results
 from klondike import Board, InvalidPositionError, KlondikeError, Rules, run_batch
-from klondike.batch import own_deals, positions
 from klondike.batch.results.records import BLOCK_SIZE
+from klondike.batch.running import own_deals, positions
 from release.pinned import read_rows
 
 INPUTS = Path(__file__).parents[1] / "reference" / "inputs"
@@ -75,6 +75,7 @@ def test_the_hash_of_a_set_is_fixed():
 
 
 @pytest.mark.parametrize("options", [{"jobs": 1}, {"jobs": 2, "verify": True}])
+@pytest.mark.slow
 def test_games_in_progress_are_solved_and_played_from_where_they_stand(options):
     rules = Rules(draw=2, passes=3)
     boards = [played_on(number, 3 * number, rules) for number in range(12)]

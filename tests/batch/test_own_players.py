@@ -87,6 +87,7 @@ def test_ctrl_c_does_not_reach_a_spawned_worker_that_is_still_starting(monkeypat
     assert len(run.deals) == 2 and "died" not in caplog.text
 
 
+@pytest.mark.slow
 def test_a_built_in_player_is_the_same_by_name_as_a_callable_or_wrapped(cli):
     tips = klondike.player("tips")
     by_name = run_batch(DEALS, Rules(draw=1), player="tips", jobs=1, db="a.db")
@@ -221,6 +222,7 @@ def test_a_player_that_ends_its_process_is_named_with_its_deal(cli):
     assert klondike.open_runs("a.db")[0].deals == range(1, 3)
 
 
+@pytest.mark.slow
 def test_compiling_does_not_count_toward_the_timeout():
     from numba.core.compiler_lock import global_compiler_lock
 
@@ -232,6 +234,7 @@ def test_compiling_does_not_count_toward_the_timeout():
 
 
 @pytest.mark.parametrize("jobs", [1, 2])
+@pytest.mark.slow
 def test_finished_games_survive_ctrl_c_and_a_kill(processes, tmp_path, jobs):
     (tmp_path / "mine.py").write_text(LOOPING)
     flags = f"batch --deals 18 --jobs {jobs} --player mine:choose --json --db".split()

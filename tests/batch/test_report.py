@@ -6,6 +6,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 
+import klondike
 from batch.harness import assert_same_results
 from klondike import Rules, run_batch
 from klondike.batch.results.records import BLOCK_SIZE
@@ -87,3 +88,13 @@ def test_bad_input_gets_one_line(cli, runs, line):
     status, out, err = cli(f"report {line}")
     assert (status, out, err.count("\n")) == (2, "", 1)
     assert sorted(path.name for path in Path().iterdir()) == ["a.db", "empty.db"]
+
+
+def test_a_results_file_keeps_the_names_of_deals(cli):
+    Path("two.csv").write_text("name,deal\nMonday,22\n=Tuesday,5\n")
+    Path("three.csv").write_text("name,deal\na,22\nb,5\nc,7\n")
+    for flags in ("--from two.csv", "--from three.csv", "--from two.csv", "--deals 1"):
+        cli(f"batch {flags} --jobs 1 --db named.db")
+    rows = csv.DictReader(cli("report named.db --csv -").out.splitlines())
+    assert [row["name"] for row in rows] == ["Monday", "'=Tuesday", "c", ""]
+    assert [run.names for run in klondike.open_runs("named.db")] == [["Monday", "=Tuesday", "c"], None]

@@ -8,7 +8,7 @@ import pytest
 import klondike
 from klondike import Board, KlondikeError, Rules, Verdict, run_batch
 from klondike.batch.results.records import BLOCK_SIZE
-from klondike.batch.running import pools, runner, worker
+from klondike.batch.running import main_loop, pools, worker
 from klondike.model.cards import DECK
 from klondike.model.moves import DRAW
 from klondike.search.solver import Solver
@@ -37,7 +37,7 @@ def test_results_do_not_depend_on_the_workers(monkeypatch, pool, max_nodes):
     if pool is pools.Processes and sys.platform != "linux":
         pytest.skip("workers are forked only on Linux")
     alone = run_batch(ACROSS_BLOCKS, jobs=1, max_nodes=max_nodes)
-    monkeypatch.setattr(runner, "local_pool", pool)
+    monkeypatch.setattr(main_loop, "local_pool", pool)
     assert_same(run_batch(ACROSS_BLOCKS, jobs=3, max_nodes=max_nodes), alone)
 
 

@@ -54,11 +54,6 @@ def test_higher_limits_retry_only_the_unknown_deals(cli, monkeypatch):
     ]
 
 
-def format_of(path):
-    with closing(sqlite3.connect(path)) as db:
-        return db.execute("PRAGMA user_version").fetchone()[0]
-
-
 def test_a_deal_that_the_system_refused_memory_for_is_tried_again(cli, monkeypatch, caplog):
     real = search.Solver.decide_decks
 
@@ -73,7 +68,7 @@ def test_a_deal_that_the_system_refused_memory_for_is_tried_again(cli, monkeypat
         outcome = cli(f"{BATCH} --deals 100")
     unknown = outcome.json["unknown"]
     assert outcome.status == 3 and outcome.json["memory_refused"] == unknown > 0
-    assert "The system refused memory" in caplog.text and format_of("a.db") == 2
+    assert "The system refused memory" in caplog.text
     again = cli(f"{BATCH} --deals 100")
     assert (work(again), again.json["memory_refused"]) == ((unknown, 100 - unknown), 0)
     assert_same_results(again.json, run_batch(range(1, 101), jobs=1))

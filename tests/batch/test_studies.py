@@ -33,6 +33,7 @@ def summary(name):
     return json.loads(Path("results", f"{name}.json").read_text())
 
 
+@pytest.mark.slow
 def test_the_studies_fill_every_table_of_the_results_page(study, monkeypatch):
     monkeypatch.setattr("study.SWEEPS", (50, 10**9))  # so that there is something to retry
     won = run_batch(range(1, 41), jobs=1).won

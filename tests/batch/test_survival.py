@@ -22,6 +22,8 @@ def choose(view):
     time.sleep(600)
 """
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.fixture(scope="module")
 def whole_run():

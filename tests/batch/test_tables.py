@@ -116,6 +116,7 @@ def test_a_column_of_numbers_carries_its_programs_rules(saved, text, deals, rule
         "--numbering kpat --player tips",
     ],
 )
+@pytest.mark.slow
 def test_our_own_csv_is_read_back(cli, flags):
     first = cli(f"batch --jobs 1 --json --deals 5 {flags} --csv out.csv --db a.db").json
     cli("report a.db --csv report.csv")

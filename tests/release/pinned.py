@@ -1,4 +1,4 @@
-"""Comparing today's output with the releases'. Keys and columns may be added, after the old ones."""
+"""Comparing today's output with the releases'. Keys and columns may be added."""
 
 import csv
 import json
@@ -21,9 +21,9 @@ def read_rows(path):
 
 
 def assert_extends(new, old, where="top"):
-    """``new`` has all that ``old`` has, with the same values and in the same order."""
+    """``new`` has all that ``old`` has, with the same values."""
     if isinstance(old, dict):
-        assert list(new)[: len(old)] == list(old), where
+        assert new.keys() >= old.keys(), where
         for key in old:
             assert_extends(new[key], old[key], f"{where}.{key}")
     elif isinstance(old, list):

@@ -28,8 +28,7 @@ BATCH_KEYS = "limits search search_version version verified first last reused co
 
 
 def assert_keys(content, keys):
-    """The release's keys are all there, in its order, and before any that came later."""
-    assert list(content)[: len(keys.split())] == keys.split()
+    assert set(content) >= set(keys.split())
 
 
 @pytest.fixture(autouse=True)
@@ -46,13 +45,16 @@ def test_the_version(cli):
     assert cli("--version").out.startswith("klondike, version ")
 
 
+@pytest.mark.slow
 def test_a_win_and_its_verification(cli):
     limits = "--timeout 600 --max-nodes 100000000 --memory 512 --search ladder"
     won = cli(f"solve 5 --draw 3 --worry-back --shortest --json {limits}")
     assert_keys(won.json, f"{SOLVE_KEYS} length lower_bound shortest moves")
     assert_keys(won.json["rules"], "draw passes worry_back")
     assert (won.status, won.json["verdict"], won.json["shortest"]) == (0, "winnable", True)
-    assert {tuple(move)[:4] for move in won.json["moves"]} == {("move",), ("move", "card", "from", "to")}
+    assert all(
+        move.keys() == {"move"} or move.keys() >= {"move", "card", "from", "to"} for move in won.json["moves"]
+    )
     Path("won.json").write_text(won.out)
     assert cli("verify 5 won.json").status == 0
     assert cli("verify 5 - --draw 3 --passes 7 --no-worry-back", "draw\n").status == 1

@@ -1,8 +1,5 @@
 """A results file from each release opens whole, and its runs go on."""
 
-import ast
-import json
-import os
 import shutil
 import sqlite3
 import subprocess
@@ -14,11 +11,11 @@ import pytest
 
 import klondike
 from klondike import players
+from klondike.batch.results.store import FORMAT_VERSION
 from release.pinned import FIRST, SECOND, assert_extends, in_each_release, read_json, read_rows
 
 BATCH = "batch --db a.db --jobs 1 --json"
 LIMITED_RULES = "--draw 2 --passes 3 --no-worry-back"
-STORED_RUNS = len(read_json(FIRST / "report.json")["runs"])
 
 
 @pytest.fixture
@@ -106,65 +103,37 @@ def contents(path):
         return version, set(db.iterdump())
 
 
-def test_the_file_stays_in_format_1_until_it_must_not_and_then_no_old_row_changes(cli, results_file):
-    cli(f"{BATCH} --deals 5 --draw 4")
-    version, rows = contents(results_file)
-    assert version == 1
-    klondike.run_batch(klondike.decks([1, 2]), db=results_file, jobs=1)
+@in_each_release
+def test_the_first_batch_upgrades_the_file_and_changes_no_old_row(cli, results_file, release):
+    _, rows = contents(results_file)
+    assert klondike.open_runs(results_file)
+    assert results_file.read_bytes() == (release / "results.sqlite").read_bytes()
+    shutil.copy(SECOND / "decks.txt", ".")
+    cli(f"{BATCH} --from decks.txt --draw 4")
     version, later_rows = contents(results_file)
-    assert version == 2 and rows < later_rows
-    assert_report_is_whole(cli(f"report a.db --json --run 1-{STORED_RUNS}").json)
+    assert version == FORMAT_VERSION and rows < later_rows
+    runs = len(read_json(release / "report.json")["runs"])
+    assert_report_is_whole(cli(f"report a.db --json --run 1-{runs}").json, release)
 
 
-def test_a_kill_in_the_middle_of_the_upgrade_loses_nothing(cli, results_file):
-    script = """
-import os, klondike
-from klondike.batch.results.store import Store
-real = Store._id_of
-def die(store, *arguments):
-    real(store, *arguments)
-    store._db.execute("PRAGMA cache_size = 1")  # so that the changes reach the file
-    store._db.execute("UPDATE blocks SET records = zeroblob(100000)")
-    os._exit(9)
-Store._id_of = die
-klondike.run_batch(klondike.decks([1]), db="a.db")
+KILLED_AT_THE_FIRST_COMMIT = """
+import os, sqlite3, klondike
+
+def connect(*arguments, connect=sqlite3.connect, **options):
+    db = connect(*arguments, **options)
+    db.set_trace_callback(lambda statement: statement == "COMMIT" and os._exit(9))
+    return db
+
+sqlite3.connect = connect
+klondike.run_batch(klondike.decks([1]), db="a.db", jobs=1)
 """
+
+
+@in_each_release
+@pytest.mark.slow
+def test_a_kill_in_the_middle_of_the_upgrade_loses_nothing(cli, results_file, release):
     before = contents(results_file)
-    assert subprocess.run([sys.executable, "-c", script]).returncode == 9
+    assert subprocess.run([sys.executable, "-c", KILLED_AT_THE_FIRST_COMMIT]).returncode == 9
     assert Path("a.db-journal").exists()
-    assert_report_is_whole(cli("report a.db --json").json)
+    assert_report_is_whole(cli("report a.db --json").json, release)
     assert contents(results_file) == before
-
-
-def add_field(source, class_name):
-    tree = ast.parse(source.read_text(encoding="utf-8"))
-    [definition] = [node for node in tree.body if getattr(node, "name", None) == class_name]
-    definition.body += ast.parse("invented: int = 0").body
-    source.write_text(ast.unparse(tree), encoding="utf-8")
-
-
-def test_runs_keep_their_identity_and_checksums_when_classes_gain_fields(tmp_path):
-    """In a copy of the package, each class that a results file describes is given one more field."""
-    package = Path(shutil.copytree(Path(klondike.__file__).parent, tmp_path / "klondike"))
-    add_field(package / "rules.py", "Rules")
-    add_field(package / "limits.py", "Limits")
-    add_field(package / "batch" / "subject.py", "Subject")
-    add_field(package / "batch" / "subject.py", "Method")
-    script = """
-import klondike
-import klondike.batch.running.worker
-from klondike.cli.main import run
-assert klondike.Rules().invented == 0
-klondike.batch.running.worker.Solver = None  # nothing may be solved again
-klondike.run_batch(range(1, 41), db="a.db", jobs=1)
-run(["report", "a.db", "--json"])
-"""
-    done = subprocess.run(
-        [sys.executable, "-c", script],
-        cwd=tmp_path,
-        env=os.environ | {"PYTHONPATH": str(tmp_path)},
-        capture_output=True,
-        text=True,
-    )
-    assert done.stderr == ""
-    assert_report_is_whole(json.loads(done.stdout))

@@ -10,7 +10,7 @@ from pathlib import Path
 import pytest
 
 from klondike import KlondikeError, run_batch
-from klondike.batch.reports.csv_rows import CSV
+from klondike.batch.reports.as_csv import CSV
 from klondike.storage.outputs import open_output
 from release.pinned import SECOND
 

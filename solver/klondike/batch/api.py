@@ -13,12 +13,13 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from klondike.batch.own_deals import OwnDeals
-from klondike.batch.reports.run import Run
-from klondike.batch.reports.summary import RunSummary
-from klondike.batch.results.records import BLOCK_SIZE, Records
+from klondike.batch.reports.finished_run import Run
+from klondike.batch.reports.run_summary import RunSummary
+from klondike.batch.results.deal_names import names_at
+from klondike.batch.results.records import BLOCK_SIZE, Records, rising_order
 from klondike.batch.results.subject import OWN_DEALS
-from klondike.batch.selection import Selection, is_in_digits, numbered_selection, whole_numbers
+from klondike.batch.running.own_deals import OwnDeals
+from klondike.batch.running.selection import Selection, is_in_digits, numbered_selection, whole_numbers
 from klondike.deals.numberings import DEFAULT_NUMBERING, numbering_named
 from klondike.errors import KlondikeError
 from klondike.model.board import Board
@@ -69,8 +70,8 @@ def run_batch(
     >>> run.won + run.lost, run.unknown, str(run.verdicts[0])
     (100, 0, 'unwinnable')
     """
-    from klondike.batch.running.job import make_job
-    from klondike.batch.running.runner import Batch
+    from klondike.batch.running.job_settings import make_job
+    from klondike.batch.running.main_loop import Batch
 
     chosen_rules = as_rules(rules, Rules())
     limits = Limits(timeout=timeout, max_nodes=max_nodes, memory=memory)
@@ -95,9 +96,10 @@ def run_batch(
             batch.run(lambda chunk, records: parts.append(records), progress=progress)
         records = np.concatenate(parts)
         parts.clear()
-        records[selection.order()] = records.copy()
+        deals_as_given = selection.numbers if numbers is None else numbers
+        records[rising_order(deals_as_given)] = records.copy()
         changes, names = batch.ledger.recheck.changes, own.names.all() if own.names else None
-        return Run(batch.job.subject, selection.as_given, records, changes, selection.deal_set, names)
+        return Run(batch.job.subject, deals_as_given, records, changes, selection.deal_set, names)
 
 
 def open_runs(db: str | os.PathLike[str]) -> list[Run]:
@@ -111,13 +113,17 @@ def open_runs(db: str | os.PathLike[str]) -> list[Run]:
     with closing(Store(db)) as store:
         for number, subject in list(store.subjects.items()):
             summary = RunSummary(number, subject, store.ranges(number), store.deal_sets(number))
-            parts = []
+            parts, names = [], []
+            has_names = bool(store.names(number, 0))
             for block in store.blocks(number):
                 records = store.load(number, block)
-                parts.append(records[summary.add(block, records)])
+                offsets = np.flatnonzero(summary.add(block, records))
+                parts.append(records[offsets])
+                if has_names:
+                    names += names_at(store.names(number, block), offsets)
             if stretches := [range(first, last + 1) for first, last in summary.ranges]:
                 deals = stretches[0] if len(stretches) == 1 else list(itertools.chain(*stretches))
-                runs.append(Run(subject, deals, np.concatenate(parts), (), summary.deal_set))
+                runs.append(Run(subject, deals, np.concatenate(parts), (), summary.deal_set, names or None))
     return runs
 
 

@@ -10,26 +10,21 @@ from typing import Any
 
 import click
 
-from klondike.batch.own_deals import OwnDeals
-from klondike.batch.own_files import files_in
-from klondike.batch.reports.csv_rows import CSV, open_csv
-from klondike.batch.reports.tally_text import (
-    counted,
-    labelled,
-    later_json,
-    method_text,
-    same_command,
-    tally_json,
-    tally_lines,
-)
+from klondike.batch.reports.as_csv import CSV, open_csv
+from klondike.batch.reports.as_json import tally_json
+from klondike.batch.reports.as_text import labelled, method_text, tally_lines
 from klondike.batch.results.intervals import deals_for_precision
+from klondike.batch.results.records import Records
 from klondike.batch.results.store import files_of
 from klondike.batch.results.subject import OWN_DEALS
-from klondike.batch.running.job import make_job
+from klondike.batch.running.chunks import Chunk
+from klondike.batch.running.job_settings import make_job
+from klondike.batch.running.main_loop import Batch
+from klondike.batch.running.own_deals import OwnDeals
+from klondike.batch.running.own_files import files_in
 from klondike.batch.running.player_prints import divert_prints_for_good
-from klondike.batch.running.runner import Batch
+from klondike.batch.running.selection import Selection, numbered_selection
 from klondike.batch.running.worker import ReplayError
-from klondike.batch.selection import Selection, numbered_selection
 from klondike.cli import status
 from klondike.cli.deal_argument import layout_option
 from klondike.cli.options import RuleFlags, json_option, rule_options, search_options
@@ -39,7 +34,7 @@ from klondike.model.limits import Limits
 from klondike.notation.layout import Dealing
 from klondike.players import PlayerError
 from klondike.storage.outputs import STANDARD_STREAM, check_outputs
-from klondike.text import printable
+from klondike.text import counted, printable
 
 DEFAULT_DEALS = 10_000
 _CHANGES_LISTED = 50
@@ -173,7 +168,7 @@ def _run_until_interrupted(batch: Batch, csv: str | None, resumes: bool) -> bool
     try:
         _run(batch, csv)
     except KeyboardInterrupt:
-        advice = f" The {same_command(batch.job.subject)} resumes the run." if resumes else ""
+        advice = f" The {batch.job.subject.resuming_phrase()} resumes the run." if resumes else ""
         notices.warning("Interrupted after an unbroken %s.%s", counted(batch.tally.deals, "deal"), advice)
         return True
     return False
@@ -184,8 +179,13 @@ def _run(batch: Batch, csv: str | None) -> None:
         batch.run(progress=True)
         return
     subject, own = batch.job.subject, batch.selection.own
-    with open_csv(csv, with_home=subject.best_score, names=own.names if own else None) as writer:
-        batch.run(lambda chunk, records: writer.add(subject, *chunk, records), progress=True)
+    names = own.names if own else None
+    with open_csv(csv, with_home=subject.best_score, with_names=names is not None) as writer:
+
+        def write(chunk: Chunk, records: Records) -> None:
+            writer.add(subject, *chunk, records, names.of_block(chunk.block) if names else [])
+
+        batch.run(write, progress=True)
 
 
 def _warn_if_too_wide(batch: Batch, precision: float) -> None:
@@ -225,15 +225,17 @@ def _summary_lines(batch: Batch, elapsed: float, recheck: bool) -> list[str]:
 
 def _summary_json(batch: Batch, elapsed: float, recheck: bool, interrupted: bool) -> dict[str, Any]:
     first, found = batch.selection.first, batch.ledger.recheck
-    summary = tally_json(batch.job.subject, batch.tally) | batch.job.method.to_json()
+    summary = (
+        tally_json(batch.job.subject, batch.tally, batch.selection.deal_set) | batch.job.method.to_json()
+    )
     summary |= {
         "first": first,
         "last": first + batch.tally.deals - 1,
         "reused": batch.ledger.reused,
         "computed": batch.ledger.computed,
         "elapsed": elapsed,
+        "interrupted": interrupted,
     }
     if recheck or found.changes or found.unconfirmed:
         summary["recheck"] = vars(found) | {"changes": [change._asdict() for change in sorted(found.changes)]}
-    summary["interrupted"] = interrupted
-    return summary | later_json(batch.job.subject, batch.tally, batch.selection.deal_set)
+    return summary

@@ -7,9 +7,10 @@ from contextlib import closing
 import click
 import numpy as np
 
-from klondike.batch.reports.csv_rows import CSV, open_csv
-from klondike.batch.reports.report import Report, summarize
-from klondike.batch.reports.report_text import report_json, report_text
+from klondike.batch.reports.as_csv import CSV, open_csv
+from klondike.batch.reports.as_json import report_json
+from klondike.batch.reports.as_text import report_text
+from klondike.batch.reports.file_summary import Report, summarize
 from klondike.batch.results.records import MISSING
 from klondike.batch.results.store import Store, files_of
 from klondike.cli.options import json_option
@@ -36,7 +37,7 @@ def command(db: str, picks: tuple[str, ...], plot: str | None, csv: str | None, 
         if csv is not None:
             _export(store, report, csv)
     if plot is not None:
-        from klondike.batch.reports.plots import draw_runs  # imports matplotlib
+        from klondike.batch.reports.as_plots import draw_runs  # imports matplotlib
 
         save_plot(draw_runs(report.runs), plot)
     click.echo(
@@ -53,9 +54,11 @@ def _runs_in(text: str) -> range:
 
 def _export(store: Store, report: Report, name: str) -> None:
     with_home = any(summary.subject.best_score for summary in report.runs)
-    with open_csv(name, with_run=True, with_home=with_home) as writer:
+    with_names = any(store.names(summary.run, 0) for summary in report.runs)
+    with open_csv(name, with_run=True, with_home=with_home, with_names=with_names) as writer:
         for summary in report.runs:
             for block in store.blocks(summary.run):
                 records = store.load(summary.run, block)
                 offsets = np.flatnonzero(records["verdict"] != MISSING)
-                writer.add(summary.subject, block, offsets, records.take(offsets), summary.run)
+                names = store.names(summary.run, block)
+                writer.add(summary.subject, block, offsets, records.take(offsets), names, summary.run)

@@ -1,1 +1,1 @@
-"""What is kept of each deal, its totals, and the results file."""
+"""What a run measures (``subject``), its ``records``, their ``tally``, and the file that ``store`` keeps."""

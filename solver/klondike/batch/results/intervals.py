@@ -51,6 +51,12 @@ def deals_for_precision(points: float) -> int:
     return max(1, math.ceil((Z / (2 * points / 100)) ** 2 - Z**2))
 
 
+def decimals_for(interval: Interval) -> int:
+    """Enough decimals of a percentage to show two digits of the interval's width."""
+    width = interval[1] - interval[0]
+    return 2 if width > 0.002 else 3 if width > 0.0002 else 4
+
+
 def joint_counts(first: NDArray[np.int8], second: NDArray[np.int8]) -> NDArray[np.int64]:
     """How many deals have each pair of verdict codes: a row for each code in ``first``."""
     return np.bincount(3 * first + second, minlength=9).reshape(3, 3)

@@ -4,6 +4,9 @@ Deal ``n`` has place ``n % BLOCK_SIZE`` (its offset) in block ``n // BLOCK_SIZE`
 so it cannot be counted twice, and only block numbers need fit in 64 bits.
 """
 
+from bisect import bisect_left
+from collections.abc import Iterator, Sequence
+
 import numpy as np
 from numpy.typing import NDArray
 
@@ -28,6 +31,8 @@ RECORD = np.dtype(
 Records = NDArray[np.void]
 Offsets = NDArray[np.intp]
 
+_ALL_OFFSETS = np.arange(BLOCK_SIZE)
+
 
 def blank_records(count: int = BLOCK_SIZE) -> Records:
     records = np.zeros(count, RECORD)
@@ -38,6 +43,28 @@ def blank_records(count: int = BLOCK_SIZE) -> Records:
 def deal_numbers(block: int, offsets: Offsets) -> list[int]:
     """The deal numbers at these offsets, as Python integers, since they may exceed 64 bits."""
     return (offsets.astype(object) + block * BLOCK_SIZE).tolist()
+
+
+def by_block(deals: Sequence[int]) -> Iterator[tuple[int, Offsets]]:
+    """The places of these rising deal numbers."""
+    start = 0
+    while start < len(deals):
+        block = deals[start] // BLOCK_SIZE
+        base = block * BLOCK_SIZE
+        end = bisect_left(deals, base + BLOCK_SIZE, start, min(start + BLOCK_SIZE, len(deals)))
+        part = deals[start:end]
+        if isinstance(part, range):
+            yield block, _ALL_OFFSETS[part[0] - base : part[-1] - base + 1 : part.step]
+        else:
+            yield block, np.array([number - base for number in part], np.intp)
+        start = end
+
+
+def rising_order(deals: Sequence[int]) -> slice | list[int]:
+    """An index that sorts the records of these deals by their numbers."""
+    if isinstance(deals, range):
+        return slice(None, None, 1 if deals.step > 0 else -1)
+    return sorted(range(len(deals)), key=deals.__getitem__)
 
 
 def is_decided(records: Records) -> NDArray[np.bool_]:

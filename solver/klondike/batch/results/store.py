@@ -13,42 +13,48 @@ import zlib
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any, Protocol, TypeVar
 
 import numpy as np
-from numpy.typing import NDArray
 
-from klondike.batch.own_deals import OwnDeals
 from klondike.batch.results.database import Database, NoLocksError, damaged, journal_of, read_header
+from klondike.batch.results.deal_names import DealNames
 from klondike.batch.results.records import BLOCK_SIZE, RECORD, Offsets, Records, blank_records, merge
 from klondike.batch.results.subject import DealSet, Method, Subject
 from klondike.errors import KlondikeError
-from klondike.model.rules import SupportedRules
 
 FORMAT_VERSION = 3
-_FORMAT_1_RECORD_BYTES = 17
-_FORMAT_1_SUBJECT = {"numbering", "rules", "player", "players_version"}
-_FORMAT_1_RULES = SupportedRules(
-    "format 1", {"draw": range(1, 8), "passes": (None, *range(1, 8)), "worry_back": (True, False)}
-)
 APPLICATION_ID = int.from_bytes(b"Klon")
 
 _SCHEMA = (
     f"PRAGMA application_id = {APPLICATION_ID}",
-    "PRAGMA user_version = 1",  # until the file holds something that the first release cannot read
-    # A description is JSON, which holds deal numbers beyond 64 bits.
-    *(
-        f"CREATE TABLE {table} (id INTEGER PRIMARY KEY, checksum INTEGER, description TEXT NOT NULL UNIQUE)"
+    f"PRAGMA user_version = {FORMAT_VERSION}",
+    *(  # a description is JSON, which holds deal numbers beyond 64 bits
+        f"""CREATE TABLE IF NOT EXISTS {table} (
+            id INTEGER PRIMARY KEY, checksum INTEGER, description TEXT NOT NULL UNIQUE)"""
         for table in ("runs", "methods", "ranges")
     ),
-    """CREATE TABLE blocks (
-        run INTEGER NOT NULL REFERENCES runs, block INTEGER NOT NULL,
-        checksum INTEGER NOT NULL, records BLOB NOT NULL,
-        PRIMARY KEY (run, block))""",
+    *(
+        f"""CREATE TABLE IF NOT EXISTS {table} (
+            run INTEGER NOT NULL REFERENCES runs, block INTEGER NOT NULL,
+            checksum INTEGER NOT NULL, records BLOB NOT NULL,
+            PRIMARY KEY (run, block))"""
+        for table in ("blocks", "names")
+    ),
 )
 
 T = TypeVar("T")
 Unsaved = Mapping[int, Sequence[tuple[Offsets, Records]]]
+
+
+class GivenDeals(Protocol):
+    """What the file needs to know of a batch's own deals."""
+
+    names: DealNames | None
+
+    def deal_set(self) -> DealSet: ...
+
+    def starts_with(self, other: DealSet) -> bool: ...
 
 
 class Store:
@@ -103,10 +109,15 @@ class Store:
         ]
 
     def load(self, run: int, block: int) -> Records:
-        packed = self._packed(run, block)
+        packed = self._packed("blocks", run, block)
         return blank_records() if packed is None else _unpack(packed)
 
-    def latest_run(self, subject: Subject, own: OwnDeals | None) -> int | None:
+    def names(self, run: int, block: int) -> list[str]:
+        """By offset, as far as the deals came from files."""
+        packed = self._packed("names", run, block) if self._has_names() else None
+        return zlib.decompress(packed).decode().split("\n") if packed else []
+
+    def latest_run(self, subject: Subject, own: GivenDeals | None) -> int | None:
         """The last run on this subject. With own deals, it has these or their start."""
         alike = self._runs_like(subject)[::-1]
         if not own:
@@ -123,7 +134,7 @@ class Store:
         subject: Subject,
         method: Method,
         asked: range | None,
-        own: OwnDeals | None = None,
+        own: GivenDeals | None = None,
         resumed: int | None = None,
     ) -> tuple[int, int]:
         """Note the start of a batch. Returns the ids of its run and its method.
@@ -132,23 +143,18 @@ class Store:
         """
 
         def insert() -> tuple[int, int]:
+            self._bring_up_to_date()
             earlier = resumed if subject.is_own_player else self.latest_run(subject, own)
-            fields = (self.subjects[earlier] if earlier else self._new_subject(subject, own)).to_stored_json()
-            if (
-                fields.keys() - _FORMAT_1_SUBJECT
-                or _FORMAT_1_RULES.unsupported(subject.rules)
-                or subject.is_own_player
-            ):
-                self._upgrade_format(3 if "trial" in fields else 2)
-            run = self._id_of("runs", fields, Subject.from_json)
+            run = earlier or self._id_of("runs", self._new_subject(subject, own).to_json(), Subject.from_json)
+            self._read_subjects()
+            if own and own.names:
+                self._save_names(run, own.names)
             if asked:
                 deal_set = {"deal_set": own.deal_set()._asdict()} if own else {}
                 self._id_of("ranges", {"run": run, "first": asked[0], "last": asked[-1]} | deal_set, dict)
             return run, self._id_of("methods", method.to_json(), Method.from_json)
 
-        run, method_id = self._db.write(insert)
-        self._read_subjects()
-        return run, method_id
+        return self._db.write(insert)
 
     def save(self, run: int, unsaved: Unsaved) -> None:
         """Merge results, by block, with what the file holds now, which another process may have added to."""
@@ -158,12 +164,7 @@ class Store:
                 records = self.load(run, block)
                 for offsets, results in parts:
                     merge(records, offsets, results)
-                planes = _byte_planes(records)
-                if len(planes) > _FORMAT_1_RECORD_BYTES:
-                    self._upgrade_format(2)
-                packed = zlib.compress(planes.tobytes(), 1)
-                row = run, block, self._block_checksum(run, block, packed), packed
-                self._db.execute("INSERT OR REPLACE INTO blocks VALUES (?, ?, ?, ?)", *row)
+                self._put("blocks", run, block, _pack(records))
 
         self._db.write(update)
 
@@ -177,7 +178,7 @@ class Store:
         self._read_subjects()
         return [run for run, stored in self.subjects.items() if stored.asks_the_same_as(subject)]
 
-    def _new_subject(self, subject: Subject, own: OwnDeals | None) -> Subject:
+    def _new_subject(self, subject: Subject, own: GivenDeals | None) -> Subject:
         trial = len(self._runs_like(subject)) + 1 if subject.is_own_player else 1
         return dataclasses.replace(subject, first_digest=own.deal_set().digest if own else None, trial=trial)
 
@@ -208,21 +209,22 @@ class Store:
             if not self._db.execute("SELECT 1 FROM sqlite_master"):
                 if not create:
                     raise KlondikeError(f"{self.path} holds no results")
-                self._db.write(self._create_tables)
+                self._db.write(self._bring_up_to_date)
             self._check_contents()
         except BaseException:
             self.close()
             raise
 
-    def _upgrade_format(self, version: int) -> None:
-        """A format only adds to the last, so no row changes. Call it in the transaction that needs it."""
-        if self._db.execute("PRAGMA user_version")[0][0] < version:
-            self._db.execute(f"PRAGMA user_version = {version}")
+    def _bring_up_to_date(self) -> None:
+        """Call it in a transaction. Each format only adds to the last, so no stored row changes."""
+        for statement in _SCHEMA:
+            self._db.execute(statement)
 
-    def _create_tables(self) -> None:
-        if not self._db.execute("SELECT 1 FROM sqlite_master"):  # another process may have been first
-            for statement in _SCHEMA:
-                self._db.execute(statement)
+    def _save_names(self, run: int, names: DealNames) -> None:
+        for block in names.blocks():
+            given = names.of_block(block)  # the run may have had more deals than these
+            packed = zlib.compress("\n".join(given + self.names(run, block)[len(given) :]).encode(), 1)
+            self._put("names", run, block, packed)
 
     def _check_contents(self) -> None:
         if self._db.execute("PRAGMA integrity_check(1)") != [("ok",)]:
@@ -236,7 +238,8 @@ class Store:
         if not self.methods() and blocks:
             raise self.damaged("its list of methods is lost")
         for run, block in blocks:
-            self._packed(run, block)
+            self._packed("blocks", run, block)
+            self.names(run, block)
 
     def _read_subjects(self) -> None:
         self._stored_subjects = self._descriptions("runs", dict)
@@ -244,16 +247,21 @@ class Store:
             run: self._parsed(Subject.from_json, each) for run, each in self._stored_subjects.items()
         }
 
-    def _packed(self, run: int, block: int) -> bytes | None:
-        query = "SELECT checksum, CAST(records AS BLOB) FROM blocks WHERE run = ? AND block = ?"
+    def _packed(self, table: str, run: int, block: int) -> bytes | None:
+        query = f"SELECT checksum, CAST(records AS BLOB) FROM {table} WHERE run = ? AND block = ?"
         for checksum, packed in self._db.execute(query, run, block):
-            if run not in self.subjects or checksum != self._block_checksum(run, block, packed):
+            if run not in self.subjects or checksum != _checksum([self._stored_subjects[run], block], packed):
                 raise self.damaged(f"block {block} of run {run} fails its checksum")
             return packed
         return None
 
-    def _block_checksum(self, run: int, block: int, packed: bytes) -> int:
-        return _checksum([self._stored_subjects[run], block], packed)
+    def _put(self, table: str, run: int, block: int, packed: bytes) -> None:
+        checksum = _checksum([self._stored_subjects[run], block], packed)
+        self._db.execute(f"INSERT OR REPLACE INTO {table} VALUES (?, ?, ?, ?)", run, block, checksum, packed)
+
+    def _has_names(self) -> bool:
+        """Formats 1 and 2 lack the table."""
+        return bool(self._db.execute("SELECT 1 FROM sqlite_master WHERE name = 'names'"))
 
     def _descriptions(self, table: str, parse: Callable[[dict[str, Any]], T]) -> dict[int, T]:
         rows = self._db.execute(f"SELECT id, checksum, CAST(description AS BLOB) FROM {table} ORDER BY id")
@@ -299,18 +307,13 @@ def _checksum(label: object, content: bytes) -> int:
     return zlib.crc32(content, zlib.crc32(_canonical(label).encode()))
 
 
-def _byte_planes(records: Records) -> NDArray[np.uint8]:
-    """The first byte of every record, then the second, and so on, which compresses better than whole records.
-
-    Planes that format 1 lacks are left off the end while they are all zero.
-    """
-    planes = records.view(np.uint8).reshape(BLOCK_SIZE, RECORD.itemsize).T
-    while len(planes) > _FORMAT_1_RECORD_BYTES and not planes[-1].any():
-        planes = planes[:-1]
-    return planes
+def _pack(records: Records) -> bytes:
+    """The first byte of every record, then the second, and so on, compresses better than whole records."""
+    return zlib.compress(records.view(np.uint8).reshape(BLOCK_SIZE, RECORD.itemsize).T.tobytes(), 1)
 
 
 def _unpack(packed: bytes) -> Records:
+    """An older format may lack the last bytes of each record, which are then zero."""
     planes = np.frombuffer(zlib.decompress(packed), np.uint8).reshape(-1, BLOCK_SIZE)
     record_bytes = np.zeros((BLOCK_SIZE, RECORD.itemsize), np.uint8)
     record_bytes[:, : len(planes)] = planes.T

@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 from klondike.model.limits import Limits
 from klondike.model.rules import Rules
 from klondike.model.verdict import VERDICTS
-from klondike.text import printable
+from klondike.text import counted, printable
 
 OWN_DEALS = "own"  # stands for the numbering of deals that the user brings
 _HASH_DIGITS_SHOWN = 6
@@ -51,6 +51,12 @@ class Subject:
             apart["players_version"] = None
         return dataclasses.replace(self, **apart) == dataclasses.replace(other, **apart)
 
+    def deals_phrase(self, count: int, deal_set: "DealSet | None") -> str:
+        return counted(count, printable(f"{self.numbering} deal")) + (f" ({deal_set})" if deal_set else "")
+
+    def resuming_phrase(self) -> str:
+        return "same command with --resume" if self.is_own_player else "same command"
+
     def player_phrase(self) -> str:
         if not self.player:
             return "the solver"
@@ -66,8 +72,8 @@ class Subject:
         rules = [self.rules.phrase(name) for name in self.rules.to_json()]
         return [*rules, self.player_phrase(), "best score" if self.best_score else "win or lose"]
 
-    def to_stored_json(self) -> dict[str, Any]:
-        return _fields_that_are_set(self) | {"rules": self.rules.to_stored_json()}
+    def to_json(self) -> dict[str, Any]:
+        return vars(self) | {"rules": self.rules.to_json()}
 
     @classmethod
     def from_json(cls, fields: dict[str, Any]) -> "Subject":
@@ -97,7 +103,7 @@ class Method:
         return any((new or math.inf) > (old[name] or math.inf) for name, new in self.limits.to_json().items())
 
     def to_json(self) -> dict[str, Any]:
-        return _fields_that_are_set(self) | {"limits": self.limits.to_json()}
+        return vars(self) | {"limits": self.limits.to_json()}
 
     @classmethod
     def from_json(cls, fields: dict[str, Any]) -> "Method":
@@ -114,9 +120,3 @@ class DealSet(NamedTuple):
 
     def __str__(self) -> str:
         return printable(f"{self.name}{', ' if self.name else ''}set {self.digest[:_HASH_DIGITS_SHOWN]}")
-
-
-def _fields_that_are_set(value: Subject | Method) -> dict[str, Any]:
-    """Leave out fields at their defaults, so that a new field changes no stored description."""
-    defaults = {field.name: field.default for field in dataclasses.fields(value)}
-    return {name: item for name, item in vars(value).items() if item != defaults[name]}

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 import numpy as np
 from numpy.typing import NDArray
 
-from klondike.batch.results.intervals import Interval, mean_interval, rate_interval
+from klondike.batch.results.intervals import Interval, decimals_for, mean_interval, rate_interval
 from klondike.batch.results.records import MISSING, Records, is_settled
 from klondike.model.cards import DECK
 from klondike.model.verdict import LOST, UNDECIDED, WON
@@ -60,6 +60,19 @@ class Tally:
     @property
     def mean_home_interval(self) -> Interval:
         return mean_interval(HOME_COUNTS, self.deals_by_home, self.deals_by_home_bound)
+
+    def estimate(self, best_score: bool = False) -> str:
+        """The win rate or else the mean score, in words.
+
+        >>> Tally(won=8131, lost=1869).estimate()
+        '81.31% (95% interval 80.53% to 82.06%)'
+        """
+        if best_score:
+            low, high = self.mean_home_interval
+            return f"{self.mean_home:.2f} cards home (95% interval {low:.2f} to {high:.2f})"
+        low, high = self.interval
+        digits = decimals_for(self.interval)
+        return f"{self.rate:.{digits}%} (95% interval {low:.{digits}%} to {high:.{digits}%})"
 
 
 class HomeDifferences:

@@ -16,9 +16,10 @@ import numpy as np
 from klondike import version
 from klondike.batch.extras import require_extra
 from klondike.batch.results.records import RECORD
-from klondike.batch.running.job import Job
+from klondike.batch.running.chunks import Chunk, Reply, Task
+from klondike.batch.running.job_settings import Job
 from klondike.batch.running.pools import PoolError, Processes, repeated_deaths_error
-from klondike.batch.running.worker import Chunk, Reply, Task, Worker
+from klondike.batch.running.worker import Worker
 from klondike.errors import KlondikeError
 from klondike.model.limits import Stop
 from klondike.players import PLAYERS_VERSION

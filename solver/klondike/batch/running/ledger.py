@@ -18,6 +18,7 @@ from klondike.batch.results.records import (
     Offsets,
     Records,
     blank_records,
+    by_block,
     count_leading,
     deal_numbers,
     is_decided,
@@ -25,9 +26,9 @@ from klondike.batch.results.records import (
     merge,
 )
 from klondike.batch.results.store import Store
-from klondike.batch.running.job import Job
-from klondike.batch.running.worker import Chunk, Reply
-from klondike.batch.selection import Selection
+from klondike.batch.running.chunks import Chunk, Reply
+from klondike.batch.running.job_settings import Job
+from klondike.batch.running.selection import Selection
 from klondike.model.verdict import WON
 
 
@@ -72,7 +73,7 @@ class Ledger:
         self._job = job
         self._store = store
         self._redo_all = redo_all
-        self._unread = selection.by_block()
+        self._unread = by_block(selection.numbers)
         self._unread_deals = len(selection)
         self._to_do: deque[Chunk] = deque()
         self._unreleased: deque[Chunk] = deque()

@@ -21,11 +21,12 @@ from typing import Any, Protocol
 from numba.core import event
 
 from klondike.batch.results.records import blank_records
+from klondike.batch.running.chunks import Chunk, Reply, Task
 from klondike.batch.running.interrupts import interrupts_deferred, interrupts_ignored
-from klondike.batch.running.job import Job
+from klondike.batch.running.job_settings import Job
 from klondike.batch.running.player_prints import divert_prints_for_good, flush_prints, prints_diverted
 from klondike.batch.running.scoresheet import Scoresheet
-from klondike.batch.running.worker import Chunk, Reply, Task, Worker, out_of_time
+from klondike.batch.running.worker import Worker, out_of_time
 from klondike.errors import KlondikeError
 
 MAX_JOBS = 1024

@@ -2,14 +2,14 @@
 
 import numpy as np
 
-from klondike.batch.reports.tally_text import counted
 from klondike.batch.results.records import BLOCK_SIZE, Records, deal_numbers, is_decided
 from klondike.batch.results.store import Store
-from klondike.batch.running.job import Job
-from klondike.batch.running.worker import Chunk
-from klondike.batch.selection import Selection
+from klondike.batch.running.chunks import Chunk
+from klondike.batch.running.job_settings import Job
+from klondike.batch.running.selection import Selection
 from klondike.errors import KlondikeError
 from klondike.model.verdict import UNDECIDED
+from klondike.text import counted
 
 _MIN_GAMES = 20
 _LONGEST_GAMES = 5  # have the most decisions for an edit to change

@@ -3,14 +3,15 @@
 import math
 import time
 from collections.abc import Iterator
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 
-from klondike.batch.positions import Positions, board_of, decks_of, positions_of_decks
-from klondike.batch.results.records import RECORD, Offsets, Records, deal_numbers
+from klondike.batch.results.records import RECORD, Records, deal_numbers
 from klondike.batch.results.subject import OWN_DEALS
-from klondike.batch.running.job import Job
+from klondike.batch.running.chunks import Chunk, Reply, Task
+from klondike.batch.running.job_settings import Job
+from klondike.batch.running.positions import Positions, board_of, decks_of, positions_of_decks
 from klondike.batch.running.scoresheet import Scoresheet
 from klondike.deals.numberings import numbering_named
 from klondike.errors import IllegalMoveError, KlondikeError
@@ -29,39 +30,6 @@ MAX_CHUNK_SECONDS = 2.0
 
 class ReplayError(KlondikeError):
     """The rules model does not bear out a result. This is a fault in the search or in a player."""
-
-
-class Chunk(NamedTuple):
-    """Some deals of one block."""
-
-    block: int
-    offsets: Offsets
-
-    def part(self, start: int, end: int | None = None) -> "Chunk":
-        return Chunk(self.block, self.offsets[start:end])
-
-    def __str__(self) -> str:
-        first, last = deal_numbers(self.block, self.offsets[[0, -1]])
-        return f"deal {first}" if first == last else f"deals {first} to {last}"
-
-
-class Task(NamedTuple):
-    """What is sent to a worker. Own deals come with their ``positions``; it shuffles numbered ones itself."""
-
-    chunk: Chunk
-    positions: Positions | None = None
-
-
-class Reply(NamedTuple):
-    """The results of a chunk's first deals, perhaps all and perhaps none, and the time that it took.
-
-    An ``error`` arose at the next deal, and ends the run.
-    """
-
-    chunk: Chunk
-    results: Records
-    seconds: float
-    error: KlondikeError | None = None
 
 
 def out_of_time(job: Job) -> Records:
@@ -121,10 +89,10 @@ class Worker:
             for board in boards:
                 if self.job.own_player:  # its games are not cut short, as it may remember them
                     parts.append(self._played_in_python(board))
+                elif self.job.subject.player:
+                    parts.append(self._played(board, stop))
                 else:
-                    parts.append(
-                        self._played(board, stop) if self.job.subject.player else self._solved(board, stop)
-                    )
+                    parts.append(self._solved(board, stop))
                 if not len(parts[-1]) or stop():
                     break
         except PlayerError as fault:
@@ -138,13 +106,10 @@ class Worker:
         decision = (self._solver.most_home if best_score else self._solver.decide)(board.copy(), stop)
         if decision.limit == "stop":
             return np.zeros(0, RECORD)
-        fields = [
-            VERDICTS.index(decision.verdict),
-            decision.nodes,
-            decision.seconds,
-            LIMITS.index(decision.limit),
-        ]
-        results = self._record(*fields, decision.home, decision.home_bound)
+        verdict, limit = VERDICTS.index(decision.verdict), LIMITS.index(decision.limit)
+        results = self._record(
+            verdict, decision.nodes, decision.seconds, limit, decision.home, decision.home_bound
+        )
         if self.job.method.verified and (best_score or results["verdict"][0] == WON):
             self._check(results, board, decision.moves)
         return results

@@ -13,11 +13,11 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from klondike.batch.deal_names import DealNames
-from klondike.batch.own_files import files_in, short_names
-from klondike.batch.positions import ROW_BYTES, Positions, positions_of_decks, row_of
+from klondike.batch.results.deal_names import DealNames
 from klondike.batch.results.records import BLOCK_SIZE, Offsets
 from klondike.batch.results.subject import DealSet
+from klondike.batch.running.own_files import files_in, short_names
+from klondike.batch.running.positions import ROW_BYTES, Positions, positions_of_decks, row_of
 from klondike.deals.deal_files import DeckBlock, read_deals
 from klondike.errors import InvalidPositionError, KlondikeError
 from klondike.model.board import Board

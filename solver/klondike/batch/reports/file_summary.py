@@ -8,7 +8,7 @@ from itertools import combinations
 import numpy as np
 from numpy.typing import NDArray
 
-from klondike.batch.reports.summary import RunSummary
+from klondike.batch.reports.run_summary import RunSummary
 from klondike.batch.results.intervals import joint_counts
 from klondike.batch.results.records import BLOCK_SIZE, Records
 from klondike.batch.results.store import Store

@@ -9,25 +9,28 @@ from collections.abc import Callable, Iterator
 from contextlib import ExitStack, closing, contextmanager, nullcontext, suppress
 from typing import Self
 
-from klondike.batch.reports.tally_text import counted, estimate, same_command
 from klondike.batch.results.records import BLOCK_SIZE, Records, deal_numbers
 from klondike.batch.results.store import Store
 from klondike.batch.results.tally import Tally
+from klondike.batch.running.chunks import Chunk, Reply, Task
 from klondike.batch.running.cluster import Cluster
 from klondike.batch.running.interrupts import interrupts_deferred
-from klondike.batch.running.job import Job
+from klondike.batch.running.job_settings import Job
 from klondike.batch.running.ledger import Ledger
 from klondike.batch.running.pools import MAX_JOBS, CallingThread, Pool, PoolError, available_cores, local_pool
 from klondike.batch.running.progress import progress_bar
 from klondike.batch.running.resuming import Sample
-from klondike.batch.running.worker import MAX_CHUNK_SECONDS, Chunk, ReplayError, Reply, Task
-from klondike.batch.selection import Selection
+from klondike.batch.running.selection import Selection
+from klondike.batch.running.worker import MAX_CHUNK_SECONDS, ReplayError
 from klondike.errors import KlondikeError, require_whole_number
 from klondike.model.verdict import UNDECIDED
 from klondike.players.protocol import PlayerError, require_flag
+from klondike.text import counted
 
 SAVE_SECONDS = 1.0
 _POLL_SECONDS = 0.1
+
+notices = logging.getLogger("klondike")
 
 Sink = Callable[[Chunk, Records], object]
 
@@ -108,24 +111,27 @@ class Batch:
             if is_players_ctrl_c or isinstance(error, PlayerError | ReplayError | PoolError):
                 self._release_the_rest(in_hand, sink)
             if is_saved and isinstance(error, PoolError):
-                advice = f"The results so far are saved, and the {same_command(self.job.subject)} resumes"
+                advice = f"The results so far are saved, and the {self.job.subject.resuming_phrase()} resumes"
                 raise PoolError(f"{error}. {advice}") from None
             raise
         self.ledger.save()
+        self._warn_of_doubtful_results()
+
+    def _warn_of_doubtful_results(self) -> None:
         if self._first_out_of_time is not None:
-            logging.getLogger("klondike").warning(
+            notices.warning(
                 "The player ran out of time in %s, the first at deal %d.",
                 counted(self.tally.unknown, "game"),
                 self._first_out_of_time,
             )
         if self.tally.memory_refused:
-            logging.getLogger("klondike").warning(
+            notices.warning(
                 "The system refused memory for %s. Free some or use fewer jobs%s.",
                 counted(self.tally.memory_refused, "deal"),
                 "; the same command tries them again" if self._store else ", and run them again",
             )
         if contradictions := self.ledger.recheck.contradictions:
-            logging.getLogger("klondike").warning(
+            notices.warning(
                 "Stored verdicts contradicted and replaced: %d, the first at deal %d.",
                 len(contradictions),
                 min(contradictions).deal,
@@ -196,7 +202,7 @@ class Batch:
             show_progress(ledger.reused, ledger.computed, self._estimate())
 
     def _estimate(self) -> str:
-        return estimate(self.job.subject, self.tally) if self.tally.deals else ""
+        return self.tally.estimate(self.job.subject.best_score) if self.tally.deals else ""
 
     def _release(self, sink: Sink | None) -> bool:
         self.ledger.prepare_release()
@@ -214,9 +220,7 @@ class Batch:
 def _name_deals(in_hand: list[Reply]) -> None:
     unfinished = [reply.chunk.part(len(reply.results)) for reply in in_hand]
     if deals := sorted(deal for chunk in unfinished for deal in deal_numbers(*chunk.part(0, 1))):
-        logging.getLogger("klondike").warning(
-            "The player was on %s.", " and ".join(f"deal {deal}" for deal in deals)
-        )
+        notices.warning("The player was on %s.", " and ".join(f"deal {deal}" for deal in deals))
 
 
 def _run_to_resume(
@@ -225,7 +229,7 @@ def _run_to_resume(
     """The latest run of an own player, once it has played a sample of that run's games as it did before."""
     run = store.latest_run(job.subject, selection.own)
     if run is None:
-        logging.getLogger("klondike").warning(
+        notices.warning(
             "%s has no run of %s with these rules and deals, so a new one starts.",
             store.path,
             job.subject.player_phrase(),
@@ -243,5 +247,5 @@ def _open_pool(job: Job, jobs: int | None, scheduler: str | None) -> Pool:
     if scheduler is None:
         return local_pool(job, jobs or available_cores())
     if jobs is not None:
-        logging.getLogger("klondike").warning("The number of jobs is ignored: the cluster's workers set it.")
+        notices.warning("The number of jobs is ignored: the cluster's workers set it.")
     return Cluster(job, scheduler)

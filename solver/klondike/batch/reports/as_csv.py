@@ -3,14 +3,14 @@
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
-from klondike.batch.deal_names import DealNames
+from klondike.batch.results.deal_names import names_at
 from klondike.batch.results.records import Offsets, Records, deal_numbers
 from klondike.batch.results.subject import Subject
 from klondike.model.rules import Rules
 from klondike.notation.cells import as_cell
 from klondike.storage.outputs import Kind, open_output
 
-# The columns of the first release. Later ones go after them, and after a report's "run".
+# Every CSV of ours starts with these.
 _FIRST_COLUMNS = (
     "deal",
     "verdict",
@@ -39,16 +39,23 @@ class CsvWriter:
     """Rows are put together by hand, which is several times faster than the csv module."""
 
     def __init__(
-        self, write: Callable[[str], object], with_run: bool, with_home: bool, names: DealNames | None
+        self, write: Callable[[str], object], with_run: bool, with_home: bool, with_names: bool
     ) -> None:
-        self._write, self._with_home, self._names = write, with_home, names
+        self._write, self._with_home, self._with_names = write, with_home, with_names
         self._settings = [*_FIRST_COLUMNS[4:], *["run"] * with_run, *_LATER_RULES]
-        optional = ["home", "home_bound"] * with_home + ["name"] * (names is not None)
+        optional = ["home", "home_bound"] * with_home + ["name"] * with_names
         write(",".join([*_FIRST_COLUMNS[:4], *self._settings, *optional]) + "\n")
 
     def add(
-        self, subject: Subject, block: int, offsets: Offsets, records: Records, run: int | None = None
+        self,
+        subject: Subject,
+        block: int,
+        offsets: Offsets,
+        records: Records,
+        names: list[str],
+        run: int | None = None,
     ) -> None:
+        """``names`` are those of the whole block."""
         values = subject.rules.to_json() | {
             "numbering": subject.numbering,
             "player": subject.player,
@@ -60,8 +67,8 @@ class CsvWriter:
             ends = [f"{settings},{home},{bound}" for home, bound in homes]
         else:
             ends = [settings + ",," * self._with_home] * len(records)
-        if self._names:
-            deal_names = self._names.at(block, offsets)
+        if self._with_names:
+            deal_names = names_at(names, offsets)
             ends = [f"{end},{as_cell(name)}" for end, name in zip(ends, deal_names, strict=True)]
         verdicts = [str(name) for name in subject.verdict_names]
         columns = (records[name].tolist() for name in ("verdict", "nodes", "seconds"))
@@ -76,10 +83,10 @@ class CsvWriter:
 
 @contextmanager
 def open_csv(
-    name: str, *, with_run: bool = False, with_home: bool = False, names: DealNames | None = None
+    name: str, *, with_run: bool = False, with_home: bool = False, with_names: bool = False
 ) -> Iterator[CsvWriter]:
     with open_output(name, CSV) as write:
-        yield CsvWriter(write, with_run, with_home, names)
+        yield CsvWriter(write, with_run, with_home, with_names)
 
 
 def _cell(value: object) -> str:

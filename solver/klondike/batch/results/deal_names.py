@@ -7,6 +7,11 @@ from typing import IO
 from klondike.batch.results.records import BLOCK_SIZE, Offsets
 
 
+def names_at(names: list[str], offsets: Offsets) -> list[str]:
+    """From the names of a block. Deals beyond them have an empty one."""
+    return [names[offset] if offset < len(names) else "" for offset in offsets.tolist()]
+
+
 class DealNames:
     """A printable name for each deal from 1, kept in ``file`` by blocks. Add all before reading any."""
 
@@ -22,15 +27,14 @@ class DealNames:
             self._starts.append(self._file.tell())
             del self._last_block[:BLOCK_SIZE]
 
-    def at(self, block: int, offsets: Offsets) -> list[str]:
-        names = self._block(block)
-        return [names[offset] for offset in offsets.tolist()]
+    def blocks(self) -> range:
+        return range(len(self._starts))
 
     def all(self) -> list[str]:
         """Every name. Deals that have the same one share it."""
-        return [sys.intern(name) for block in range(len(self._starts)) for name in self._block(block)][1:]
+        return [sys.intern(name) for block in self.blocks() for name in self.of_block(block)][1:]
 
-    def _block(self, block: int) -> list[str]:
+    def of_block(self, block: int) -> list[str]:
         if block == len(self._starts) - 1:
             return self._last_block
         self._file.seek(self._starts[block])

@@ -1,20 +1,15 @@
 """Which deals a batch covers."""
 
 import operator
-from bisect import bisect_left
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from itertools import pairwise
 
-import numpy as np
-
-from klondike.batch.own_deals import OwnDeals
-from klondike.batch.results.records import BLOCK_SIZE, Offsets
+from klondike.batch.running.own_deals import OwnDeals
 from klondike.deals.numberings import numbering_named
 from klondike.errors import KlondikeError
 
 MAX_DEALS = 10**15
 _MAX_DIGITS = 100  # more than any numbering has, and fewer than a deck
-_ALL_OFFSETS = np.arange(BLOCK_SIZE)
 
 
 def whole_numbers(deals: Iterable[int]) -> Sequence[int]:
@@ -40,7 +35,6 @@ class Selection:
     def __init__(self, deals: Sequence[int], own: OwnDeals | None = None) -> None:
         if not deals:
             raise KlondikeError("a batch needs at least one deal")
-        self.as_given = deals
         self.numbers = _in_rising_order(deals)
         self.first, self.last = self.numbers[0], self.numbers[-1]
         self.own = own
@@ -52,25 +46,6 @@ class Selection:
     @property
     def is_unbroken(self) -> bool:
         return self.last - self.first + 1 == len(self)
-
-    def order(self) -> slice | list[int]:
-        """An index that puts an array in the order given into rising order."""
-        if self.as_given == self.numbers:
-            return slice(None)
-        return sorted(range(len(self)), key=self.as_given.__getitem__)
-
-    def by_block(self) -> Iterator[tuple[int, Offsets]]:
-        start = 0
-        while start < len(self):
-            block = self.numbers[start] // BLOCK_SIZE
-            base = block * BLOCK_SIZE
-            end = bisect_left(self.numbers, base + BLOCK_SIZE, start, min(start + BLOCK_SIZE, len(self)))
-            part = self.numbers[start:end]
-            if isinstance(part, range):
-                yield block, _ALL_OFFSETS[part[0] - base : part[-1] - base + 1 : part.step]
-            else:
-                yield block, np.array([number - base for number in part], np.intp)
-            start = end
 
 
 def numbered_selection(deals: Sequence[int], numbering_name: str) -> Selection:

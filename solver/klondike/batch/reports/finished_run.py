@@ -9,13 +9,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from klondike.batch.extras import require_extra
-from klondike.batch.reports.summary import RunSummary
-from klondike.batch.reports.tally_text import deals_phrase, estimate
+from klondike.batch.reports.run_summary import RunSummary
 from klondike.batch.results.intervals import Interval, joint_counts, paired_difference
-from klondike.batch.results.records import Records, blank_records
+from klondike.batch.results.records import Records, blank_records, by_block, rising_order
 from klondike.batch.results.subject import DealSet, Subject
 from klondike.batch.results.tally import HomeDifferences, Tally
-from klondike.batch.selection import Selection
 from klondike.errors import KlondikeError
 
 if TYPE_CHECKING:
@@ -112,9 +110,9 @@ class Run:
         return plot_runs([self])
 
     def __repr__(self) -> str:
-        deals = deals_phrase(len(self.deals), self._subject, self._deal_set)
+        deals = self._subject.deals_phrase(len(self.deals), self._deal_set)
         unknown = f", {self.unknown:,} unknown" if self.unknown else ""
-        return f"<Run of {deals}, {self._subject}: {estimate(self._subject, self._tally)}{unknown}>"
+        return f"<Run of {deals}, {self._subject}: {self._tally.estimate(self.best_score)}{unknown}>"
 
     def _require_paired(self, other: "Run", by_row: bool) -> None:
         if not isinstance(other, Run):
@@ -134,9 +132,8 @@ class Run:
 
     def _summary(self, number: int) -> RunSummary:
         summary = RunSummary(number, self._subject, [], [self._deal_set] if self._deal_set else [])
-        selection = Selection(self.deals)
-        records = self._records[selection.order()]
-        for block, offsets in selection.by_block():
+        records = self._records[rising_order(self.deals)]
+        for block, offsets in by_block(sorted(self.deals)):
             whole = blank_records()
             whole[offsets], records = records[: len(offsets)], records[len(offsets) :]
             summary.add(block, whole)
@@ -149,7 +146,7 @@ def plot_runs(runs: Iterable[Run]) -> "Figure":
     if not all(isinstance(run, Run) for run in runs):
         raise KlondikeError("plot_runs takes a list of Run, as run_batch and open_runs give them")
     require_extra("plot", "matplotlib", "a plot")
-    from klondike.batch.reports.plots import draw_runs  # imports matplotlib
+    from klondike.batch.reports.as_plots import draw_runs  # imports matplotlib
 
     return draw_runs([run._summary(number) for number, run in enumerate(runs, 1)])
 

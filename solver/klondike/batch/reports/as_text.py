@@ -1,22 +1,13 @@
-"""A report as text or JSON."""
+"""Results as text: a whole report, and the lines that ``batch`` shares with it."""
 
-from typing import Any
-
-from klondike.batch.reports.report import Pair, Report
-from klondike.batch.reports.summary import RunSummary
-from klondike.batch.reports.tally_text import (
-    counted,
-    deals_phrase,
-    decimals_for,
-    labelled,
-    later_json,
-    method_text,
-    tally_json,
-    tally_lines,
-)
-from klondike.batch.results.intervals import paired_difference
+from klondike.batch.reports.file_summary import Pair, Report
+from klondike.batch.reports.run_summary import RunSummary
+from klondike.batch.results.intervals import decimals_for, paired_difference
+from klondike.batch.results.subject import Method, Subject
+from klondike.batch.results.tally import Tally
+from klondike.model.vegas import vegas_score
 from klondike.model.verdict import LOST, WON
-from klondike.version import __version__
+from klondike.text import counted, printable
 
 _LISTED = 10
 _HARDEST_LISTED = 5
@@ -29,18 +20,63 @@ def report_text(report: Report) -> str:
     return "\n\n".join("\n".join(lines) for lines in sections) or "No runs are stored."
 
 
-def report_json(report: Report) -> dict[str, Any]:
-    return {
-        "runs": [_run_json(report, summary) for summary in report.runs],
-        "pairs": [_pair_json(pair) for pair in report.pairs],
-        "version": __version__,
-    }
+def tally_lines(subject: Subject, tally: Tally) -> list[str]:
+    names = subject.verdict_names
+    counts = f"{tally.won:,} {names[WON]}, {tally.lost:,} {names[LOST]}"
+    effort = f"{1000 * tally.seconds / tally.deals:,.3f} ms a deal, {tally.seconds:,.1f} s in all"
+    if tally.unknown or not subject.player:
+        counts += f", {tally.unknown:,} unknown"
+    if not subject.player:
+        effort = f"{tally.nodes / tally.deals:,.0f} positions and {effort}"
+    return [
+        labelled("Rules", str(subject)),
+        *(_score_lines(tally) if subject.best_score else []),
+        labelled(names[WON].capitalize(), tally.estimate()),
+        labelled("Games" if subject.player else "Verdicts", counts),
+        labelled("Effort", effort),
+    ]
+
+
+def _score_lines(tally: Tally) -> list[str]:
+    mean, low, high = (_dollars(vegas_score(home)) for home in (tally.mean_home, *tally.mean_home_interval))
+    lines = [
+        labelled("Mean", tally.estimate(best_score=True)),
+        labelled("Vegas", f"{mean} a game ({low} to {high})"),
+    ]
+    if tally.unsettled:
+        lines.append(labelled("Unproven", f"{counted(tally.unsettled, 'deal')} may bring more cards home"))
+    return lines
+
+
+def _dollars(amount: float) -> str:
+    return f"{'-' if amount < 0 else '+'}${abs(amount):.2f}"
+
+
+def labelled(label: str, text: str) -> str:
+    return f"{label:<10}{text}"
+
+
+def method_text(subject: Subject, method: Method) -> str:
+    parts = [f"klondike {method.version}"]
+    if not subject.player:
+        limits = method.limits
+        parts.append(f"{method.search} search version {method.search_version}")
+        if limits.timeout:
+            parts.append(f"{limits.timeout:g} s")
+        if limits.max_nodes:
+            parts.append(counted(limits.max_nodes, "position"))
+        parts.append(f"{limits.memory:,} MB")
+    elif method.limits.timeout:
+        parts.append(f"{method.limits.timeout:g} s a game")
+    if method.verified:
+        parts.append(f"every {'game' if subject.player or subject.best_score else 'win'} replayed")
+    return printable(", ".join(parts))
 
 
 def _run_lines(report: Report, summary: RunSummary) -> list[str]:
     subject, tally = summary.subject, summary.tally
     ranges = [str(first) if first == last else f"{first} to {last}" for first, last in summary.ranges]
-    deals = deals_phrase(tally.deals, subject, summary.deal_set)
+    deals = subject.deals_phrase(tally.deals, summary.deal_set)
     lines = [labelled(f"Run {summary.run}", f"{deals}: {_first_few(ranges)}" if ranges else deals)]
     lines += tally_lines(subject, tally) if tally.deals else [labelled("Rules", str(subject))]
     if summary.left_out:
@@ -66,11 +102,12 @@ def _pair_lines(pairs: list[Pair]) -> list[str]:
     listed = pairs if len(pairs) <= _LISTED else [pair for pair in pairs if _settings_apart(pair) == 1]
     for pair in listed:
         first, second, joint = pair.first, pair.second, pair.joint
+        deals = counted(int(joint.sum()), "deal")
         difference, interval = paired_difference(joint)
         middle, low, high = (f"{100 * x:+.{decimals_for(interval)}f}" for x in (difference, *interval))
         lines.append(
             f"Run {first.run} less run {second.run}: {middle} (95% interval {low} to {high}) on "
-            f"{counted(joint.sum(), 'deal')}; won in one only: {joint[WON, LOST]:,} and {joint[LOST, WON]:,}"
+            f"{deals}; won in one only: {joint[WON, LOST]:,} and {joint[LOST, WON]:,}"
         )
         if pair.homes:
             middle, low, high = (f"{x:+.2f}" for x in (pair.homes.mean, *pair.homes.interval))
@@ -92,30 +129,3 @@ def _under(label: str, lines: list[str]) -> list[str]:
 def _first_few(items: list[str]) -> str:
     more = f" and {len(items) - _LISTED:,} more" if len(items) > _LISTED else ""
     return ", ".join(items[:_LISTED]) + more
-
-
-def _run_json(report: Report, summary: RunSummary) -> dict[str, Any]:
-    methods = sorted(summary.deals_by_method.items())
-    return {
-        "run": summary.run,
-        **tally_json(summary.subject, summary.tally),
-        "ranges": summary.ranges,
-        "left_out": summary.left_out,
-        "methods": [report.methods[method].to_json() | {"deals": count} for method, count in methods],
-        "hardest": [hard._asdict() for hard in summary.hardest],
-        "unknown_deals": summary.unknown_deals,
-        **later_json(summary.subject, summary.tally, summary.deal_set),
-    }
-
-
-def _pair_json(pair: Pair) -> dict[str, Any]:
-    difference, interval = paired_difference(pair.joint)
-    homes = {"home_difference": pair.homes.mean, "home_interval": pair.homes.interval} if pair.homes else {}
-    return {
-        "runs": [pair.first.run, pair.second.run],
-        "deals": int(pair.joint.sum()),
-        "difference": difference,
-        "interval": interval,
-        "won_in_one_only": [int(pair.joint[WON, LOST]), int(pair.joint[LOST, WON])],
-        **homes,
-    }

@@ -15,8 +15,8 @@ from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 from matplotlib.ticker import NullFormatter
 
-from klondike.batch.reports.summary import EFFORT_STEPS, RunSummary
-from klondike.batch.reports.tally_text import decimals_for
+from klondike.batch.reports.run_summary import EFFORT_STEPS, RunSummary
+from klondike.batch.results.intervals import decimals_for
 from klondike.batch.results.subject import Subject
 from klondike.batch.results.tally import HOME_COUNTS
 from klondike.errors import KlondikeError
