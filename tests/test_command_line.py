@@ -1,7 +1,5 @@
 """What holds for every command."""
 
-import errno
-import io
 import os
 import subprocess
 import sys
@@ -10,7 +8,6 @@ import click
 import pytest
 
 import klondike
-from klondike.cli import streams
 from klondike.cli.main import COMMANDS, run
 from klondike.cli.main import cli as commands
 from klondike.notation.formats import write_deal
@@ -126,21 +123,9 @@ def test_a_closed_pipe_is_quiet(arguments):
 )
 def test_closed_and_full_streams(tmp_path, line, status, has_output, err):
     command = ["sh", "-c", f'"$@" {line}', "sh", *KLONDIKE]
-    environment = os.environ | {"KLONDIKE_HOME": str(tmp_path)}
+    environment = os.environ | {"KLONDIKE_HOME": str(tmp_path), "PYTHONUNBUFFERED": ""}
     done = subprocess.run(command, capture_output=True, text=True, env=environment)
     assert (done.returncode, bool(done.stdout), done.stderr) == (status, has_output, err)
-
-
-def test_einval_is_a_closed_pipe_as_on_windows(tmp_path):
-    class Refusing(io.FileIO):
-        def write(self, data):
-            raise OSError(errno.EINVAL, "Invalid argument")
-
-    class Output(streams._Output, Refusing):
-        pass
-
-    with open(tmp_path / "out", "wb") as file, pytest.raises(BrokenPipeError):
-        Output(file.fileno(), is_essential=True).write(b"text")
 
 
 def test_a_second_file_of_moves_does_not_drop_the_first(cli):

@@ -190,7 +190,7 @@ def test_a_solver_that_dies_is_reported_and_restarted(assist):
     assistant = assist(4)
     assistant.hint()
     assistant.poll()
-    assistant.session.oracle._background._process.kill()
+    assistant.session.oracle._background._child.process.kill()
     assert "ended unexpectedly" in settle(assistant)
     assistant.hint()
     assert "Hint" in settle(assistant)

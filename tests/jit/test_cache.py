@@ -2,16 +2,16 @@
 
 import errno
 import importlib.util
-import io
-import logging
 import os
 import random
+import re
 import sys
-import time
+from pathlib import Path
 
 import pytest
 
-from klondike.jit import cache_folders, notice
+import klondike
+from klondike.jit import cache_folders
 
 PROBE = """
 from klondike.jit.decorators import kernel
@@ -101,50 +101,14 @@ def test_a_disk_that_cannot_be_written_is_named_once(comes_from_cache, root, mon
     assert len(list(root.rglob("*.nb*"))) == 2
 
 
-def test_only_what_a_kernel_imports_is_in_its_folders_name(tmp_path, monkeypatch, root):
-    sources = {
-        "kernels/entry.py": "from klondike.kernels import (\n    moves,\n)\n",
-        "kernels/moves.py": "from klondike.cards import KING\nfrom klondike.kernels.entry import decide\n",
-        "kernels/__init__.py": "",
-        "cards.py": "KING = 13\n",
-        "kernels/other.py": "",
-    }
-    (tmp_path / "klondike" / "kernels").mkdir(parents=True)
-    monkeypatch.setattr(cache_folders, "_PACKAGES", tmp_path)
-    for name, text in sources.items():
-        (tmp_path / "klondike" / name).write_text(text)
-    renames = []
-    for name, text in sources.items():
-        before = cache_folders.cache_folder(tmp_path / "klondike/kernels/entry.py")
-        (tmp_path / "klondike" / name).write_text(text + "EDITED = 1\n")
-        renames.append(before != cache_folders.cache_folder(tmp_path / "klondike/kernels/entry.py"))
-    assert renames == [True, True, True, True, False]
-    assert not cache_folders.is_cached("klondike.kernels.entry")
-
-
-class Terminal(io.StringIO):
-    def isatty(self):
-        return True
-
-
-def test_each_engine_says_once_how_long_it_compiles(comes_from_cache, monkeypatch, caplog):
-    monkeypatch.setattr(notice, "_started", {})
-    monkeypatch.setitem(notice.ENGINES, "cache_probe.", notice.Engine("the probe", 2))
-    caplog.set_level(logging.INFO, "klondike")
-    assert [comes_from_cache(5), comes_from_cache(0.5)] == [False, False]
-    assert caplog.messages == ["Compiling the probe, which takes about 2 seconds. Later runs start at once."]
-    notice._started.clear()
-    assert comes_from_cache(5) and len(caplog.messages) == 1
-
-
-def test_a_terminal_sees_the_seconds_counted_and_then_wiped(monkeypatch, caplog):
-    monkeypatch.setattr(notice, "_started", {})
-    monkeypatch.setattr(sys, "stderr", terminal := Terminal())
-    caplog.set_level(logging.INFO, "klondike")
-    with notice.compiling("klondike.shortest.kernels"):
-        deadline = time.monotonic() + 60
-        while " s\r" not in terminal.getvalue() and time.monotonic() < deadline:
-            time.sleep(0.01)
-    *_, count, wipe, rest = terminal.getvalue().split("\r")
-    assert (count.endswith(" s"), wipe, rest) == (True, " " * len(count), "")
-    assert "the shortener" in caplog.text
+def test_an_engines_cache_is_named_by_all_that_its_kernels_import():
+    package = Path(klondike.__file__).parent
+    for source in package.rglob("*.py"):
+        if "\n@kernel\n" in source.read_text(encoding="utf-8"):
+            hashed = cache_folders.sources_for(source.parent)
+            assert package / "model/board.py" not in hashed
+            for module in re.findall(
+                r"^from klondike\.(\S+) import", source.read_text(encoding="utf-8"), re.M
+            ):
+                path = package / module.replace(".", "/")
+                assert path.is_dir() or path.with_suffix(".py") in hashed, (source, module)

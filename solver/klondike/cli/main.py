@@ -4,13 +4,14 @@ import gc
 import importlib
 import logging
 import sys
+from contextlib import suppress
 from typing import NoReturn
 
 import click
 
 from klondike.cli import status
 from klondike.cli.slips import check_for_slips
-from klondike.cli.streams import prepare_streams
+from klondike.cli.streams import flush_streams, prepare_streams
 from klondike.errors import KlondikeError
 from klondike.version import __version__
 
@@ -59,6 +60,8 @@ def main() -> NoReturn:
     notices.addHandler(logging.StreamHandler())
     notices.setLevel(logging.INFO)
     exit_status = run(sys.argv[1:])
+    with suppress(OSError):
+        flush_streams()
     gc.freeze()  # or the last collection spends a fifth of a second on numba's objects
     sys.exit(exit_status)
 
@@ -70,7 +73,7 @@ def run(arguments: list[str]) -> int:
             with cli.make_context("klondike", arguments) as context:
                 return cli.invoke(context) or status.ANSWERED
         finally:
-            sys.stdout.flush()  # here, where a failure can still be reported
+            flush_streams()  # here, where a failure can still be reported
     except click.exceptions.Exit as done:
         return done.exit_code
     except click.exceptions.NoArgsIsHelpError as error:
@@ -95,5 +98,6 @@ def run(arguments: list[str]) -> int:
 
 def _refuse(message: str) -> int:
     line = "".join(letter if letter.isprintable() else " " for letter in message)
-    click.echo(f"klondike: {line}", err=True)
+    with suppress(OSError):
+        click.echo(f"klondike: {line}", err=True)
     return status.BAD_INPUT

@@ -1,6 +1,7 @@
 """Slips in a command line that click would accept without a word."""
 
 from collections.abc import Iterable, Sequence
+from contextlib import suppress
 
 import click
 
@@ -38,4 +39,5 @@ def check_for_slips(parameters: Iterable[click.Parameter], words: Sequence[str])
         if overridden := [typed for typed in dict.fromkeys(earlier) if typed != last]:
             if option.metavar in ("FILE", "MOVES"):
                 raise KlondikeError(f"{option.opts[0]} takes one file; give {overridden[0]} or {last}")
-            click.echo(f"klondike: warning: {last} overrides {' and '.join(overridden)}", err=True)
+            with suppress(OSError):  # a lost notice must not stop an answer
+                click.echo(f"klondike: warning: {last} overrides {' and '.join(overridden)}", err=True)

@@ -1,13 +1,9 @@
 """The background process that runs the searches. ``background`` is the other end of its pipes."""
 
 import functools
-import os
 import pickle
-import queue
-import sys
-import threading
 from collections.abc import Callable
-from typing import IO, Any, NamedTuple
+from typing import NamedTuple
 
 from klondike import players
 from klondike.analysis import tidy
@@ -20,6 +16,7 @@ from klondike.model.limits import Limits
 from klondike.model.moves import Move
 from klondike.model.rules import Rules
 from klondike.model.verdict import Verdict
+from klondike.processes import Parent
 from klondike.search.solver import Solver
 
 LIMITS = Limits(timeout=30, memory=512)
@@ -27,7 +24,7 @@ _REASON_LIMITS = Limits(timeout=5, memory=LIMITS.memory)  # past these, the reas
 Stop = Callable[[], bool]
 
 
-class Progress(NamedTuple):
+class ShareDone(NamedTuple):
     """Sent ahead of an answer: the share of the work that is done."""
 
     share: float
@@ -36,18 +33,17 @@ class Progress(NamedTuple):
 class Asker:
     """A job's line to the game. Called, it is a ``Stop``: whether another question has come."""
 
-    def __init__(self, number: int, questions: "queue.SimpleQueue[Any]", answers: IO[bytes]) -> None:
-        self._number, self._questions, self._answers = number, questions, answers
+    def __init__(self, number: int, game: Parent) -> None:
+        self._number, self._game = number, game
 
     def __call__(self) -> bool:
-        return not self._questions.empty()
+        return not self._game.inbox.empty()
 
     def send(self, answer: object) -> None:
-        pickle.dump((self._number, answer), self._answers)
-        self._answers.flush()
+        self._game.send((self._number, answer))
 
     def tell_progress(self, done: int, total: int) -> None:
-        self.send(Progress(done / total))
+        self.send(ShareDone(done / total))
 
 
 def decide(board: Board, stop: Stop) -> tuple[Verdict, list[Move]]:
@@ -89,18 +85,11 @@ def _solver(rules: Rules) -> Solver:
     return Solver(rules, LIMITS)
 
 
-def serve() -> None:
-    """Answer questions from standard input until it closes. A new question cuts the last one short."""
-    answers = os.fdopen(os.dup(sys.stdout.fileno()), "wb")
-    os.dup2(sys.stderr.fileno(), sys.stdout.fileno())  # so that a stray print cannot spoil an answer
-    # On Windows a library that looks at standard input as it loads would hang while a thread reads it.
-    pipe = os.fdopen(os.dup(sys.stdin.fileno()), "rb")
-    os.dup2(os.open(os.devnull, os.O_RDONLY), sys.stdin.fileno())
-    questions: queue.SimpleQueue[Any] = queue.SimpleQueue()
-    threading.Thread(target=_listen, args=[pipe, questions], daemon=True).start()
+def serve(game: Parent) -> None:
+    """Answer the game's questions. A new one cuts the last one short."""
     while True:
-        number, question = questions.get()
-        asker = Asker(number, questions, answers)
+        number, question = game.inbox.get()
+        asker = Asker(number, game)
         if asker():
             continue
         try:
@@ -111,11 +100,3 @@ def serve() -> None:
         except Exception as error:
             answer = KlondikeError(f"the solver failed: {error!r}")
         asker.send(answer)
-
-
-def _listen(pipe: IO[bytes], questions: "queue.SimpleQueue[Any]") -> None:
-    try:
-        while True:
-            questions.put(pickle.load(pipe))
-    finally:
-        os._exit(0)  # the game has ended, perhaps by a kill; even a compiler at work must stop

@@ -1,24 +1,21 @@
 """Where each module's compiled kernels are kept on disk. This does not import numba.
 
 numba's own cache does not notice an edit to a callee in another module. So a module's folder is named by a
-hash of its source and of every module of this package that it imports, directly or not.
+hash of every source that its kernels may use.
 """
 
 import contextlib
 import hashlib
 import os
-import re
 import shutil
 import sys
 import time
-from collections.abc import Iterator
 from pathlib import Path
 
 import platformdirs
 
-_PACKAGES = Path(__file__).parents[2]
-_IMPORT = re.compile(rb"^[ \t]*(?:from|import) (klondike[\w.]*)(?: import (\([^)]*\)|.*))?", re.MULTILINE)
-_NOT_HASHED = {"klondike.jit.cache", "klondike.jit.cache_folders", "klondike.jit.notice"}
+_PACKAGE = Path(__file__).parents[1]
+_FOR_EVERY_ENGINE = ("jit/*.py", "bitboards/*.py", "model/cards.py", "model/verdict.py")
 _HASH_DIGITS = 20
 _UNUSED_SECONDS_BEFORE_PRUNING = 14 * 24 * 3600
 
@@ -28,23 +25,27 @@ def cache_root() -> Path:
     return Path(os.path.expanduser(chosen or platformdirs.user_cache_dir("klondike"))) / "kernels"
 
 
+def sources_for(folder: Path) -> list[Path]:
+    """What a kernel in ``folder`` may use: it, the folders above it, and its engine's kernels."""
+    if not folder.is_relative_to(_PACKAGE):
+        return sorted({*folder.glob("*.py"), *_PACKAGE.rglob("*.py")})
+    own = folder.relative_to(_PACKAGE)
+    folders = (own, *own.parents[:-2], Path(own.parts[0], "kernels"))
+    patterns = (*_FOR_EVERY_ENGINE, *(f"{each.as_posix()}/*.py" for each in folders))
+    return sorted({source for pattern in patterns for source in _PACKAGE.glob(pattern)})
+
+
 def cache_folder(source: Path) -> Path:
     """The folder for the kernels in ``source`` as it is now. It may not exist."""
-    texts = {source: source.read_bytes()}
-    unread = [source]
-    while unread:
-        for imported in _imported_sources(texts[unread.pop()]):
-            if imported not in texts:
-                texts[imported] = imported.read_bytes()
-                unread.append(imported)
-    digest = hashlib.sha256(b"\0".join([sys.version.encode(), *texts.values()]))
+    digest = hashlib.sha256(
+        b"\0".join([sys.version.encode(), *map(Path.read_bytes, sources_for(source.parent))])
+    )
     return cache_root() / f"{source.stem}-{digest.hexdigest()[:_HASH_DIGITS]}"
 
 
 def is_cached(module: str) -> bool:
     """Whether any kernel of the named module is on disk. This is a forecast: the file may be damaged."""
-    source = _source_of(module)
-    assert source, f"there is no module {module}"
+    source = _PACKAGE.parent.joinpath(*module.split(".")).with_suffix(".py")
     with contextlib.suppress(OSError):
         return any(cache_folder(source).glob("*.nbc"))
     return False
@@ -65,19 +66,3 @@ def prune(root: Path) -> None:
         with contextlib.suppress(OSError):
             if time.time() - folder.stat().st_mtime > _UNUSED_SECONDS_BEFORE_PRUNING:
                 shutil.rmtree(folder)
-
-
-def _imported_sources(text: bytes) -> Iterator[Path]:
-    for parent, names in _IMPORT.findall(text):
-        modules = [parent, *(parent + b"." + name for name in re.findall(rb"\w+", names))]
-        for module in map(bytes.decode, modules):
-            if module in _NOT_HASHED or not (source := _source_of(module)):
-                continue
-            yield source
-            if source.name != "__init__.py" and module == parent.decode():
-                break  # only a package has modules among its names
-
-
-def _source_of(module: str) -> Path | None:
-    path = os.path.join(_PACKAGES, *module.split("."))
-    return next((Path(file) for file in (f"{path}.py", f"{path}/__init__.py") if os.path.isfile(file)), None)

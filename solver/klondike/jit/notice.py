@@ -3,7 +3,6 @@
 import logging
 import sys
 import threading
-import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import NamedTuple
@@ -11,23 +10,23 @@ from typing import NamedTuple
 _TICK_SECONDS = 0.25
 
 
-class Engine(NamedTuple):
+class Compilation(NamedTuple):
     name: str
     seconds: int  # to compile, on the machine of docs/performance.md
 
 
 # By the start of a module's name; the first match counts.
 ENGINES = {
-    "klondike.shortest.": Engine("the shortener", 8),
-    "klondike.search.": Engine("the search", 10),
-    "klondike.players.expert.": Engine("the expert player", 10),
-    "klondike.players.expert.pass_limit.": Engine("the expert player for pass limits", 10),
-    "klondike.players.": Engine("the players", 3),
+    "klondike.shortest.": Compilation("the shortener", 8),
+    "klondike.search.": Compilation("the search", 10),
+    "klondike.players.expert.": Compilation("the expert player", 10),
+    "klondike.players.expert.pass_limit.": Compilation("the expert player for pass limits", 10),
+    "klondike.players.": Compilation("the players", 3),
 }
-_started: dict[Engine, float] = {}
+_announced: set[Compilation] = set()
 
 
-def engine_of(module: str) -> Engine | None:
+def engine_of(module: str) -> Compilation | None:
     return next((engine for start, engine in ENGINES.items() if f"{module}.".startswith(start)), None)
 
 
@@ -35,14 +34,14 @@ def engine_of(module: str) -> Engine | None:
 def compiling(module: str) -> Iterator[None]:
     """Log a line for the engine of ``module``, once a process. On a terminal, count the seconds too."""
     engine, notices = engine_of(module), logging.getLogger("klondike")
-    if engine and engine not in _started:
-        _started[engine] = time.monotonic()
+    if engine and engine not in _announced:
+        _announced.add(engine)
         notices.info("Compiling %s, which takes about %d seconds. Later runs start at once.", *engine)
     if not (engine and notices.isEnabledFor(logging.INFO) and sys.stderr and sys.stderr.isatty()):
         yield
         return
     done = threading.Event()
-    counter = threading.Thread(target=_count_seconds, args=[_started[engine], done], daemon=True)
+    counter = threading.Thread(target=_count_seconds, args=[done], daemon=True)
     counter.start()
     try:
         yield
@@ -51,9 +50,9 @@ def compiling(module: str) -> Iterator[None]:
         counter.join()
 
 
-def _count_seconds(started: float, done: threading.Event) -> None:
-    text = ""
-    while not done.wait(_TICK_SECONDS):
-        text = f"{time.monotonic() - started:.0f} s"
-        print(text, end="\r", file=sys.stderr, flush=True)
-    print(" " * len(text), end="\r", file=sys.stderr, flush=True)
+def _count_seconds(done: threading.Event) -> None:
+    from tqdm import tqdm
+
+    with tqdm(bar_format="{elapsed_s:.0f} s", leave=False) as counter:
+        while not done.wait(_TICK_SECONDS):
+            counter.refresh()

@@ -31,7 +31,7 @@ def start_compiling() -> None:
     """Have the kernels compiled in the background, if they need it, so that ``load`` has less to wait for."""
     from klondike.shortest import precompiling
 
-    precompiling.start()
+    precompiling.start(load)
 
 
 @functools.cache

@@ -9,16 +9,17 @@ import errno
 import logging
 import os
 import sqlite3
-import subprocess
 import sys
 import time
 from collections.abc import Callable
 from contextlib import closing, suppress
 from pathlib import Path
+from queue import Empty
 from typing import Any, NamedTuple, TypeVar
 from urllib.parse import quote
 
 from klondike.errors import KlondikeError
+from klondike.processes import Child, Parent
 
 _LOCK_POLL_SECONDS = 0.05  # SQLite ignores Ctrl-C while it waits for a lock
 _LOCK_NOTICE_SECONDS = 2
@@ -29,14 +30,6 @@ _LOCK_FAILURES = (
     sqlite3.SQLITE_IOERR_UNLOCK,
     sqlite3.SQLITE_IOERR_CHECKRESERVEDLOCK,
 )
-# Locks the file's first byte, which SQLite never does, and prints the number of any error.
-_LOCK_PROBE = """
-import fcntl, sys
-try:
-    fcntl.lockf(open(sys.argv[1], "rb"), fcntl.LOCK_SH | fcntl.LOCK_NB, 1)
-except OSError as error:
-    print(error.errno)
-"""
 
 T = TypeVar("T")
 
@@ -138,11 +131,20 @@ def _has_no_locks(path: Path) -> bool:
     """SQLite reports ``ENOLCK`` as a busy file, so ask the system, from a process that holds no locks."""
     if sys.platform == "win32":
         return False
-    with suppress(OSError, subprocess.SubprocessError):
-        command = [sys.executable, "-I", "-S", "-c", _LOCK_PROBE, str(path.absolute())]
-        answer = subprocess.run(command, capture_output=True, text=True, timeout=_LOCK_PROBE_SECONDS)
-        return answer.stdout.strip() == str(errno.ENOLCK)
+    with suppress(OSError, Empty), closing(Child(_try_to_lock, path.absolute())) as probe:
+        return probe.inbox.get(timeout=_LOCK_PROBE_SECONDS) == errno.ENOLCK
     return False
+
+
+def _try_to_lock(parent: Parent, path: Path) -> None:
+    """Lock the file's first byte, which SQLite never does, and send the number of any error."""
+    import fcntl
+
+    try:
+        with path.open("rb") as file:
+            fcntl.lockf(file, fcntl.LOCK_SH | fcntl.LOCK_NB, 1)
+    except OSError as error:
+        parent.send(error.errno)
 
 
 def _no_locks(path: Path) -> NoLocksError:
