@@ -2,7 +2,6 @@
 
 import contextlib
 import itertools
-from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
@@ -13,7 +12,7 @@ from numpy.typing import NDArray
 from klondike.deals.deal_text import Rows, WrittenDeal, deals_in, might_be_a_deal
 from klondike.deals.echoes import could_come_from, number_echoed, stale_echoes
 from klondike.deals.numbered import Numbered, is_plain_number, names_its_numbering
-from klondike.deals.numberings import NUMBERINGS
+from klondike.deals.numberings import DEFAULT_NUMBERING, NUMBERINGS
 from klondike.deals.table_rows import rows_of
 from klondike.deals.tables import table_in
 from klondike.errors import KlondikeError, UnreadableError, require_whole_number
@@ -152,14 +151,13 @@ class DealReader:
 
     def _blocks(self, rows: Rows, decks: NDArray[np.uint8]) -> Iterator[DeckBlock]:
         """The rows, parted wherever their rules may change."""
-        programs = [
-            (NUMBERINGS[deal.numbering].rules, deal.rules) if isinstance(deal, Numbered) else (Rules, {})
-            for deal in rows.deals
+        numberings = [
+            deal.numbering if isinstance(deal, Numbered) else DEFAULT_NUMBERING for deal in rows.deals
         ]
         end = 0
-        for ((program, linked), stated), run in itertools.groupby(zip(programs, rows.rules, strict=True)):
-            start, end = end, end + len(list(run))
-            rules = program(**stated | linked | dict(self.overrides))
+        for (numbering, stated), run in itertools.groupby(zip(numberings, rows.rules, strict=True)):
+            start, end = end, end + sum(1 for _ in run)
+            rules = NUMBERINGS[numbering].rules(**stated | dict(self.overrides))
             yield DeckBlock(decks[start:end], rows.lines[start:end], rows.names[start:end], rules)
 
     def _board_of(self, written: WrittenDeal, *, masked: bool) -> Board:
@@ -250,16 +248,19 @@ def _listed(number: WrittenDeal) -> WrittenDeal:
 
 def _decks_of(rows: Rows) -> NDArray[np.uint8] | None:
     """The cards of all the rows at once, or ``None`` if any is JSON or faulty, and must be read alone."""
+    texts = [deal.text for deal in rows.deals if isinstance(deal, Line)]
+    if (written := digits.decks_of(texts)) is None or len(texts) == len(rows.deals):
+        return written
     decks = np.empty((len(rows.deals), len(DECK)), np.uint8)
-    places, values = defaultdict(list), defaultdict[str, list[Any]](list)
-    for place, deal in enumerate(rows.deals):
-        numbering, value = ("", deal.text) if isinstance(deal, Line) else deal[:2]
-        places[numbering].append(place)
-        values[numbering].append(value)
-    for numbering, each in values.items():
-        if (some := NUMBERINGS[numbering].decks(each) if numbering else digits.decks_of(each)) is None:
-            return None
-        decks[places[numbering]] = some
+    numberings = np.array(
+        [deal.numbering if isinstance(deal, Numbered) else "" for deal in rows.deals], object
+    )
+    decks[numberings == ""] = written
+    for name in set(numberings) - {""}:
+        numbers = [
+            deal.number for deal in rows.deals if isinstance(deal, Numbered) and deal.numbering == name
+        ]
+        decks[numberings == name] = NUMBERINGS[name].decks(numbers)
     return decks
 
 

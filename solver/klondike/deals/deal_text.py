@@ -49,7 +49,7 @@ class Rows(NamedTuple):
     def written(self, place: int) -> WrittenDeal:
         deal, notes = self.deals[place], Notes()
         if isinstance(deal, Numbered):
-            return WrittenDeal(deal, Line(self.lines[place], ""), notes, self.rules[place] | deal.rules)
+            return WrittenDeal(deal, Line(self.lines[place], ""), notes, self.rules[place])
         ((found, line),) = _take_deals(Lines.of(deal), None)
         notes.add(_notes_within(found, line), may_be_moves=False)
         return WrittenDeal(found, line, notes, self.rules[place] | notes.rules())
@@ -106,8 +106,13 @@ def _take_rows(lines: Lines, rules: dict[str, Any]) -> Rows | None:
         if is_deal is is_number and not starts_number(lines):
             continue
         if taken := lines.take_all_but_last(is_deal, ROWS_AT_ONCE):
-            deals: Sequence[Numbered | Line] = list(map(number_on, taken)) if is_deal is is_number else taken
-            return Rows(deals, [line.number for line in taken], [""] * len(taken), [rules] * len(taken))
+            rows = Rows(taken, [line.number for line in taken], [""] * len(taken), [rules] * len(taken))
+            if is_deal is not is_number:
+                return rows
+            numbers = list(map(number_on, taken))
+            return rows._replace(
+                deals=numbers, rules=[rules | each.rules if each.rules else rules for each in numbers]
+            )
     return None
 
 

@@ -82,10 +82,11 @@ def names_its_numbering(text: str) -> bool:
 
 def is_number(line: Line) -> bool:
     """Whether a line is meant as a numbered deal, and nothing else."""
-    text = line.text
+    if is_plain_number(text := line.text):
+        return True
     if names_its_numbering(text):
         return len(text) < 4 * _MAX_DIGITS and bool(_LINK.fullmatch(text) or numbered_in(text))
-    return is_plain_number(text) or bool(_GAME_LINE.fullmatch(text))
+    return bool(_GAME_LINE.fullmatch(text))
 
 
 def starts_number(lines: Lines) -> bool:

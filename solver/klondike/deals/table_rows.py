@@ -190,12 +190,11 @@ def _bare(cell: str, kind: str) -> str:
 def _deck_in(cell: str, layout: Dealing | None) -> str:
     """The 156 digits of a cell that holds digits or a list of cards."""
     text = cell.strip(" '=\"")
-    if not digits.is_bare_deck(text):
-        text = "".join(_bare(cell, "deck").split())
+    if layout != "columns" and digits.is_bare_deck(text):
+        return text
+    text = text if text.isdigit() else "".join(_bare(cell, "deck").split())
     if layout == "columns" and text.isdigit():
         raise UnreadableError(digits.ALWAYS_IN_ROWS)
-    if digits.is_bare_deck(text):
-        return text
     lines = Lines([cell])
     try:
         if text.isdigit():

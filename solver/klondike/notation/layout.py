@@ -167,10 +167,8 @@ class Layout:
             for card, where in self._places().items()
             if len(where) > 1
         ]
-        names, cards_are = (
-            " ".join(map(str, unseen)),
-            "1 card is" if len(unseen) == 1 else f"{len(unseen)} cards are",
-        )
+        names = " ".join(map(str, unseen))
+        cards_are = "1 card is" if len(unseen) == 1 else f"{len(unseen)} cards are"
         if masks and masks != len(unseen):
             faults.append(f"the file has {masks} of ??, and {cards_are} not shown: {names or 'none'}")
         elif unseen and not masks:

@@ -76,7 +76,7 @@ def write(board: Board) -> str:
 
 def decks_of(texts: list[str]) -> NDArray[np.uint8] | None:
     """A row of card codes for each text, if all are whole decks."""
-    if not is_bare_deck(texts[0]):  # the lines of a series are of one kind
+    if texts and not is_bare_deck(texts[0]):  # the lines of a series are of one kind
         return None
     digits = np.frombuffer("".join(texts).encode(), np.uint8).reshape(-1, len(DECK), 3)
     hundreds, tens, ones = (digits[:, :, place].astype(np.int16) - ord("0") for place in range(3))
