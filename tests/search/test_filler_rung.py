@@ -11,10 +11,10 @@ import klondike
 from klondike import Card, Rules, Verdict
 from klondike.bitboards.card_sets import bit_index, cards_in, set_of
 from klondike.model.limits import Limits
-from klondike.model.verdict import LOST
 from klondike.search import Solver, workspace
 from klondike.search.kernels import table
 from klondike.search.kernels.blame import backjumps
+from klondike.search.kernels.codes import LOST, NEW
 from klondike.search.kernels.dealing import read_deck
 from klondike.search.kernels.make_move import CARD_SHIFT, carry_over, play
 from klondike.search.kernels.position import Position, store
@@ -95,7 +95,7 @@ def test_a_lost_position_covers_only_those_with_the_same_gates_at_home():
     entry = table.add(work, level, Position(lower | both, 0, 0, 0, 0, 0))
     table.close(work, level, entry, LOST, both)
     assert table.probe(work, level, Position(lower | gate, other, 0, 0, 0, 0))[0] == LOST
-    assert table.probe(work, level, Position(lower | other, gate, 0, 0, 0, 0))[0] == table.NEW
+    assert table.probe(work, level, Position(lower | other, gate, 0, 0, 0, 0))[0] == NEW
 
 
 def test_no_backjump_closes_a_position_that_is_waiting():
@@ -154,7 +154,7 @@ def test_it_settles_a_deal_that_is_lost_through_the_order_of_its_high_cards():
     assert Solver(OPEN_CELL, limits, tuning=without).decide(board).verdict == Verdict.UNKNOWN
 
 
-def test_it_is_refused_where_the_real_game_keeps_no_order():
-    rules = dataclasses.replace(OPEN_CELL, draw=1)
+@pytest.mark.parametrize("rules", [dataclasses.replace(OPEN_CELL, draw=1), Rules()], ids=str)
+def test_it_is_refused_under_rules_for_which_it_is_not_argued(rules):
     with pytest.raises(ValueError, match="not easier"):
         Solver(rules, tuning=dataclasses.replace(tuning_for(rules, "ladder"), filler_rung=FillerRung(9, 0)))

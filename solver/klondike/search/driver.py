@@ -14,7 +14,8 @@ from klondike.model.rules import Rules
 from klondike.model.verdict import LIMITS, Outcomes
 from klondike.search import translation, workspace
 from klondike.search.kernels import deal_loop
-from klondike.search.kernels.records import PAUSED, STACK_FULL, Answer
+from klondike.search.kernels.codes import FINISHED, PAUSED, STACK_FULL, Code
+from klondike.search.kernels.records import Answer
 from klondike.search.tuning import Tuning
 
 _POSITIONS_PER_SLICE = 20_000  # a few milliseconds
@@ -30,11 +31,11 @@ class Driver:
 
     def run_decks(self, decks: Bytes, stop: Stop | None, *, maximises: bool = False) -> Outcomes:
         """Search fresh deals. After a stop, only those finished are returned."""
-        progress = self.work.progress[0]
-        progress.start_home = progress.start_cursor = progress.goal_card = 0
-        progress.maximises = maximises
+        state = self.work.state[0]
+        state.start_home = state.start_cursor = state.goal_card = 0
+        state.maximises = maximises
         self._run(decks, stop)
-        done = as_array(self._answers)[: progress.deal_index]
+        done = as_array(self._answers)[: state.deal_index]
         verdicts, limits, home, bound = (
             done[name].astype(np.int8) for name in ("verdict", "limit", "home", "home_bound")
         )
@@ -45,39 +46,39 @@ class Driver:
         self, board: Board, stop: Stop | None, *, maximises: bool = False, card: Card | None = None
     ) -> tuple[Answer, str | None]:
         """Search for a win, or for a way to get ``card`` off its pile. Also name what cut that short."""
-        progress = self.work.progress[0]
-        progress.maximises, progress.goal_card = maximises, set_of([card] if card else [])
-        self._run(translation.pack(board, progress)[np.newaxis], stop)
+        state = self.work.state[0]
+        state.maximises, state.goal_card = maximises, set_of([card] if card else [])
+        self._run(translation.pack(board, state)[np.newaxis], stop)
         answer = self._answers[0]
-        if not progress.deal_index:
+        if not state.deal_index:
             answer.seconds = self._elapsed()
-        return answer, LIMITS[answer.limit] if progress.deal_index else "stop"
+        return answer, LIMITS[answer.limit] if state.deal_index else "stop"
 
     def moves_found(self, board: Board) -> list[Move]:
         """The line that the last search found from ``board``, replayed on the rules model."""
-        progress = self.work.progress[0]
-        steps = as_array(self.work.line)[: progress.line_length].tolist()
-        return translation.replay(board, steps, int(progress.line_home))
+        state = self.work.state[0]
+        steps = as_array(self.work.line)[: state.line_length].tolist()
+        return translation.replay(board, steps, int(state.line_home))
 
     def _run(self, decks: Bytes, stop: Stop | None) -> None:
         self._answers = new_records(Answer, len(decks))
-        progress = self.work.progress[0]
-        progress.deal_index, progress.under_way = 0, False
+        state = self.work.state[0]
+        state.deal_index, state.under_way = 0, False
         while True:
-            if not progress.under_way and progress.deal_index < len(decks):
+            if not state.under_way and state.deal_index < len(decks):
                 self.work = workspace.at_rest(self.work)
             outcome = deal_loop.decide_decks(self.work, decks, self._answers, _POSITIONS_PER_SLICE)
-            if outcome == deal_loop.FINISHED or (stop and stop()):
+            if outcome == FINISHED or (stop and stop()):
                 return
-            limit = self._grow_or_name_limit(outcome, stop) if progress.under_way else None
+            limit = self._grow_or_name_limit(outcome, stop) if state.under_way else None
             if limit == "stop":
                 return
             if limit:
-                answer = self._answers[progress.deal_index]
+                answer = self._answers[state.deal_index]
                 answer.seconds, answer.limit = self._elapsed(), LIMITS.index(limit)
-                progress.deal_index, progress.under_way = progress.deal_index + 1, False
+                state.deal_index, state.under_way = state.deal_index + 1, False
 
-    def _grow_or_name_limit(self, outcome: int, stop: Stop | None) -> str | None:
+    def _grow_or_name_limit(self, outcome: Code, stop: Stop | None) -> str | None:
         """Let the paused deal go on, or name the limit that ends it."""
         limit = None
         try:
@@ -94,8 +95,8 @@ class Driver:
         return None
 
     def _grow_table(self, stop: Stop | None) -> str | None:
-        progress = self.work.progress[0]
-        if progress.room >= progress.max_entries:
+        state = self.work.state[0]
+        if state.room >= state.max_entries:
             return "memory"
         larger = self.work
         for larger in workspace.grow_table(self.work):  # noqa: B007
@@ -107,7 +108,7 @@ class Driver:
         return None
 
     def _elapsed(self) -> float:
-        return (time.perf_counter_ns() - int(self.work.progress[0].started_at)) * 1e-9
+        return (time.perf_counter_ns() - int(self.work.state[0].started_at)) * 1e-9
 
     def _is_late(self) -> bool:
         return self.limits.timeout is not None and self._elapsed() > self.limits.timeout

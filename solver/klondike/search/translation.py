@@ -13,21 +13,19 @@ from klondike.model.replay import put_on_tableau, send_home, try_home
 from klondike.search.kernels.dealing import FIRST_STOCK_PLACE, place_in_deck
 from klondike.search.kernels.make_move import GOES_HOME, card_of
 from klondike.search.kernels.position import ONE_RECYCLE
-from klondike.search.kernels.records import NO_CARD, Progress
+from klondike.search.kernels.records import NO_CARD, State
 
 
-def pack(board: Board, progress: Progress) -> NDArray[np.uint8]:
-    """The board as ``read_deck`` takes it. What a deck cannot show goes into ``progress``."""
+def pack(board: Board, state: State) -> NDArray[np.uint8]:
+    """The board as ``read_deck`` takes it. What a deck cannot show goes into ``state``."""
     deck = np.full(len(DECK), NO_CARD, np.uint8)
     for pile, column in enumerate(board.columns):
         for depth, card in enumerate(column[: board.face_down[pile] + 1]):
             deck[place_in_deck(pile, depth)] = card.code
     for place, card in enumerate(board.stock_order(), FIRST_STOCK_PLACE):
         deck[place] = card.code
-    progress.start_home = set_of(board.home_cards())
-    progress.start_cursor = len(board.waste) + ONE_RECYCLE * min(
-        board.recycles, (board.rules.passes or 1) - 1
-    )
+    state.start_home = set_of(board.home_cards())
+    state.start_cursor = len(board.waste) + ONE_RECYCLE * min(board.recycles, (board.rules.passes or 1) - 1)
     return deck
 
 

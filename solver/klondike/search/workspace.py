@@ -15,15 +15,15 @@ from klondike.search.kernels import table
 from klondike.search.kernels.goals import WHOLE_DECK
 from klondike.search.kernels.records import (
     ALTERNATE,
-    KINGS_ONLY,
+    KING_SPACES,
     NO_LEVEL,
     Deal,
     Entry,
     Frame,
     Level,
-    Progress,
+    LineStep,
     ScoredMove,
-    Step,
+    State,
     VariantDeal,
     Weights,
     Workspace,
@@ -42,24 +42,24 @@ def new_workspace(rules: Rules, limits: Limits, tuning: Tuning) -> Workspace:
     level_count = len(tuning.rungs) * (2 if tuning.floating_rank else 1) + (2 if tuning.filler_rung else 1)
     work = Workspace(
         deal=_new_deal(rules),
-        progress=new_records(Progress, 1),
+        state=new_records(State, 1),
         levels=new_records(Level, level_count),
         weights=new_records(Weights, level_count),
         moves=new_records(ScoredMove, _FIRST_MOVES),
         start=new_records(Frame, 1),
         frames=new_records(Frame, _FIRST_FRAMES),
-        line=new_records(Step, _FIRST_FRAMES),
+        line=new_records(LineStep, _FIRST_FRAMES),
         entries=new_records(Entry, 0),
         buckets=np.zeros(0, _BUCKET),
     )
     _set_up_deal(work.deal[0], rules, tuning)
     _set_up_levels(work, rules, tuning)
-    progress = work.progress[0]
-    progress.real_level = len(tuning.rungs)
-    progress.restart_interval, progress.patience = tuning.restart_interval, tuning.patience
-    progress.goal_home = progress.home_bound = WHOLE_DECK
-    progress.max_nodes = limits.max_nodes or NEVER
-    progress.max_entries = _entries_within(limits.memory << 20)
+    state = work.state[0]
+    state.real_level = len(tuning.rungs)
+    state.restart_interval, state.patience = tuning.restart_interval, tuning.patience
+    state.goal_home = state.home_bound = WHOLE_DECK
+    state.max_nodes = limits.max_nodes or NEVER
+    state.max_entries = _entries_within(limits.memory << 20)
     return at_rest(work)
 
 
@@ -73,21 +73,21 @@ def grow_table(work: Workspace) -> Iterator[Workspace]:
 
     The workspace yielded is complete once the iterator ends.
     """
-    progress = work.progress[0]
-    larger = _with_table(work, table.larger_bucket_bits(int(progress.bucket_bits)))
-    for start in range(0, progress.entry_count, _ENTRIES_PER_COPY):
+    state = work.state[0]
+    larger = _with_table(work, table.larger_bucket_bits(int(state.bucket_bits)))
+    for start in range(0, state.entry_count, _ENTRIES_PER_COPY):
         _copy_rows(
-            work.entries, larger.entries, slice(start, min(start + _ENTRIES_PER_COPY, progress.entry_count))
+            work.entries, larger.entries, slice(start, min(start + _ENTRIES_PER_COPY, state.entry_count))
         )
         yield larger
-    table.start_growing(progress)
+    table.start_growing(state)
 
 
 def with_larger_stacks(work: Workspace) -> Workspace:
     return work._replace(
         frames=_doubled(Frame, work.frames),
         moves=_doubled(ScoredMove, work.moves),
-        line=_doubled(Step, work.line),
+        line=_doubled(LineStep, work.line),
     )
 
 
@@ -97,10 +97,8 @@ def stack_bytes(work: Workspace) -> int:
 
 def table_bytes(work: Workspace) -> int:
     """Of the part that is in use."""
-    progress = work.progress[0]
-    return int(progress.entry_count) * dtype_of(Entry).itemsize + (
-        _BUCKET.itemsize << int(progress.bucket_bits)
-    )
+    state = work.state[0]
+    return int(state.entry_count) * dtype_of(Entry).itemsize + (_BUCKET.itemsize << int(state.bucket_bits))
 
 
 def _doubled(layout: type[Row], rows: Records[Row]) -> Records[Row]:
@@ -115,7 +113,7 @@ def _copy_rows(source: Records[Row], target: Records[Row], rows: slice) -> None:
 
 
 def _with_table(work: Workspace, bucket_bits: int) -> Workspace:
-    room = min(table.room_of(bucket_bits), work.progress[0].max_entries)
+    room = min(table.room_of(bucket_bits), work.state[0].max_entries)
     return work._replace(entries=new_records(Entry, room), buckets=np.zeros(1 << bucket_bits, _BUCKET))
 
 
@@ -134,7 +132,7 @@ def _entries_within(size: int) -> int:
 
 def _new_deal(rules: Rules) -> Records[Deal]:
     build, spaces = BUILDS.index(rules.build), SPACES.index(rules.spaces)
-    if (build, spaces) == (ALTERNATE, KINGS_ONLY):
+    if (build, spaces) == (ALTERNATE, KING_SPACES):
         return new_records(Deal, 1)
     variant = new_records(VariantDeal, 1)
     variant[0].build, variant[0].spaces = build, spaces
@@ -145,12 +143,7 @@ def _set_up_deal(deal: Deal, rules: Rules, tuning: Tuning) -> None:
     deal.worry_back = rules.worry_back
     deal.stride = stride_of(rules.draw)
     deal.max_recycles = (rules.passes or 1) - 1
-    deal.may_be_safe = ALL_CARDS if tuning.safe_cards else 0
-    deal.forces_reversible = rules.worry_back and tuning.reversible_moves
-    deal.forces_last_card = tuning.last_card
-    # Neither twins nor floating have been argued for columns that take any card.
-    deal.merges_twins = tuning.twins and rules.spaces != "any"
-    deal.always_blamed = 0 if tuning.backjumping and rules.spaces != "any" else ALL_CARDS
+    deal.merges_twins = tuning.twins and rules.spaces != "any"  # not argued for that rule
     deal.compares_cursors = tuning.cursors
     deal.uses_covering = tuning.covering
     deal.uses_closure = tuning.closure
@@ -166,17 +159,17 @@ def _set_up_levels(work: Workspace, rules: Rules, tuning: Tuning) -> None:
             raise ValueError(f"{easier} is not easier than {harder}")
     levels = (*ladder, *tuning.rungs) if tuning.floating_rank else ladder
     for index, rung in enumerate(levels):
-        level = _set_up_level(work, index, rung, tuning)
+        level = _set_up_level(work, index, rung, rules, tuning)
         level.floating = up_to_rank(tuning.floating_rank) if index >= len(ladder) else 0
         level.below = index - 1 if index % len(ladder) else NO_LEVEL
         level.beside = index + len(ladder) if index + len(ladder) < len(levels) else NO_LEVEL
     if tuning.filler_rung:
-        if not real.ordered:
+        if not real.ordered or rules.spaces != "none":
             raise ValueError(f"{tuning.filler_rung} is not easier than {real}")
-        _set_up_filler_rung(work, len(levels), tuning.filler_rung, tuning)
+        _set_up_filler_rung(work, len(levels), tuning.filler_rung, rules, tuning)
 
 
-def _set_up_level(work: Workspace, index: int, rung: Rung, tuning: Tuning) -> Level:
+def _set_up_level(work: Workspace, index: int, rung: Rung, rules: Rules, tuning: Tuning) -> Level:
     level = work.levels[index]
     level.index, level.is_rung = index, index != len(tuning.rungs)
     level.below = level.beside = level.comes_with = NO_LEVEL
@@ -184,14 +177,28 @@ def _set_up_level(work: Workspace, index: int, rung: Rung, tuning: Tuning) -> Le
     level.stops_early = level.is_rung and not tuning.rungs_play_out
     level.always_ordered = (1 << rung.ordered) - 1
     level.start_after, level.counts_passes = rung.start_after, rung.counts_passes
+    level.may_be_safe = ALL_CARDS if tuning.safe_cards else 0
+    level.reversible = ALL_CARDS if rules.worry_back and tuning.reversible_moves else 0
+    level.forces_last_card = tuning.last_card and not rung.counts_passes
+    # Where a column takes any card, a worry back may want a spare one, and blame has not been argued.
+    level.home_for_good = 0 if rules.worry_back and rules.spaces != "any" else ALL_CARDS
+    level.always_blamed = 0 if tuning.backjumping and rules.spaces != "any" else ALL_CARDS
+    level.backjumps_past_waiting = True
     for feature, weight in (tuning.rung_weights if level.is_rung else tuning.weights).items():
         setattr(work.weights[index], feature, weight)
     return level
 
 
-def _set_up_filler_rung(work: Workspace, index: int, rung: FillerRung, tuning: Tuning) -> None:
-    level = _set_up_level(work, index, Rung(rung.ordered, NEVER), tuning)
-    level.gates = up_to_rank(rung.gate_rank) & ~up_to_rank(rung.gate_rank - 1)
+def _set_up_filler_rung(work: Workspace, index: int, rung: FillerRung, rules: Rules, tuning: Tuning) -> None:
+    """docs/internals/search.md says why each pruning is narrowed, under "The filler rung"."""
+    level = _set_up_level(work, index, Rung(rung.ordered, NEVER), rules, tuning)
+    level.high_cards = ALL_CARDS & ~up_to_rank(rung.gate_rank - 1)
+    level.gates = level.high_cards & up_to_rank(rung.gate_rank)
     level.floating = up_to_rank(rung.gate_rank - 2)  # their parents are safe, and a gate never is
-    work.weights[index].in_waste = work.weights[index].recycles_used = 0  # its cursor holds neither
+    # A gate takes its fillers with it when it goes home, so moving one is never free.
+    level.may_be_safe &= ~level.high_cards
+    level.reversible &= ~level.gates
+    level.home_for_good |= level.gates
+    level.always_blamed |= level.gates
+    level.forces_last_card = level.backjumps_past_waiting = False
     work.levels[len(tuning.rungs) // 2].comes_with = index  # deals that end sooner would not repay it

@@ -8,16 +8,16 @@ from klondike.bitboards.card_sets import ALL_CARDS
 from klondike.jit.bits import scatter
 from klondike.jit.decorators import inlined, kernel
 from klondike.jit.records import Bytes, Records, Words
-from klondike.model.verdict import LOST, UNDECIDED, WON
 from klondike.search.kernels import restarts, table
 from klondike.search.kernels.closure import closure
+from klondike.search.kernels.codes import ABANDONED, LOST, TABLE_FULL, UNDECIDED, WON, Code
 from klondike.search.kernels.dealing import read_deck
 from klondike.search.kernels.depth_first import begin, search
 from klondike.search.kernels.goals import is_reached
 from klondike.search.kernels.make_move import play, settle
 from klondike.search.kernels.move_generator import list_moves
 from klondike.search.kernels.position import Position, load
-from klondike.search.kernels.records import TABLE_FULL, ScoredMove, Workspace
+from klondike.search.kernels.records import ScoredMove, Workspace
 from klondike.search.kernels.stock import reachable_cards
 
 _WALKS_PER_DEAL = 12
@@ -40,14 +40,14 @@ def audit_deck(
 
     It gets ``budget`` positions for each. ``moves`` is room for one list, and ``seen`` remembers hashes.
     """
-    deal, progress = work.deal[0], work.progress[0]
-    real = work.levels[progress.real_level]
+    deal, state = work.deal[0], work.state[0]
+    real = work.levels[state.real_level]
     read_deck(plain, deck)
     begin(work, read_deck(work, deck))
     while real.below + 1 < real.index:
         restarts.switch_on_rung(work, real)
     restarts.schedule(work, real)
-    progress.pause_at = progress.nodes + _POSITIONS_PER_DEAL
+    state.pause_at = state.nodes + _POSITIONS_PER_DEAL
     for walk in range(_WALKS_PER_DEAL):
         position = settle(deal, real, load(work.start[0]))
         for _ in range(_LONGEST_WALK):
@@ -56,32 +56,32 @@ def audit_deck(
                 list_moves(deal, real, position, reachable_cards(deal, real, position), moves, 0)
             ):
                 child = play(deal, real, position, moves[place].move)
-                answer = LOST if closure(deal, real, child)[0] != ALL_CARDS else _ask(work, top, child)
+                status = LOST if closure(deal, real, child)[0] != ALL_CARDS else _ask(work, top, child)
                 hashed = _hash(child)
-                if answer == LOST and seen[hashed % len(seen)] != hashed:
+                if status == LOST and seen[hashed % len(seen)] != hashed:
                     seen[hashed % len(seen)] = hashed
                     begin(plain, child)
-                    plain.progress[0].pause_at = plain.progress[0].nodes + budget
+                    plain.state[0].pause_at = plain.state[0].nodes + budget
                     tally[min(_ask(plain, 0, child), UNDECIDED)] += 1
-                elif answer == WON and scatter(hashed ^ walk) > best_draw:
+                elif status == WON and scatter(hashed ^ walk) > best_draw:
                     chosen, best_draw = child, scatter(hashed ^ walk)
-                elif answer != WON and answer != LOST:
+                elif status != WON and status != LOST:
                     return
             position = settle(deal, real, chosen)
-            if best_draw < 0 or is_reached(deal, progress, real, position):
+            if best_draw < 0 or is_reached(deal, state, real, position):
                 break
 
 
 @inlined
-def _ask(work: Workspace, top: int, position: Position) -> int:
-    progress = work.progress[0]
+def _ask(work: Workspace, top: int, position: Position) -> Code:
+    state = work.state[0]
     while True:
-        answer = search(work, top, position)
-        if answer != TABLE_FULL or not table.can_grow(work):
-            table.close(work, work.levels[progress.real_level], 0, table.ABANDONED, 0)
-            progress.depth = 0
-            return answer
-        table.start_growing(progress)
+        status = search(work, top, position)
+        if status != TABLE_FULL or not table.can_grow(work):
+            table.close(work, work.levels[state.real_level], 0, ABANDONED, 0)
+            state.depth = 0
+            return status
+        table.start_growing(state)
         table.rebuild_some(work, len(work.buckets))
 
 

@@ -1,7 +1,7 @@
 """Kinds, slots and columns under every building and empty-column rule.
 
-These stand in for their namesakes in ``bitboards/``, which know only standard Klondike. A ``VariantDeal``
-says which rules apply. For a plain ``Deal`` they are constants, so the other branches are compiled away.
+``bitboards/`` knows only standard Klondike. Each function here takes the deal, and follows its rules. For a
+plain ``Deal`` they are constants, so the other branches are compiled away.
 
     any suit     a kind is a rank: four bits
     alternate    a kind is a rank and a colour: two bits
@@ -14,17 +14,17 @@ from numba import types
 from numba.extending import overload
 
 from klondike.bitboards import card_sets, tableau
-from klondike.bitboards import tableau as standard
 from klondike.bitboards.card_sets import ALL_CARDS, FIRST_TWINS, KINGS, other_chain, twins_of
-from klondike.jit.bits import count_bits, lowest_bit
+from klondike.jit.bits import count_bits
 from klondike.jit.decorators import inlined
 from klondike.search.kernels.records import (
     ALTERNATE,
-    ANY_CARD,
+    ANY_SPACES,
     ANY_SUIT,
-    KINGS_ONLY,
-    NOTHING,
+    KING_SPACES,
+    NO_SPACES,
     SAME_SUIT,
+    Cards,
     Deal,
     Level,
 )
@@ -32,22 +32,28 @@ from klondike.search.kernels.records import (
 _FIRST_OF_RANK = 0x1111111111111
 
 
-def variant_of(deal: Any) -> tuple[int, int]:
-    """The building rule and the empty-column rule."""
-    return (deal.build, deal.spaces) if "build" in deal.dtype.names else (ALTERNATE, KINGS_ONLY)
+def build_of(deal: Any) -> int:
+    return deal.build if "build" in deal.dtype.names else ALTERNATE
 
 
-@overload(variant_of, jit_options={"forceinline": True}, strict=False)  # type: ignore[untyped-decorator]
-def _variant_by_type(deal: types.Record) -> Any:
-    if "build" in deal.fields:
-        return lambda deal: (deal.build, deal.spaces)
-    return lambda deal: (ALTERNATE, KINGS_ONLY)
+def spaces_of(deal: Any) -> int:
+    return deal.spaces if "spaces" in deal.dtype.names else KING_SPACES
+
+
+@overload(build_of, jit_options={"forceinline": True}, strict=False)  # type: ignore[untyped-decorator]
+def _build_by_type(deal: types.Record) -> Any:
+    return (lambda deal: deal.build) if "build" in deal.fields else (lambda deal: ALTERNATE)
+
+
+@overload(spaces_of, jit_options={"forceinline": True}, strict=False)  # type: ignore[untyped-decorator]
+def _spaces_by_type(deal: types.Record) -> Any:
+    return (lambda deal: deal.spaces) if "spaces" in deal.fields else (lambda deal: KING_SPACES)
 
 
 @inlined
-def kinds_of(deal: Deal, cards: int) -> int:
+def kinds_in(deal: Deal, cards: Cards) -> Cards:
     """All the cards of every kind that has a card in the set."""
-    build, _ = variant_of(deal)
+    build = build_of(deal)
     if build == SAME_SUIT:
         return cards
     pairs = card_sets.kinds_of(cards)
@@ -55,9 +61,8 @@ def kinds_of(deal: Deal, cards: int) -> int:
 
 
 @inlined
-def one_of_each_kind(deal: Deal, cards: int) -> int:
-    """The lowest."""
-    build, _ = variant_of(deal)
+def lowest_of_each_kind(deal: Deal, cards: Cards) -> Cards:
+    build = build_of(deal)
     if build == SAME_SUIT:
         return cards
     firsts = card_sets.one_of_each_kind(cards)
@@ -65,37 +70,35 @@ def one_of_each_kind(deal: Deal, cards: int) -> int:
 
 
 @inlined
-def parents_of(deal: Deal, cards: int) -> int:
+def parents_in(deal: Deal, cards: Cards) -> Cards:
     """The cards that any of ``cards`` may lie on."""
-    return card_sets.to_parents(
-        other_chain(cards) if variant_of(deal)[0] == SAME_SUIT else kinds_of(deal, cards)
-    )
+    return card_sets.to_parents(other_chain(cards) if build_of(deal) == SAME_SUIT else kinds_in(deal, cards))
 
 
 @inlined
-def children_of(deal: Deal, cards: int) -> int:
+def children_in(deal: Deal, cards: Cards) -> Cards:
     """The cards that may lie on any of ``cards``."""
-    return to_children(deal, kinds_of(deal, cards))
+    return kinds_below(deal, kinds_in(deal, cards))
 
 
 @inlined
-def to_children(deal: Deal, kinds: int) -> int:
+def kinds_below(deal: Deal, kinds: Cards) -> Cards:
     """From whole kinds, or a tally, to the kinds that may lie on them."""
-    return card_sets.to_children(other_chain(kinds) if variant_of(deal)[0] == SAME_SUIT else kinds)
+    return card_sets.to_children(other_chain(kinds) if build_of(deal) == SAME_SUIT else kinds)
 
 
 @inlined
-def extend_down_chains(deal: Deal, kinds: int, through: int) -> int:
+def extend_down_kinds(deal: Deal, kinds: Cards, through: Cards) -> Cards:
     """``kinds``, and the kinds below each for as long as the one above has a card in ``through``."""
-    if variant_of(deal)[0] == SAME_SUIT:
+    if build_of(deal) == SAME_SUIT:
         return card_sets.extend_down_suits(kinds, through)
-    return card_sets.extend_down_chains(kinds, kinds_of(deal, through))
+    return card_sets.extend_down_chains(kinds, kinds_in(deal, through))
 
 
 @inlined
-def _tally(deal: Deal, cards: int) -> int:
+def _tally(deal: Deal, cards: Cards) -> int:
     """For each kind that has n cards in the set, its lowest n bits."""
-    build, _ = variant_of(deal)
+    build = build_of(deal)
     if build == SAME_SUIT:
         return cards
     one, two = (cards | twins_of(cards)) & FIRST_TWINS, cards & twins_of(cards) & FIRST_TWINS
@@ -113,92 +116,76 @@ def _tally(deal: Deal, cards: int) -> int:
 
 
 @inlined
-def floating_cards(deal: Deal, level: Level) -> int:
+def floating_cards(deal: Deal, level: Level) -> Cards:
     """The cards that take up no slot. Floating rungs are argued only for columns that take no card."""
-    return level.floating if variant_of(deal)[1] == NOTHING else 0
+    return level.floating if spaces_of(deal) == NO_SPACES else 0
 
 
 @inlined
-def gates_of(deal: Deal, level: Level) -> int:
-    """No card, but in the filler rung."""
-    return level.gates if variant_of(deal)[1] == NOTHING else 0
-
-
-@inlined
-def high_cards(deal: Deal, level: Level) -> int:
-    """The gates, and the cards of higher ranks."""
-    return ALL_CARDS & -lowest_bit(gates_of(deal, level))
-
-
-@inlined
-def reversible_cards(deal: Deal, level: Level) -> int:
-    """The cards that lose nothing by going home from a slot, since they could come straight back."""
-    return ~gates_of(deal, level) if deal.forces_reversible else 0
-
-
-@inlined
-def with_parent_in_sight(deal: Deal, level: Level, face_up: int, home: int, stock: int) -> int:
+def with_parent_in_sight(deal: Deal, level: Level, face_up: Cards, home: Cards, stock: Cards) -> Cards:
     """The floating cards that may enter the tableau: a parent is there, at home or in the reserve."""
-    return floating_cards(deal, level) & children_of(deal, face_up | home | (stock & level.reserve))
+    return floating_cards(deal, level) & children_in(deal, face_up | home | (stock & level.reserve))
 
 
 @inlined
-def needless_parents(deal: Deal, level: Level) -> int:
+def needless_parents(deal: Deal, level: Level) -> Cards:
     """The cards whose children all float, so that they serve them as well from outside the tableau."""
     floating = floating_cards(deal, level)
     return floating | card_sets.to_parents(floating)
 
 
 @inlined
-def open_kinds(deal: Deal, level: Level, face_up: int, pinned: int) -> int:
+def kinds_with_slot(deal: Deal, level: Level, face_up: Cards, pinned: Cards) -> Cards:
     """The kinds that have a slot, once every card that can lie on a parent does."""
-    build, spaces = variant_of(deal)
+    build, spaces = build_of(deal), spaces_of(deal)
     pinned |= floating_cards(deal, level)  # neither sort holds a slot
-    if build == ALTERNATE and spaces != ANY_CARD:
+    if build == ALTERNATE and spaces != ANY_SPACES:
         return tableau.open_kinds(face_up, pinned)
     children = _tally(deal, face_up & ~pinned)
     held = card_sets.to_parents(other_chain(children) if build == SAME_SUIT else children)
-    return kinds_of(deal, _tally(deal, face_up) & ~held)
+    return kinds_in(deal, _tally(deal, face_up) & ~held)
 
 
 @inlined
-def without_parent(deal: Deal, face_up: int, pinned: int) -> int:
+def without_parent(deal: Deal, face_up: Cards, pinned: Cards) -> int:
     """A bit, in its kind, for each unpinned card that finds no parent, and so holds a column."""
-    return _tally(deal, face_up & ~pinned) & ~to_children(deal, _tally(deal, face_up))
+    return _tally(deal, face_up & ~pinned) & ~kinds_below(deal, _tally(deal, face_up))
 
 
 @inlined
-def empty_columns(deal: Deal, face_up: int, pinned: int) -> int:
+def usable_columns(deal: Deal, face_up: Cards, pinned: Cards) -> int:
     """Those that a card may enter."""
-    _, spaces = variant_of(deal)
-    if spaces == ANY_CARD:
+    spaces = spaces_of(deal)
+    if spaces == ANY_SPACES:
         return tableau.COLUMN_COUNT - count_bits(pinned) - count_bits(without_parent(deal, face_up, pinned))
-    return 0 if spaces == NOTHING else tableau.empty_columns(face_up, pinned)
+    return 0 if spaces == NO_SPACES else tableau.empty_columns(face_up, pinned)
 
 
 @inlined
-def column_cards(deal: Deal) -> int:
+def column_cards(deal: Deal) -> Cards:
     """The cards that may enter an empty column."""
-    _, spaces = variant_of(deal)
-    return ALL_CARDS if spaces == ANY_CARD else 0 if spaces == NOTHING else KINGS
+    spaces = spaces_of(deal)
+    return ALL_CARDS if spaces == ANY_SPACES else 0 if spaces == NO_SPACES else KINGS
 
 
 @inlined
-def placeable_cards(deal: Deal, level: Level, face_up: int, pinned: int, home: int, stock: int) -> int:
+def cards_with_place(
+    deal: Deal, level: Level, face_up: Cards, pinned: Cards, home: Cards, stock: Cards
+) -> Cards:
     """The cards for which the tableau has a place."""
-    in_column = column_cards(deal) if empty_columns(deal, face_up, pinned) else 0
+    in_column = column_cards(deal) if usable_columns(deal, face_up, pinned) else 0
     afloat = with_parent_in_sight(deal, level, face_up, home, stock)
-    return to_children(deal, open_kinds(deal, level, face_up, pinned)) | in_column | afloat
+    return kinds_below(deal, kinds_with_slot(deal, level, face_up, pinned)) | in_column | afloat
 
 
 @inlined
-def safe_cards(deal: Deal, level: Level, home: int) -> int:
+def safe_in(deal: Deal, level: Level, home: Cards) -> Cards:
     """The cards that no line needs in the tableau, once they are next for home or are there."""
-    build, _ = variant_of(deal)
+    build = build_of(deal)
     if build == SAME_SUIT:
         cards = ALL_CARDS  # the only child is home already
     elif build == ANY_SUIT:
-        cards = ~(kinds_of(deal, ALL_CARDS & ~home) << 8)  # every card two ranks down is home
+        cards = ~(kinds_in(deal, ALL_CARDS & ~home) << 8)  # every card two ranks down is home
     else:
-        cards = standard.safe_cards(home, deal.worry_back)
-    return (cards | needless_parents(deal, level)) & deal.may_be_safe & ~high_cards(deal, level)
+        cards = tableau.safe_cards(home, deal.worry_back)
+    return (cards | needless_parents(deal, level)) & level.may_be_safe

@@ -1,92 +1,90 @@
 """The kernel that Python calls: the loop over deals."""
 
+from klondike.bitboards.card_sets import ALL_CARDS
 from klondike.jit.bits import count_bits
 from klondike.jit.clock import nanoseconds
 from klondike.jit.decorators import inlined, kernel
 from klondike.jit.records import Bytes, Records
-from klondike.model.verdict import LIMITS, LOST, UNDECIDED, WON
+from klondike.model.verdict import LIMITS
 from klondike.search.kernels import table
 from klondike.search.kernels.closure import closure
+from klondike.search.kernels.codes import FINISHED, LOST, PAUSED, TABLE_FULL, UNDECIDED, WON, Code
 from klondike.search.kernels.dealing import read_deck
 from klondike.search.kernels.depth_first import begin, search
 from klondike.search.kernels.goals import WHOLE_DECK
 from klondike.search.kernels.position import load
-from klondike.search.kernels.records import PAUSED, TABLE_FULL, Answer, Workspace
+from klondike.search.kernels.records import Answer, Workspace
 
-FINISHED = -1
 _SET_UP_COST = 10  # in positions
 _MAX_NODES = LIMITS.index("max_nodes")
 
 
 @kernel
-def decide_decks(work: Workspace, decks: Bytes, answers: Records[Answer], budget: int) -> int:
-    """Go on from ``progress.deal_index`` for about ``budget`` positions. Return why it stopped.
+def decide_decks(work: Workspace, decks: Bytes, answers: Records[Answer], budget: int) -> Code:
+    """Go on from ``state.deal_index`` for about ``budget`` positions. Return why it stopped.
 
     ``decks`` has a row a deal, as ``read_deck`` takes it. A deal's answer is kept up to date as it goes.
     """
-    progress = work.progress[0]
-    while progress.deal_index < len(decks):
+    state = work.state[0]
+    while state.deal_index < len(decks):
         if budget <= 0:
             return PAUSED
-        answer = answers[progress.deal_index]
+        answer = answers[state.deal_index]
         outcome = UNDECIDED
-        if not progress.under_way:
-            progress.started_at, progress.nodes, answer.verdict = nanoseconds(), 0, UNDECIDED
-        if not progress.under_way or progress.searches_again:
-            outcome = _start_search(work, decks[progress.deal_index], answer)
+        if not state.under_way:
+            state.started_at, state.nodes, answer.verdict = nanoseconds(), 0, UNDECIDED
+        if not state.under_way or state.searches_again:
+            outcome = _start_search(work, decks[state.deal_index], answer)
             budget -= _SET_UP_COST
 
         while outcome == UNDECIDED:
-            if progress.rebuilding:
+            if state.rebuilding:
                 table.rebuild_some(work, max(budget, 1))
-                if progress.rebuilding:
+                if state.rebuilding:
                     return PAUSED
-            before = progress.nodes
-            progress.pause_at = min(before + budget, progress.max_nodes)
-            outcome = search(work, progress.real_level, load(work.start[0]))
-            budget -= progress.nodes - before
-            answer.nodes, answer.home = progress.nodes, count_bits(progress.line_home)
+            before = state.nodes
+            state.pause_at = min(before + budget, state.max_nodes)
+            outcome = search(work, state.real_level, load(work.start[0]))
+            budget -= state.nodes - before
+            answer.nodes, answer.home = state.nodes, count_bits(state.line_home)
             if outcome == TABLE_FULL and table.can_grow(work):
-                table.start_growing(progress)
+                table.start_growing(state)
                 outcome = UNDECIDED
 
-        if outcome == PAUSED and progress.nodes >= progress.max_nodes:
+        if outcome == PAUSED and state.nodes >= state.max_nodes:
             answer.limit = _MAX_NODES
         elif outcome != WON and outcome != LOST:
             return outcome
-        elif outcome == LOST and progress.maximises and answer.verdict == UNDECIDED:
+        elif outcome == LOST and state.maximises and answer.verdict == UNDECIDED:
             answer.verdict, answer.home_bound = LOST, min(answer.home_bound, WHOLE_DECK - 1)
-            progress.searches_again = True
+            state.searches_again = True
             continue
         else:
             answer.verdict = outcome if answer.verdict == UNDECIDED else answer.verdict
             answer.home_bound = answer.home
-        answer.seconds = (nanoseconds() - progress.started_at) * 1e-9
-        progress.deal_index += 1
-        progress.under_way = False
+        answer.seconds = (nanoseconds() - state.started_at) * 1e-9
+        state.deal_index += 1
+        state.under_way = False
     return FINISHED
 
 
 @inlined
-def _start_search(work: Workspace, deck: Bytes, answer: Answer) -> int:
+def _start_search(work: Workspace, deck: Bytes, answer: Answer) -> Code:
     """Start on a deal, or start again on a lost one for the most cards at home. LOST if that needs no search.
 
     The win is tried first, because rungs refuse far more positions for it than for a goal that creeps up.
     """
-    deal, progress = work.deal[0], work.progress[0]
-    progress.under_way, progress.searches_again = True, False
+    deal, state = work.deal[0], work.state[0]
+    state.under_way, state.searches_again = True, False
     begin(work, read_deck(work, deck))
     if answer.verdict == LOST:
-        progress.goal_home, progress.home_bound = answer.home + 1, answer.home_bound
+        state.goal_home, state.home_bound = answer.home + 1, answer.home_bound
         return UNDECIDED if answer.home < answer.home_bound else LOST
 
     start = load(work.start[0])
-    progress.line_length, progress.line_home = 0, start.home
-    progress.goal_home = progress.home_bound = WHOLE_DECK
-    may_go_home, may_be_unpinned = closure(deal, work.levels[progress.real_level], start)
+    state.line_length, state.line_home = 0, start.home
+    state.goal_home = state.home_bound = WHOLE_DECK
+    may_go_home, may_be_unpinned = closure(deal, work.levels[state.real_level], start)
     answer.home, answer.home_bound = count_bits(start.home), count_bits(may_go_home)
-    if progress.goal_card:
-        is_hopeless = not progress.goal_card & may_be_unpinned
-    else:
-        is_hopeless = answer.home_bound < WHOLE_DECK
+    is_hopeless = not state.goal_card & may_be_unpinned if state.goal_card else may_go_home != ALL_CARDS
     return LOST if deal.uses_closure and is_hopeless else UNDECIDED

@@ -6,10 +6,10 @@ from klondike.bitboards.tableau import COLUMN_COUNT
 from klondike.jit.bits import widen
 from klondike.jit.decorators import inlined
 from klondike.jit.records import Bytes
-from klondike.search.kernels.building import column_cards, high_cards, parents_of
+from klondike.search.kernels.building import column_cards, parents_in
 from klondike.search.kernels.fillers import places_of
 from klondike.search.kernels.position import Position
-from klondike.search.kernels.records import NO_CARD, Deal, Workspace
+from klondike.search.kernels.records import NO_CARD, Cards, Deal, Dealt, Workspace
 from klondike.search.kernels.stock import cards_of_stock
 
 FIRST_STOCK_PLACE = 28
@@ -28,21 +28,22 @@ def read_deck(work: Workspace, deck: Bytes) -> Position:
     ``deck`` holds 52 card codes. For a game in progress it has each pile up to its deepest face-up card,
     the waste and stock in their order, and ``NO_CARD`` elsewhere.
     """
-    deal, progress = work.deal[0], work.progress[0]
+    deal, state = work.deal[0], work.state[0]
     ordered = _read_stock(deal, deck)
     stock = cards_of_stock(deal, ordered)
     pinned, hidden = _read_piles(deal, deck)
     for index in range(len(work.levels)):
         level = work.levels[index]
-        level.ordered = level.always_ordered | places_of(deal, stock & high_cards(deal, level))
+        level.ordered = level.always_ordered | places_of(deal, stock & level.high_cards)
         level.reserve = cards_of_stock(deal, ~level.ordered)
         level.swappable = level.reserve if level.is_rung and deal.merges_twins else 0
-    home = progress.start_home
-    return Position(home, ALL_CARDS & ~(home | hidden | stock), pinned, stock, ordered, progress.start_cursor)
+    home = state.start_home
+    face_up = ALL_CARDS & ~(home | hidden | stock)
+    return Position(home, face_up, pinned, stock, ordered, state.start_cursor, 0)
 
 
 @inlined
-def _read_stock(deal: Deal, deck: Bytes) -> int:
+def _read_stock(deal: Deal, deck: Bytes) -> Dealt:
     """Return the places that hold a card."""
     for card in range(52):
         deal.stock_bit[card] = 0
@@ -63,7 +64,7 @@ def _read_stock(deal: Deal, deck: Bytes) -> int:
 
 
 @inlined
-def _read_piles(deal: Deal, deck: Bytes) -> tuple[int, int]:
+def _read_piles(deal: Deal, deck: Bytes) -> tuple[Cards, Cards]:
     """Return the pinned cards and the face-down ones."""
     deal.pinnable = deal.awkward = deal.blocked = pinned = hidden = 0
     for pile in range(COLUMN_COUNT):
@@ -77,7 +78,7 @@ def _read_piles(deal: Deal, deck: Bytes) -> tuple[int, int]:
             deal.beneath[card], deal.all_beneath[card] = top, beneath
             top = 1 << card
             deal.pinnable |= top & (ALL_CARDS if depth else ~column_cards(deal))
-            deal.awkward |= top if beneath & parents_of(deal, top) else 0
+            deal.awkward |= top if beneath & parents_in(deal, top) else 0
             deal.blocked |= top if beneath & lower_in_suit(card) else 0
         pinned |= top & deal.pinnable
         hidden |= beneath

@@ -3,20 +3,28 @@
 The high cards keep their order. A reserve card is at hand, and yet may lie in its place as a *filler*,
 which shifts the draws, until its suit's *gate* has gone home. The gates are the lowest of the high cards.
 
-Here ``Position.cursor`` is a set: the places, among the ordered cards left, that the next take cannot reach.
+This rung keeps no cursor, but ``Position.out_of_reach``. Only stock.py asks whether a level has fillers.
+What they do to the prunings is data of the ``Level``, set in workspace.py.
 """
 
 from klondike.bitboards.card_sets import ALL_CARDS, extend_down_suits
 from klondike.jit.bits import bits_below, count_bits, lowest_bit, lowest_index, without_lowest
 from klondike.jit.decorators import inlined
-from klondike.search.kernels.records import Deal, Level
+from klondike.search.kernels.building import spaces_of
+from klondike.search.kernels.records import NO_SPACES, Cards, Deal, Dealt, Level, Places
 
-_STORED_PLACES = (1 << 15) - 1  # those that fit ``Entry.cursor``; any others count as in reach
+_STORED_PLACES = (1 << 15) - 1  # those that fit ``Entry.out_of_reach``; any others count as in reach
 
 
 @inlined
-def out_of_reach(deal: Deal, level: Level, home: int, ordered: int, in_waste: int) -> int:
-    """The cursor for these ordered cards, when the waste ends after the dealt places ``in_waste``."""
+def has_fillers(deal: Deal, level: Level) -> bool:
+    """The first test is a constant in standard Klondike, which so pays nothing for this rung."""
+    return spaces_of(deal) == NO_SPACES and level.gates != 0
+
+
+@inlined
+def places_out_of_reach(deal: Deal, level: Level, home: Cards, ordered: Dealt, in_waste: Dealt) -> Places:
+    """The ordered cards that the next take cannot reach, when the waste ends after ``in_waste``."""
     fillers = level.reserve & ~extend_down_suits(home & level.gates, ALL_CARDS)
     row = ordered | places_of(deal, fillers)
     waste_size = count_bits(ordered & in_waste)
@@ -27,7 +35,7 @@ def out_of_reach(deal: Deal, level: Level, home: int, ordered: int, in_waste: in
 
 
 @inlined
-def places_of(deal: Deal, cards: int) -> int:
+def places_of(deal: Deal, cards: Cards) -> Dealt:
     """The bits of the places that these stock cards were dealt to."""
     places = 0
     while cards:
@@ -37,7 +45,7 @@ def places_of(deal: Deal, cards: int) -> int:
 
 
 @inlined
-def _turned_up(deal: Deal, row: int, ordered: int) -> int:
+def _turned_up(deal: Deal, row: Dealt, ordered: Dealt) -> Places:
     """The places, among the ordered cards of ``row``, that a pass reaches if some fillers are gone."""
     reached = latest = 0
     drawn = 1  # a bit for each number of cards that may have been drawn so far

@@ -8,13 +8,13 @@ from klondike.jit.bits import count_bits
 from klondike.jit.decorators import inlined
 from klondike.search.kernels.make_move import homeward_cards
 from klondike.search.kernels.position import Position, cards_at_hand, face_down
-from klondike.search.kernels.records import Deal, Level, Progress
+from klondike.search.kernels.records import Cards, Deal, Level, State
 
 WHOLE_DECK = 52
 
 
 @inlined
-def sure_to_go_home(deal: Deal, level: Level, position: Position) -> int:
+def sure_to_go_home(deal: Deal, level: Level, position: Position) -> Cards:
     """The cards that are at home, or can go there with no further search.
 
     With no pile left the columns are runs, and then one ordered card is always in reach.
@@ -25,12 +25,12 @@ def sure_to_go_home(deal: Deal, level: Level, position: Position) -> int:
 
 
 @inlined
-def is_reached(deal: Deal, progress: Progress, level: Level, position: Position) -> bool:
+def is_reached(deal: Deal, state: State, level: Level, position: Position) -> bool:
     hidden = face_down(position)
-    if progress.goal_card:
-        return not progress.goal_card & (hidden | position.pinned)
+    if state.goal_card:
+        return not state.goal_card & (hidden | position.pinned)
     if level.stops_early and not hidden:
         return True
-    if position.pinned and progress.goal_home == WHOLE_DECK:
+    if position.pinned and state.goal_home == WHOLE_DECK:
         return False
-    return count_bits(sure_to_go_home(deal, level, position)) >= progress.goal_home
+    return count_bits(sure_to_go_home(deal, level, position)) >= state.goal_home

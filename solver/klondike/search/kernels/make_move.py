@@ -8,36 +8,33 @@ foundations, to make the slot that it needs. It fits one word::
 """
 
 from klondike.bitboards.card_sets import ALL_CARDS, FIRST_TWINS, extend_up_suits, lower_in_suit, next_for_home
-from klondike.bitboards.deposit import CHUNK_BITS, deposit
+from klondike.bitboards.deposit import CHUNK_BITS
 from klondike.jit.bits import highest_index, lowest_index, without_lowest
 from klondike.jit.decorators import inlined
 from klondike.search.kernels.building import (
-    gates_of,
-    kinds_of,
+    build_of,
+    kinds_in,
+    kinds_with_slot,
+    lowest_of_each_kind,
     needless_parents,
-    one_of_each_kind,
-    open_kinds,
-    reversible_cards,
-    safe_cards,
-    variant_of,
+    safe_in,
     with_parent_in_sight,
 )
-from klondike.search.kernels.fillers import out_of_reach
-from klondike.search.kernels.position import WASTE_SIZE, Position, cards_at_hand, undecided_twins
-from klondike.search.kernels.records import ANY_SUIT, Deal, Level
-from klondike.search.kernels.stock import cursor_after_taking, normal_cursor
+from klondike.search.kernels.position import Position, cards_at_hand, undecided_twins
+from klondike.search.kernels.records import ANY_SUIT, Cards, Deal, Level, Play
+from klondike.search.kernels.stock import reach_after_taking, reach_carried_over
 
 CARD_SHIFT = 52
 GOES_HOME = 1 << 58
 
 
 @inlined
-def card_of(move: int) -> int:
+def card_of(move: Play) -> int:
     return (move >> CARD_SHIFT) & 63
 
 
 @inlined
-def homeward_cards(deal: Deal, level: Level, position: Position) -> int:
+def homeward_cards(deal: Deal, level: Level, position: Position) -> Cards:
     """The cards that are next for home, or will be once reserve cards have gone there."""
     next_cards = next_for_home(position.home)
     if not level.reserve:
@@ -46,17 +43,15 @@ def homeward_cards(deal: Deal, level: Level, position: Position) -> int:
 
 
 @inlined
-def play(deal: Deal, level: Level, position: Position, move: int) -> Position:
+def play(deal: Deal, level: Level, position: Position, move: Play) -> Position:
     """The position after a listed move, before the forced moves."""
-    home, face_up, pinned, stock, ordered, cursor = position
+    home, face_up, pinned, stock, ordered, cursor, out_of_reach = position
     card = card_of(move)
     bit = 1 << card
     taken = ordered & deal.stock_bit[card]
-    if taken and gates_of(deal, level):
+    if taken:
         home_after = home | (bit if move & GOES_HOME else 0)
-        cursor = out_of_reach(deal, level, home_after, ordered ^ taken, taken - 1)
-    elif taken:
-        cursor = cursor_after_taking(deal, level, position, taken)
+        cursor, out_of_reach = reach_after_taking(deal, level, position, taken, home_after)
     # A mask of all ones or none stands in for each branch that would be mispredicted too often.
     turned_up = deal.beneath[card] & -((pinned >> card) & 1)
     pinned = (pinned & ~bit) | (turned_up & deal.pinnable)
@@ -68,7 +63,7 @@ def play(deal: Deal, level: Level, position: Position, move: int) -> Position:
     # The reserve cards that it waits for go home with it. If one is an undecided twin in the tableau,
     # another takes its place.
     waited_for = lower_in_suit(card) & ~home if move & GOES_HOME else 0
-    swapped = one_of_each_kind(deal, kinds_of(deal, waited_for & face_up) & stock & level.swappable)
+    swapped = lowest_of_each_kind(deal, kinds_in(deal, waited_for & face_up) & stock & level.swappable)
     leaving = waited_for | (bit if move & GOES_HOME else 0)
     return Position(
         home | leaving,
@@ -77,13 +72,14 @@ def play(deal: Deal, level: Level, position: Position, move: int) -> Position:
         (stock ^ swapped) & ~leaving,
         ordered ^ taken,
         cursor,
+        out_of_reach,
     )
 
 
 @inlined
 def settle(deal: Deal, level: Level, position: Position) -> Position:
     """Make the forced moves until there are none. docs/internals/search.md argues each under "Dominances"."""
-    home, face_up, pinned, stock, ordered, cursor = position
+    home, face_up, pinned, stock, ordered, cursor, out_of_reach = position
     while True:
         # It costs a floating card nothing to leave its pile.
         afloat = pinned & with_parent_in_sight(deal, level, face_up, home, stock)
@@ -91,14 +87,14 @@ def settle(deal: Deal, level: Level, position: Position) -> Position:
             face_up, pinned = unpin(deal, face_up, pinned, afloat)
             continue
 
-        position = Position(home, face_up, pinned, stock, ordered, cursor)
-        uncovered = open_kinds(deal, level, face_up, pinned) & face_up
+        position = Position(home, face_up, pinned, stock, ordered, cursor, out_of_reach)
+        uncovered = kinds_with_slot(deal, level, face_up, pinned) & face_up
         undecided = undecided_twins(deal, level, position)
         # If either twin could go home, the real game might now have neither in the tableau.
         released = uncovered & undecided
         if released:
-            released = one_of_each_kind(
-                deal, released & kinds_of(deal, homeward_cards(deal, level, position) & undecided)
+            released = lowest_of_each_kind(
+                deal, released & kinds_in(deal, homeward_cards(deal, level, position) & undecided)
             )
         if released:
             face_up ^= released
@@ -107,20 +103,14 @@ def settle(deal: Deal, level: Level, position: Position) -> Position:
 
         # No line needs a safe card in the tableau.
         next_cards = next_for_home(home)
-        safe = next_cards & safe_cards(deal, level, home)
+        safe = next_cards & safe_in(deal, level, home)
         # An unpinned card could come straight back. One slot uncovers only one of two twins.
-        reversible = next_cards & ~pinned & reversible_cards(deal, level)
-        forced = one_of_each_kind(deal, uncovered & (safe | reversible)) | (
+        reversible = next_cards & ~pinned & level.reversible
+        forced = lowest_of_each_kind(deal, uncovered & (safe | reversible)) | (
             safe & stock & level.reserve & ~undecided
         )
         # Taking the last ordered card shifts no other, and leaves the cursor where it is.
-        if (
-            safe & stock & ~level.reserve
-            and cursor == 0
-            and not gates_of(deal, level)
-            and deal.forces_last_card
-            and not level.counts_passes
-        ):
+        if safe & stock & ~level.reserve and cursor == 0 and level.forces_last_card:
             last = highest_index(ordered)
             last_card = deal.stock_cards[last // CHUNK_BITS, 1 << (last % CHUNK_BITS)]
             if last_card & safe:
@@ -128,7 +118,7 @@ def settle(deal: Deal, level: Level, position: Position) -> Position:
                 ordered ^= 1 << last
         if not forced:
             swapped = (undecided & face_up) ^ _lowest_twins(deal, undecided, face_up)
-            return Position(home, face_up ^ swapped, pinned, stock ^ swapped, ordered, cursor)
+            return Position(home, face_up ^ swapped, pinned, stock ^ swapped, ordered, cursor, out_of_reach)
 
         home |= forced
         face_up &= ~forced
@@ -137,7 +127,7 @@ def settle(deal: Deal, level: Level, position: Position) -> Position:
 
 
 @inlined
-def unpin(deal: Deal, face_up: int, pinned: int, cards: int) -> tuple[int, int]:
+def unpin(deal: Deal, face_up: Cards, pinned: Cards, cards: Cards) -> tuple[Cards, Cards]:
     """The face-up and the pinned cards, once the pinned ``cards`` have left their piles."""
     pinned ^= cards
     while cards:
@@ -149,14 +139,14 @@ def unpin(deal: Deal, face_up: int, pinned: int, cards: int) -> tuple[int, int]:
 
 
 @inlined
-def _lowest_twins(deal: Deal, undecided: int, face_up: int) -> int:
+def _lowest_twins(deal: Deal, undecided: Cards, face_up: Cards) -> Cards:
     """The lowest undecided twins of each kind, as many as are in the tableau. They stand for any."""
-    if variant_of(deal)[0] != ANY_SUIT:
+    if build_of(deal) != ANY_SUIT:
         return undecided & FIRST_TWINS
     lowest, standing = 0, undecided & face_up
     while standing:
-        one_each = one_of_each_kind(deal, standing)
-        lowest |= one_of_each_kind(deal, kinds_of(deal, one_each) & undecided & ~lowest)
+        one_each = lowest_of_each_kind(deal, standing)
+        lowest |= lowest_of_each_kind(deal, kinds_in(deal, one_each) & undecided & ~lowest)
         standing ^= one_each
     return lowest
 
@@ -164,13 +154,8 @@ def _lowest_twins(deal: Deal, undecided: int, face_up: int) -> int:
 @inlined
 def carry_over(deal: Deal, level: Level, position: Position) -> Position:
     """A position of a harder level as ``level`` sees it, before the forced moves."""
-    home, face_up, pinned, stock, ordered, cursor = position
-    ordered &= level.ordered
-    if gates_of(deal, level):
-        in_waste = deposit(1 << (cursor & WASTE_SIZE), position.ordered) - 1
-        cursor = out_of_reach(deal, level, home, ordered, in_waste)
-    else:
-        cursor = normal_cursor(deal, level, ordered, cursor)
+    home, face_up, pinned, stock, ordered, _, _ = position
+    cursor, out_of_reach = reach_carried_over(deal, level, position)
     # Needless parents go back to the reserve, so that positions merge.
     idle = face_up & level.reserve & needless_parents(deal, level)
-    return Position(home, face_up ^ idle, pinned, stock ^ idle, ordered, cursor)
+    return Position(home, face_up ^ idle, pinned, stock ^ idle, ordered & level.ordered, cursor, out_of_reach)

@@ -7,23 +7,23 @@ from klondike.jit.bits import count_bits, lowest_bit, lowest_index, without_lowe
 from klondike.jit.decorators import inlined
 from klondike.jit.records import Records
 from klondike.search.kernels.building import (
-    children_of,
-    empty_columns,
-    extend_down_chains,
+    build_of,
+    cards_with_place,
+    children_in,
+    extend_down_kinds,
     floating_cards,
-    kinds_of,
-    open_kinds,
-    parents_of,
-    placeable_cards,
-    reversible_cards,
-    safe_cards,
-    to_children,
-    variant_of,
+    kinds_below,
+    kinds_in,
+    kinds_with_slot,
+    parents_in,
+    safe_in,
+    spaces_of,
+    usable_columns,
     without_parent,
 )
 from klondike.search.kernels.make_move import CARD_SHIFT, GOES_HOME, homeward_cards
 from klondike.search.kernels.position import Position, undecided_twins
-from klondike.search.kernels.records import ANY_CARD, ANY_SUIT, Deal, Level, ScoredMove
+from klondike.search.kernels.records import ANY_SPACES, ANY_SUIT, Cards, Deal, Level, Play, ScoredMove
 
 MAX_PLAIN_MOVES = 2 * 52
 
@@ -31,24 +31,24 @@ MAX_PLAIN_MOVES = 2 * 52
 class Candidates(NamedTuple):
     """The cards that would move if they could, and what stands in their way."""
 
-    to_tableau: int
-    to_home: int
-    placeable: int  # as the tableau stands
-    uncovered: int  # face up with a slot in its kind, or in reach in the stock
-    unsafe_home: int  # the foundation cards that a line may want back
+    to_tableau: Cards
+    to_home: Cards
+    placeable: Cards  # as the tableau stands
+    uncovered: Cards  # face up with a slot in its kind, or in reach in the stock
+    unsafe_home: Cards  # the foundation cards that a line may want back
 
 
 @inlined
-def find_candidates(deal: Deal, level: Level, position: Position, reachable: int) -> Candidates:
+def find_candidates(deal: Deal, level: Level, position: Position, reachable: Cards) -> Candidates:
     home, face_up, pinned = position.home, position.face_up, position.pinned
-    safe = safe_cards(deal, level, home)
-    uncovered = (open_kinds(deal, level, face_up, pinned) & face_up) | reachable
+    safe = safe_in(deal, level, home)
+    uncovered = (kinds_with_slot(deal, level, face_up, pinned) & face_up) | reachable
     # A card that can go home does so in place of going to the tableau, if it is safe or can come back.
-    better_home = next_for_home(home) & uncovered & (safe | reversible_cards(deal, level))
+    better_home = next_for_home(home) & uncovered & (safe | level.reversible)
     return Candidates(
         (pinned | reachable) & ~better_home,
         homeward_cards(deal, level, position) & (face_up | reachable),
-        placeable_cards(deal, level, face_up, pinned, home, position.stock),
+        cards_with_place(deal, level, face_up, pinned, home, position.stock),
         uncovered,
         home & ~safe,
     )
@@ -56,7 +56,7 @@ def find_candidates(deal: Deal, level: Level, position: Position, reachable: int
 
 @inlined
 def list_moves(
-    deal: Deal, level: Level, position: Position, reachable: int, moves: Records[ScoredMove], end: int
+    deal: Deal, level: Level, position: Position, reachable: Cards, moves: Records[ScoredMove], end: int
 ) -> int:
     """Write the moves of a settled position from ``moves[end]`` on, and return their end.
 
@@ -66,29 +66,29 @@ def list_moves(
     face_up, pinned = position.face_up, position.pinned
     undecided = undecided_twins(deal, level, position)
     supply = (position.stock & level.reserve) | (unsafe_home if deal.worry_back else 0)
-    build, spaces = variant_of(deal)
+    build, spaces = build_of(deal), spaces_of(deal)
 
     # 1. The moves that need no supply. An undecided twin may as well be one that is in the reserve.
     end = _list_plain(to_tableau & placeable, 0, moves, end)
-    has_any_column = spaces == ANY_CARD and empty_columns(deal, face_up, pinned) > 0
+    has_any_column = spaces == ANY_SPACES and usable_columns(deal, face_up, pinned) > 0
     end = _list_plain(to_home & ~undecided & (-1 if has_any_column else uncovered), GOES_HOME, moves, end)
 
     # 2. The supplies that cannot be put off until a move needs them.
     standalone = 0
-    if spaces == ANY_CARD:  # a parent for a card that holds a column
-        standalone = supply & parents_of(deal, without_parent(deal, face_up, pinned))
+    if spaces == ANY_SPACES:  # a parent for a card that holds a column
+        standalone = supply & parents_in(deal, without_parent(deal, face_up, pinned))
     elif build == ANY_SUIT:  # a foundation card to take over from an undecided twin that would go home
         standalone = (
-            supply & position.home & kinds_of(deal, undecided & homeward_cards(deal, level, position))
+            supply & position.home & kinds_in(deal, undecided & homeward_cards(deal, level, position))
         )
 
     # 3. The moves for which a slot can be supplied: by a parent, or by a twin that takes over a card's child.
-    has_slot = open_kinds(deal, level, face_up, pinned)
-    placeable_later = extend_down_chains(deal, placeable, supply)
+    has_slot = kinds_with_slot(deal, level, face_up, pinned)
+    placeable_later = extend_down_kinds(deal, placeable, supply)
     supply &= placeable_later
-    to_tableau &= children_of(deal, supply) & ~to_children(deal, has_slot) & ~floating_cards(deal, level)
+    to_tableau &= children_in(deal, supply) & ~kinds_below(deal, has_slot) & ~floating_cards(deal, level)
     to_tableau |= standalone & supply
-    to_home &= ~(uncovered | undecided) & kinds_of(deal, supply)
+    to_home &= ~(uncovered | undecided) & kinds_in(deal, supply)
     while to_tableau | to_home:
         card = lowest_index(to_tableau | to_home)
         move, needed, chosen = card << CARD_SHIFT, 0, 0
@@ -97,16 +97,16 @@ def list_moves(
             if (standalone >> card) & 1:
                 chosen = (1 << card) | (position.home & higher_in_suit(card))
             else:
-                needed = parents_of(deal, 1 << card)
+                needed = parents_in(deal, 1 << card)
         else:
             to_home ^= 1 << card
-            move, needed = move | GOES_HOME, kinds_of(deal, 1 << card)
+            move, needed = move | GOES_HOME, kinds_in(deal, 1 << card)
         end = _list_supplied(deal, level, position, supply, move, needed & ~has_slot, chosen, moves, end)
     return end
 
 
 @inlined
-def _list_plain(cards: int, destination: int, moves: Records[ScoredMove], end: int) -> int:
+def _list_plain(cards: Cards, destination: int, moves: Records[ScoredMove], end: int) -> int:
     while cards:
         moves[end].move = (lowest_index(cards) << CARD_SHIFT) | destination
         end += 1
@@ -119,10 +119,10 @@ def _list_supplied(
     deal: Deal,
     level: Level,
     position: Position,
-    supply: int,
-    move: int,
-    needed: int,
-    chosen: int,
+    supply: Cards,
+    move: Play,
+    needed: Cards,
+    chosen: Cards,
     moves: Records[ScoredMove],
     end: int,
 ) -> int:
@@ -130,8 +130,8 @@ def _list_supplied(
 
     Needs are met from the lowest rank up, so no two cards of a kind are supplied: one slot a kind is enough.
     """
-    has_slot = open_kinds(deal, level, position.face_up, position.pinned)
-    columns = empty_columns(deal, position.face_up, position.pinned)
+    has_slot = kinds_with_slot(deal, level, position.face_up, position.pinned)
+    columns = usable_columns(deal, position.face_up, position.pinned)
     alike = position.stock & level.swappable
     # Each item is two words: the cards chosen so far, and those of them that go to empty columns.
     pending = deal.pending_supplies
@@ -142,15 +142,15 @@ def _list_supplied(
         chosen, in_columns = pending[top], pending[top + 1]
         if count_bits((chosen & KINGS) | in_columns) > columns:
             continue
-        short = (needed | parents_of(deal, chosen & ~in_columns)) & ~(has_slot | kinds_of(deal, chosen))
+        short = (needed | parents_in(deal, chosen & ~in_columns)) & ~(has_slot | kinds_in(deal, chosen))
         if not short:
             moves[end].move = move | chosen
             end += 1
             continue
-        kind = kinds_of(deal, lowest_bit(short))
-        if variant_of(deal)[1] == ANY_CARD:
+        kind = kinds_in(deal, lowest_bit(short))
+        if spaces_of(deal) == ANY_SPACES:
             # A foundation card may take a column. A reserve card would gain nothing by that.
-            worried_back = to_children(deal, kind) & chosen & position.home
+            worried_back = kinds_below(deal, kind) & chosen & position.home
             if worried_back:
                 pending[top], pending[top + 1] = chosen, in_columns | worried_back
                 top += 2

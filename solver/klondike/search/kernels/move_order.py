@@ -5,21 +5,15 @@ from klondike.jit.bits import count_bits, lowest_index, without_lowest
 from klondike.jit.decorators import inlined
 from klondike.jit.records import Records
 from klondike.search.kernels.building import (
-    children_of,
-    empty_columns,
-    kinds_of,
-    parents_of,
-    placeable_cards,
+    cards_with_place,
+    children_in,
+    kinds_in,
+    parents_in,
+    usable_columns,
 )
 from klondike.search.kernels.make_move import GOES_HOME, card_of, play
 from klondike.search.kernels.position import ONE_RECYCLE, WASTE_SIZE, Position, face_down
-from klondike.search.kernels.records import (
-    Deal,
-    Frame,
-    Level,
-    ScoredMove,
-    Weights,
-)
+from klondike.search.kernels.records import Cards, Deal, Frame, Level, Play, ScoredMove, Weights
 from klondike.search.kernels.stock import reachable_cards
 
 _LOW = up_to_rank(4)
@@ -37,7 +31,7 @@ def weigh_piles(deal: Deal, level: Level, weights: Weights) -> None:
             + weights.burden_depth * count_bits(beneath)
             + weights.burden_bottom * (beneath == 0)
             + weights.burden_rank * (card >> 2) // 4
-            + weights.burden_over_parent * count_bits(beneath & parents_of(deal, 1 << card))
+            + weights.burden_over_parent * count_bits(beneath & parents_in(deal, 1 << card))
             + weights.burden_over_own_suit * ((beneath & lower_in_suit(card)) != 0)
             + weights.burden_over_low_cards * count_bits(beneath & _LOW)
             + weights.burden_king * ((KINGS >> card) & 1)
@@ -47,7 +41,7 @@ def weigh_piles(deal: Deal, level: Level, weights: Weights) -> None:
 
 @inlined
 def score_move(
-    deal: Deal, level: Level, weights: Weights, parent: Position, reachable: int, move: int
+    deal: Deal, level: Level, weights: Weights, parent: Position, reachable: Cards, move: Play
 ) -> int:
     """``reachable`` is the parent's."""
     card, supplied = card_of(move), move & ALL_CARDS
@@ -71,15 +65,15 @@ def score_move(
 
 
 @inlined
-def _score_position(deal: Deal, level: Level, weights: Weights, child: Position, reachable: int) -> int:
+def _score_position(deal: Deal, level: Level, weights: Weights, child: Position, reachable: Cards) -> int:
     """The forced moves have not been made: they would cost more than all this."""
-    home, face_up, pinned, stock, _, cursor = child
-    placeable = placeable_cards(deal, level, face_up, pinned, home, stock)
+    home, face_up, pinned, stock, _, cursor, _ = child
+    placeable = cards_with_place(deal, level, face_up, pinned, home, stock)
     next_cards = next_for_home(home)
     buried = face_down(child) | pinned
     ordered = stock & ~level.reserve
-    placeable_soon = children_of(deal, (reachable | (stock & level.reserve)) & placeable) & ~placeable
-    twin_took_slot = kinds_of(deal, face_up & ~pinned) & ~placeable
+    placeable_soon = children_in(deal, (reachable | (stock & level.reserve)) & placeable) & ~placeable
+    twin_took_slot = kinds_in(deal, face_up & ~pinned) & ~placeable
     return (
         weights.home * count_bits(home)
         + weights.in_stock * count_bits(stock)
@@ -91,7 +85,7 @@ def _score_position(deal: Deal, level: Level, weights: Weights, child: Position,
         + weights.buried_twin_took_slot * count_bits(buried & twin_took_slot)
         + weights.awkward_twin_took_slot * count_bits(buried & twin_took_slot & deal.awkward)
         + weights.stock_twin_took_slot * count_bits(ordered & twin_took_slot)
-        + weights.empty_column * (empty_columns(deal, face_up, pinned) > 0)
+        + weights.empty_column * (usable_columns(deal, face_up, pinned) > 0)
         + weights.reachable * count_bits(reachable)
         + weights.recycles_used * (cursor // ONE_RECYCLE)
         + weights.in_waste * (cursor & WASTE_SIZE)

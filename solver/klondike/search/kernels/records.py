@@ -8,17 +8,20 @@ from numpy.typing import NDArray
 from klondike.bitboards.deposit import CHUNK_BITS, STOCK_CHUNKS
 from klondike.jit.records import Int16, Int32, Record, Records, Words
 
+# What an ``int`` stands for, where it is not a count or an index.
+Cards = int  # a set of cards; see bitboards/card_sets.py
+Dealt = int  # a set of stock cards, with a bit for each of the 24 places that they were dealt to
+Places = int  # a set of places among the ordered cards that are left; see bitboards/stock.py
+Cursor = int  # the size of the waste and the recycles used; see position.py
+Play = int  # a card, where it goes, and the cards supplied for it; see make_move.py
+Byte = Annotated[int, np.uint8]
+
 NO_CARD = 255  # in a deck: a place that a game in progress has emptied
 NO_LEVEL = NO_ENTRY = -1
 
-# A step of the search gives a verdict code, or one of these.
-PAUSED = 3  # the budget of positions is spent
-TABLE_FULL = 4
-STACK_FULL = 5
-
 # The rules of a variant, as their places in ``rules.BUILDS`` and ``rules.SPACES``.
 ALTERNATE, ANY_SUIT, SAME_SUIT = range(3)
-KINGS_ONLY, ANY_CARD, NOTHING = range(3)
+KING_SPACES, ANY_SPACES, NO_SPACES = range(3)
 
 
 class Deal(Record):
@@ -27,19 +30,15 @@ class Deal(Record):
     worry_back: bool
     stride: int  # see bitboards/stock.py
     max_recycles: int
-    # The prunings. They are switched off to cross-check them, and to measure what each is worth.
-    may_be_safe: int  # every card, or none
-    forces_reversible: bool
-    forces_last_card: bool
+    # The prunings, with those of ``Level``. They are switched off to cross-check and to measure them.
     merges_twins: bool
     compares_cursors: bool
     uses_covering: bool
     uses_closure: bool
-    always_blamed: int  # every card, without backjumping
     # The cards.
-    pinnable: int  # those dealt to piles, but for one at the bottom that could enter an empty column
-    awkward: int  # those dealt above one of their own parents
-    blocked: int  # those dealt above a lower card of their suit
+    pinnable: Cards  # those dealt to piles, but for one at the bottom that could enter an empty column
+    awkward: Cards  # those dealt above one of their own parents
+    blocked: Cards  # those dealt above a lower card of their suit
     beneath: Annotated[Words, 52]  # the card dealt directly under this one, as a set
     all_beneath: Annotated[Words, 52]
     stock_bit: Annotated[Words, 52]  # this card's bit in ``Position.ordered``
@@ -67,17 +66,26 @@ class Level(Record):
     counts_passes: bool
     stops_early: bool  # whether it counts a position with no card face down as won
     looks_ahead: bool  # whether a move's score counts the position that it leads to
-    always_ordered: int  # the bits of the first stock cards, which keep their order whatever they are
-    floating: int  # the cards, of the lowest ranks, that take up no slot
-    gates: int  # in the filler rung, the lowest rank that keeps its order; see fillers.py
+    always_ordered: Dealt  # the first stock cards, which keep their order whatever they are
+    high_cards: Cards  # these keep their order wherever they were dealt
+    floating: Cards  # those, of the lowest ranks, that take up no slot
+    gates: Cards  # none, but in the filler rung; see fillers.py
+    # How far the prunings hold here.
+    may_be_safe: Cards
+    reversible: Cards  # those that lose nothing by going home from a slot, since they could come back
+    home_for_good: Cards  # those that covering may not count on to come back
+    always_blamed: Cards
+    forces_last_card: bool
+    backjumps_past_waiting: bool  # whether a backjump may close the newer positions that are still open
+    # Its place in the ladder.
     start_after: int  # a rung is switched on after so many positions
     comes_with: int  # the filler rung, if it is switched on with this one, or NO_LEVEL
     beside: int  # the floating rung that a rung asks first, or the real game's filler rung, or NO_LEVEL
     below: int  # the level that this one asks, or NO_LEVEL; the real game's rises as rungs are switched on
     # These depend on the deal.
-    ordered: int  # the bits of all the stock cards that keep their order
-    reserve: int  # the stock cards that are always at hand
-    swappable: int  # ``reserve``, if this level need not tell its cards of one kind apart
+    ordered: Dealt  # all the stock cards that keep their order
+    reserve: Cards  # the stock cards that are always at hand
+    swappable: Cards  # ``reserve``, if this level need not tell its cards of one kind apart
     burden: Annotated[Words, 52]  # what the move order gains when this card leaves its pile
     newest_open: int  # the head of the list of this level's open entries
     nodes: int
@@ -118,51 +126,54 @@ class Weights(Record):
 
 
 class ScoredMove(Record):
-    move: int
+    move: Play
     score: int
 
 
 class Frame(Record):
     """A position on the search's path. Its untried moves are ``moves[first_move:end_move]``."""
 
-    home: int
-    face_up: int
-    pinned: int
-    stock: int
-    ordered: int
-    cursor: int
+    home: Cards
+    face_up: Cards
+    pinned: Cards
+    stock: Cards
+    ordered: Dealt
+    cursor: Cursor
+    out_of_reach: Places
     level: int
     entry: int
     to_ask: int  # the easier level that is to be asked about it next, or NO_LEVEL
     ask_at: int  # the count of positions at which to ask
+    is_asking: bool  # whether it waits for that level's answer, and not for a move's
     oldest_reached: int  # the oldest open entry that it leads back to: Tarjan's low link
     first_move: int
     end_move: int
-    move: int  # the one being tried
+    move: Play  # the one being tried
     score: int  # of that move
-    blame: int  # of the moves tried so far
-    reachable: int  # the stock cards in reach whose taking is not yet proven lost
+    blame: Cards  # of the moves tried so far
+    reachable: Cards  # the stock cards in reach whose taking is not yet proven lost
 
 
-class Step(Record):
+class LineStep(Record):
     """One step of a line: a move, or 0 for none, and the cards at home after the forced moves that follow."""
 
-    move: int
-    home: int
+    move: Play
+    home: Cards
 
 
 class Entry(Record):
     """An expanded position in the transposition table."""
 
-    pinned: int
-    face_up: int
-    at_hand: int  # the reserve cards, and undecided twins
-    blame: int  # once it is lost; once it is won, the number of cards at home that was the goal
+    pinned: Cards
+    face_up: Cards
+    at_hand: Cards  # the reserve cards, and undecided twins
+    blame: Cards  # once it is lost
     ordered: Int32  # with the level above the 24 bits of the stock
     next_in_bucket: Int32
     older_open: Int32  # while it is open
-    cursor: Int16
-    status: Int16
+    out_of_reach: Int16
+    cursor: Byte
+    status: Byte
 
 
 class Answer(Record):
@@ -176,7 +187,7 @@ class Answer(Record):
     home_bound: int
 
 
-class Progress(Record):
+class State(Record):
     """Where the search stands, so that it can stop and go on."""
 
     real_level: int
@@ -185,12 +196,12 @@ class Progress(Record):
     restart_interval: int
     patience: int
     # The question.
-    goal_card: int  # a card to get off its pile, as a set; or none, to get ``goal_home`` cards home
+    goal_card: Cards  # a card to get off its pile, as a set; or none, to get ``goal_home`` cards home
     goal_home: int
     maximises: bool  # whether a lost deal is searched again, for the most cards at home
     # The part of a game in progress that a deck does not show.
-    start_home: int
-    start_cursor: int
+    start_home: Cards
+    start_cursor: Cursor
     # The loop over deals.
     deal_index: int
     under_way: bool
@@ -198,6 +209,7 @@ class Progress(Record):
     started_at: int
     # The table.
     entry_count: int
+    entries_before_goal: int  # those older than the present goal, which their wins fall short of
     room: int
     bucket_bits: int
     cleared: int
@@ -209,20 +221,20 @@ class Progress(Record):
     restart_at: int
     depth: int
     line_length: int
-    line_home: int  # the cards that can go home at the end of the line
+    line_home: Cards  # the cards that can go home at the end of the line
     home_bound: int  # no line sends more cards home
 
 
 class Workspace(NamedTuple):
-    """``deal`` and ``progress`` hold one record each. ``levels`` and ``weights`` go by level."""
+    """``deal`` and ``state`` hold one record each. ``levels`` and ``weights`` go by level."""
 
     deal: Records[Deal]
-    progress: Records[Progress]
+    state: Records[State]
     levels: Records[Level]
     weights: Records[Weights]
     moves: Records[ScoredMove]
     start: Records[Frame]  # the position that the search set out from
     frames: Records[Frame]
-    line: Records[Step]  # the best found, with room for as many steps as there are frames
+    line: Records[LineStep]  # the best found, with room for as many steps as there are frames
     entries: Records[Entry]
     buckets: NDArray[np.int32]  # the newest entry of each

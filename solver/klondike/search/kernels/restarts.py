@@ -7,9 +7,9 @@ skipped, and since the stretches between restarts grow, the search ends.
 from klondike.jit.bits import scatter
 from klondike.jit.decorators import inlined
 from klondike.search.kernels import table
+from klondike.search.kernels.codes import ABANDONED
 from klondike.search.kernels.move_order import weigh_piles
 from klondike.search.kernels.records import NO_LEVEL, Frame, Level, Workspace
-from klondike.search.kernels.table import ABANDONED
 
 _GROWTH_SHIFT = 6  # the interval grows by a 64th of the positions so far
 _DEFERRED = 1 << 20  # taken off the score of a move that is put back: more than any score
@@ -18,9 +18,9 @@ _DEFERRED = 1 << 20  # taken off the score of a move that is put back: more than
 @inlined
 def schedule(work: Workspace, real: Level) -> None:
     """Set the time of the next restart, in positions of the real game."""
-    progress = work.progress[0]
-    progress.restart_at = real.nodes + progress.restart_interval + (real.nodes >> _GROWTH_SHIFT)
-    progress.restart_at = min(progress.restart_at, work.levels[real.below + 1].start_after)
+    state = work.state[0]
+    state.restart_at = real.nodes + state.restart_interval + (real.nodes >> _GROWTH_SHIFT)
+    state.restart_at = min(state.restart_at, work.levels[real.below + 1].start_after)
 
 
 @inlined
@@ -38,15 +38,15 @@ def switch_on_rung(work: Workspace, real: Level) -> None:
     for index in (rung.index, rung.beside, rung.comes_with):
         if index != NO_LEVEL:
             weigh_piles(work.deal[0], work.levels[index], work.weights[index])
-    for depth in range(work.progress[0].depth):
+    for depth in range(work.state[0].depth):
         work.frames[depth].to_ask, work.frames[depth].ask_at = first_to_ask(real), 0
 
 
 @inlined
 def restart(work: Workspace, real: Level) -> None:
     """Switch on the next rung if it is due, or else give up the end of the path."""
-    progress, frames = work.progress[0], work.frames
-    last = progress.depth - 1
+    state, frames = work.state[0], work.frames
+    last = state.depth - 1
     if real.nodes >= work.levels[real.below + 1].start_after:
         switch_on_rung(work, real)
     elif last:
@@ -57,7 +57,7 @@ def restart(work: Workspace, real: Level) -> None:
         if kept < last:
             table.close(work, real, frames[kept + 1].entry, ABANDONED, 0)
             _put_back(work, frames[kept])
-            progress.depth = kept + 1
+            state.depth = kept + 1
     schedule(work, real)
 
 

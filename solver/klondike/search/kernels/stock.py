@@ -4,13 +4,15 @@ from klondike.bitboards.deposit import CHUNK, CHUNK_BITS, STOCK_CHUNKS, deposit
 from klondike.bitboards.stock import reachable_places, turned_up_from
 from klondike.jit.bits import bits_below, count_bits
 from klondike.jit.decorators import inlined
-from klondike.search.kernels.building import gates_of
+from klondike.search.kernels.fillers import has_fillers, places_out_of_reach
 from klondike.search.kernels.position import ONE_RECYCLE, RECYCLES, WASTE_SIZE, Position
-from klondike.search.kernels.records import Deal, Level
+from klondike.search.kernels.records import Cards, Cursor, Deal, Dealt, Level, Places
+
+Reach = tuple[Cursor, Places]  # the ``cursor`` and ``out_of_reach`` of a position
 
 
 @inlined
-def cards_of_stock(deal: Deal, ordered: int) -> int:
+def cards_of_stock(deal: Deal, ordered: Dealt) -> Cards:
     """From the bits of dealt places to the cards that were dealt there."""
     cards = 0
     for chunk in range(STOCK_CHUNKS):
@@ -19,18 +21,20 @@ def cards_of_stock(deal: Deal, ordered: int) -> int:
 
 
 @inlined
-def can_recycle(deal: Deal, level: Level, cursor: int) -> bool:
+def can_recycle(deal: Deal, level: Level, cursor: Cursor) -> bool:
     """A level that does not count passes never adds to the recycles."""
     return (cursor & RECYCLES < deal.max_recycles * ONE_RECYCLE) | (not level.counts_passes)
 
 
 @inlined
-def reachable_cards(deal: Deal, level: Level, position: Position) -> int:
+def reachable_cards(deal: Deal, level: Level, position: Position) -> Cards:
     ordered, cursor = position.ordered, position.cursor
     if not ordered:
         return 0
-    if gates_of(deal, level):
-        return cards_of_stock(deal, deposit(bits_below(count_bits(ordered)) & ~cursor, ordered))
+    if has_fillers(deal, level):
+        return cards_of_stock(
+            deal, deposit(bits_below(count_bits(ordered)) & ~position.out_of_reach, ordered)
+        )
     places = reachable_places(
         deal.stride, cursor & WASTE_SIZE, count_bits(ordered), can_recycle(deal, level, cursor)
     )
@@ -38,7 +42,24 @@ def reachable_cards(deal: Deal, level: Level, position: Position) -> int:
 
 
 @inlined
-def normal_cursor(deal: Deal, level: Level, ordered: int, cursor: int) -> int:
+def reach_after_taking(deal: Deal, level: Level, position: Position, bit: Dealt, home_after: Cards) -> Reach:
+    if has_fillers(deal, level):
+        return 0, places_out_of_reach(deal, level, home_after, position.ordered ^ bit, bit - 1)
+    return _cursor_after_taking(deal, level, position, bit), 0
+
+
+@inlined
+def reach_carried_over(deal: Deal, level: Level, position: Position) -> Reach:
+    """For a position of a harder level, as ``level`` sees it."""
+    ordered = position.ordered & level.ordered
+    if has_fillers(deal, level):
+        in_waste = deposit(1 << (position.cursor & WASTE_SIZE), position.ordered) - 1
+        return 0, places_out_of_reach(deal, level, position.home, ordered, in_waste)
+    return _normal_cursor(deal, level, ordered, position.cursor), 0
+
+
+@inlined
+def _normal_cursor(deal: Deal, level: Level, ordered: Dealt, cursor: Cursor) -> Cursor:
     """Without a pass limit, a cursor that reaches only what a fresh pass reaches is stored as 0."""
     left, waste = count_bits(ordered), cursor & WASTE_SIZE
     if level.counts_passes:
@@ -47,22 +68,23 @@ def normal_cursor(deal: Deal, level: Level, ordered: int, cursor: int) -> int:
 
 
 @inlined
-def cursor_after_taking(deal: Deal, level: Level, position: Position, bit: int) -> int:
+def _cursor_after_taking(deal: Deal, level: Level, position: Position, bit: Dealt) -> Cursor:
     """The cursor once the reachable card at this ``bit`` of the ordered stock has left it."""
     place = count_bits(position.ordered & (bit - 1))
     is_last = position.ordered < 2 * bit
     in_this_pass = is_last | ((turned_up_from(deal.stride, position.cursor & WASTE_SIZE) >> place) & 1)
     recycles = (position.cursor & RECYCLES) + (0 if in_this_pass else ONE_RECYCLE)
-    return normal_cursor(deal, level, position.ordered ^ bit, recycles | place)
+    return _normal_cursor(deal, level, position.ordered ^ bit, recycles | place)
 
 
 @inlined
-def reaches_all_of(deal: Deal, level: Level, ordered: int, cursor: int, other: int) -> bool:
-    """Whether ``cursor`` reaches every card that the ``other`` cursor does, with no more recycles used."""
+def reaches_all_of(deal: Deal, level: Level, ordered: Dealt, reach: Reach, other_reach: Reach) -> bool:
+    """Whether ``reach`` holds every card that the other does, with no more recycles used."""
     if not deal.compares_cursors:
-        return cursor == other
-    if gates_of(deal, level):
-        return not cursor & ~other
+        return reach == other_reach
+    if has_fillers(deal, level):
+        return not reach[1] & ~other_reach[1]
+    cursor, other = reach[0], other_reach[0]
     spare_recycles = (other & RECYCLES) - (cursor & RECYCLES)
     places = turned_up_from(deal.stride, cursor & WASTE_SIZE)
     if spare_recycles > 0 or not level.counts_passes:
@@ -73,17 +95,18 @@ def reaches_all_of(deal: Deal, level: Level, ordered: int, cursor: int, other: i
 
 
 @inlined
-def keeps_order(deal: Deal, level: Level, position: Position, bit: int) -> bool:
+def keeps_order(deal: Deal, level: Level, position: Position, bit: Dealt) -> bool:
     """Whether taking this reachable card spoils no later draw: it is the last card, or no pass is shifted."""
-    if gates_of(deal, level):
+    if has_fillers(deal, level):
         return False
-    if position.ordered < 2 * bit or deal.stride & 2:  # at draw 1
+    is_last, is_draw_one = position.ordered < 2 * bit, (deal.stride >> 1) & 1
+    if is_last or is_draw_one:
         return True
-    return not can_recycle(deal, level, cursor_after_taking(deal, level, position, bit))
+    return not can_recycle(deal, level, _cursor_after_taking(deal, level, position, bit))
 
 
 @inlined
-def reached_earlier(deal: Deal, level: Level, position: Position, bit: int) -> int:
+def reached_earlier(deal: Deal, level: Level, position: Position, bit: Dealt) -> Cards:
     """The cards that are in reach now, and would cost more or be out of reach after drawing on to ``bit``."""
     ordered = position.ordered
     place = count_bits(ordered & (bit - 1))
