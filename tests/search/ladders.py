@@ -22,3 +22,7 @@ def solvers_for(rules):
             tunings += [dataclasses.replace(floats, filler_rung=FillerRung(rank, 0)) for rank in (10, 12)]
     hasty = dataclasses.replace(tuning, weights={}, rungs=(), restart_interval=3, closure=True)
     return [Solver(rules, search="plain")] + [Solver(rules, tuning=each) for each in (*tunings, hasty)]
+
+
+def tuned_solver(rules, limits=None, **changes):
+    return Solver(rules, limits, tuning=dataclasses.replace(tuning_for(rules, "ladder"), **changes))

@@ -39,6 +39,7 @@ def benchmark(script, *arguments):
 
 
 @pytest.mark.parametrize(("first_verdict", "status"), [("unwinnable", 0), ("unknown", 0), ("winnable", 1)])
+@pytest.mark.slow
 def test_the_comparison_fails_only_on_a_disagreement(first_verdict, status, tmp_path):
     other = tmp_path / "other.py"
     other.write_text(f"import sys\nsys.stdin.read()\nprint('1 {first_verdict}\\n2 winnable 5 0.25')")
@@ -48,6 +49,7 @@ def test_the_comparison_fails_only_on_a_disagreement(first_verdict, status, tmp_
     assert ("disagree on deals [1]" in outcome.stderr) == bool(status)
 
 
+@pytest.mark.slow
 def test_switching_off_any_part_changes_no_verdict():
     outcome = benchmark("parts.py", "--deals", "100", "--max-nodes", "20000")
     assert (outcome.returncode, "| every rung |" in outcome.stdout) == (0, True)

@@ -14,8 +14,8 @@ from cramped import VARIANTS, cramped_position
 from exhaustive import reachable
 from klondike import Card, KlondikeError, Rules, Verdict
 from klondike.model.limits import Limits
-from klondike.search import Solver, driver
-from search.ladders import solvers_for
+from klondike.search import Solver
+from search.ladders import solvers_for, tuned_solver
 
 SCALE = 5 if os.environ.get("KLONDIKE_THOROUGH") else 1
 
@@ -41,6 +41,7 @@ def home_after(board, moves):
 
 
 @pytest.mark.parametrize("rules", EXPECTED, ids=str)
+@pytest.mark.slow
 def test_every_reference_score_is_matched_and_replays(rules):
     expected, solver = EXPECTED[rules], Solver(rules)
     outcomes = solver.decide_decks(klondike.decks(list(expected)), best_score=True)
@@ -51,6 +52,7 @@ def test_every_reference_score_is_matched_and_replays(rules):
 
 
 @pytest.mark.parametrize(("build", "spaces"), VARIANTS)
+@pytest.mark.slow
 def test_every_goal_agrees_with_brute_force(build, spaces):
     lost = 0
     for seed in itertools.count():
@@ -92,21 +94,21 @@ def test_a_limit_gives_the_best_found_and_a_bound():
     assert cut_short > 5
 
 
-def test_a_stop_at_any_pause_gives_the_score_of_the_moves_given(monkeypatch):
-    monkeypatch.setattr(driver, "_POSITIONS_PER_SLICE", 40)  # so that some pauses fall while the table grows
-    solver, board = Solver(Rules()), klondike.deal(22)
+def test_a_stop_at_any_pause_gives_the_score_of_the_moves_given():
+    solver = tuned_solver(Rules(), slice_positions=40)  # so that some pauses fall while the table grows
+    board, nodes = klondike.deal(22), []
     for pauses in range(1, 75):
         found = solver.most_home(board, iter([False] * pauses + [True]).__next__)
         assert home_after(board, found.moves) == found.home <= found.home_bound
         assert found.verdict == Verdict.UNKNOWN or found.home_bound < 52
-        assert found.nodes == solver._driver.work.progress[0].nodes
+        nodes.append(found.nodes)
+    assert all(0 <= later - earlier <= 40 for earlier, later in itertools.pairwise(nodes))
 
 
-def test_scores_do_not_depend_on_pauses(monkeypatch):
+def test_scores_do_not_depend_on_pauses():
     decks = klondike.decks(range(1, 61))
     whole = Solver(Rules()).decide_decks(decks, best_score=True)
-    monkeypatch.setattr(driver, "_POSITIONS_PER_SLICE", 13)
-    sliced = Solver(Rules()).decide_decks(decks, best_score=True)
+    sliced = tuned_solver(Rules(), slice_positions=13).decide_decks(decks, best_score=True)
     assert (whole.home.tolist(), whole.nodes.tolist()) == (sliced.home.tolist(), sliced.nodes.tolist())
     assert ((whole.home == 52) == whole.verdicts).all()
 

@@ -38,6 +38,7 @@ EXPECTED = reference_verdicts()
 
 
 @pytest.mark.parametrize("rules", EXPECTED, ids=str)
+@pytest.mark.slow
 def test_every_reference_verdict_is_matched_and_wins_replay(rules):
     expected, solver = EXPECTED[rules], Solver(rules)
     outcomes = solver.decide_decks(decks(list(expected)))

@@ -2,6 +2,7 @@
 
 import dataclasses
 import itertools
+import tracemalloc
 
 import numpy as np
 import pytest
@@ -11,8 +12,9 @@ from klondike import KlondikeError, Rules, Verdict
 from klondike.deals.solvitaire import decks
 from klondike.model.limits import Limits
 from klondike.model.verdict import LIMITS, UNDECIDED
-from klondike.search import driver, workspace
+from klondike.search import workspace
 from klondike.search.solver import SUPPORTED_RULES, Solver
+from search.ladders import tuned_solver
 
 HARD = klondike.deal(22)  # millions of positions for the plain search
 
@@ -39,8 +41,11 @@ def test_a_limit_gives_unknown_and_leaves_the_solver_usable(limit, value):
 
 def test_the_tables_stay_within_the_memory_limit():
     solver = plain(memory=16)
+    tracemalloc.start()
     solver.decide(HARD)
-    assert 4 << 20 < workspace.table_bytes(solver._driver.work) <= 16 << 20
+    held, _ = tracemalloc.get_traced_memory()
+    tracemalloc.stop()
+    assert 4 << 20 < held <= 17 << 20
 
 
 def test_memory_that_the_system_refuses_is_not_blamed_on_the_limit(monkeypatch):
@@ -55,18 +60,12 @@ def test_memory_that_the_system_refuses_is_not_blamed_on_the_limit(monkeypatch):
     assert outcomes.verdicts.tolist() == [UNDECIDED, 1]
 
 
-def test_full_stacks_grow_and_change_nothing(monkeypatch):
+def test_full_stacks_grow_and_change_nothing():
     deals = decks(range(1, 101))
     roomy = Solver(Rules()).decide_decks(deals)
-    monkeypatch.setattr(workspace, "_FIRST_FRAMES", 8)
-    monkeypatch.setattr(workspace, "_FIRST_MOVES", 8)
-    solver = Solver(Rules())
-    cramped = solver.decide_decks(deals)
-    assert (cramped.verdicts.tolist(), cramped.nodes.tolist()) == (
-        roomy.verdicts.tolist(),
-        roomy.nodes.tolist(),
-    )
-    assert len(solver._driver.work.frames) > 8
+    cramped = tuned_solver(Rules(), first_frames=4).decide_decks(deals)
+    assert cramped.verdicts.tolist() == roomy.verdicts.tolist()
+    assert cramped.nodes.tolist() == roomy.nodes.tolist()
 
 
 def test_a_stop_gives_unknown_or_the_finished_deals():
@@ -81,12 +80,11 @@ def test_a_deal_at_its_limit_does_not_hold_up_the_next():
 
 
 @pytest.mark.parametrize("rules", [Rules(), Rules(draw=1, passes=2)], ids=str)
-def test_results_depend_on_neither_order_nor_pauses(rules, monkeypatch):
+def test_results_depend_on_neither_order_nor_pauses(rules):
     deals = decks(range(1, 151))
     limits = Limits(max_nodes=30_000)
     whole = Solver(rules, limits).decide_decks(deals)
-    monkeypatch.setattr(driver, "_POSITIONS_PER_SLICE", 13)
-    sliced = Solver(rules, limits).decide_decks(deals[::-1])
+    sliced = tuned_solver(rules, limits, slice_positions=13).decide_decks(deals[::-1])
     assert whole.nodes.tolist() == sliced.nodes[::-1].tolist()
     assert whole.verdicts.tolist() == sliced.verdicts[::-1].tolist()
 

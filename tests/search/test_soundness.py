@@ -23,6 +23,7 @@ WANTED = {True: 90 * SCALE, False: 15 * SCALE}  # won and lost positions, for ea
 
 
 @pytest.mark.parametrize("rules", EVERY_KIND_OF_RULES, ids=str)
+@pytest.mark.slow
 def test_the_engine_and_every_easier_game_agree_with_brute_force(rules):
     plain, *ladders = solvers_for(rules)
     compared = {True: 0, False: 0}
@@ -45,6 +46,7 @@ def test_the_engine_and_every_easier_game_agree_with_brute_force(rules):
 @pytest.mark.parametrize(
     "rules", [Rules(), Rules(draw=1), Rules(worry_back=False), Rules(draw=5, passes=3)], ids=str
 )
+@pytest.mark.slow
 def test_no_position_that_leads_to_a_winnable_one_is_called_lost(rules):
     """Positions from real games, too large for brute force. Random play finds the narrow wins."""
     solver, rng = Solver(rules), random.Random(1)
@@ -78,6 +80,7 @@ def test_no_position_that_leads_to_a_winnable_one_is_called_lost(rules):
     ],
     ids=str,
 )
+@pytest.mark.slow
 def test_the_position_audit_finds_no_fault(rules):
     findings = audit(rules, 10_000 * SCALE, klondike.decks)
     assert findings.faulty_deals == []
@@ -85,6 +88,7 @@ def test_the_position_audit_finds_no_fault(rules):
 
 
 @pytest.mark.parametrize(("build", "spaces"), VARIANTS)
+@pytest.mark.slow
 def test_the_position_audit_finds_no_fault_in_a_variant(build, spaces):
     findings = audit(Rules(draw=5, build=build, spaces=spaces), 1500 * SCALE, klondike.decks)
     assert findings.faulty_deals == []

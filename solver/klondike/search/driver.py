@@ -18,14 +18,12 @@ from klondike.search.kernels.codes import FINISHED, PAUSED, STACK_FULL, Code
 from klondike.search.kernels.records import Answer
 from klondike.search.tuning import Tuning
 
-_POSITIONS_PER_SLICE = 20_000  # a few milliseconds
-
 
 class Driver:
     """Owns one workspace. Making one compiles the kernel, or loads it, which counts toward no limit."""
 
     def __init__(self, rules: Rules, limits: Limits, tuning: Tuning) -> None:
-        self.limits = limits
+        self.limits, self._slice_positions = limits, tuning.slice_positions
         self.work = workspace.new_workspace(rules, limits, tuning)
         self.run_decks(np.empty((0, 52), np.uint8), None)
 
@@ -67,7 +65,7 @@ class Driver:
         while True:
             if not state.under_way and state.deal_index < len(decks):
                 self.work = workspace.at_rest(self.work)
-            outcome = deal_loop.decide_decks(self.work, decks, self._answers, _POSITIONS_PER_SLICE)
+            outcome = deal_loop.decide_decks(self.work, decks, self._answers, self._slice_positions)
             if outcome == FINISHED or (stop and stop()):
                 return
             limit = self._grow_or_name_limit(outcome, stop) if state.under_way else None

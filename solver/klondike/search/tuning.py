@@ -51,6 +51,8 @@ class Tuning:
     reversible_moves: bool = True
     cursors: bool = True
     twins: bool = True
+    slice_positions: int = 20_000  # between two returns to Python: a few milliseconds
+    first_frames: int = 1 << 10  # the stacks double when they are full
 
 
 def tuning_for(rules: Rules, search: str) -> Tuning:

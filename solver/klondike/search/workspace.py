@@ -34,8 +34,7 @@ _BUCKET = np.dtype(np.int32)
 _RESTING_BUCKET_BITS = 18  # the table's size between deals; pages never touched cost nothing
 _MAX_BUCKET_BITS = 31
 _ENTRIES_PER_COPY = 1 << 18
-_FIRST_FRAMES = 1 << 10
-_FIRST_MOVES = 1 << 14
+_MOVES_PER_FRAME = 16
 
 
 def new_workspace(rules: Rules, limits: Limits, tuning: Tuning) -> Workspace:
@@ -45,10 +44,10 @@ def new_workspace(rules: Rules, limits: Limits, tuning: Tuning) -> Workspace:
         state=new_records(State, 1),
         levels=new_records(Level, level_count),
         weights=new_records(Weights, level_count),
-        moves=new_records(ScoredMove, _FIRST_MOVES),
+        moves=new_records(ScoredMove, _MOVES_PER_FRAME * tuning.first_frames),
         start=new_records(Frame, 1),
-        frames=new_records(Frame, _FIRST_FRAMES),
-        line=new_records(LineStep, _FIRST_FRAMES),
+        frames=new_records(Frame, tuning.first_frames),
+        line=new_records(LineStep, tuning.first_frames),
         entries=new_records(Entry, 0),
         buckets=np.zeros(0, _BUCKET),
     )
@@ -165,7 +164,7 @@ def _set_up_levels(work: Workspace, rules: Rules, tuning: Tuning) -> None:
         level.beside = index + len(ladder) if index + len(ladder) < len(levels) else NO_LEVEL
     if tuning.filler_rung:
         if not real.ordered or rules.spaces != "none":
-            raise ValueError(f"{tuning.filler_rung} is not easier than {real}")
+            raise ValueError(f"{tuning.filler_rung} is not easier than the real game under {rules}")
         _set_up_filler_rung(work, len(levels), tuning.filler_rung, rules, tuning)
 
 

@@ -56,7 +56,7 @@ def search(work: Workspace, top: int, start: Position) -> Code:
             position = settle(position)                      # 1. the forced moves
             if it is at the goal, or in the table:
                 return that                                  #    OPEN, if it closes a cycle
-            for move in its moves, best first:               # 2.
+            for move in its moves, best first:               # 2. expand it
                 if it is proving costly, and visit(easier level, position) is LOST:
                     return LOST                              # 3. what an easier game loses is lost
                 status, blame = visit(level, play(position, move))
