@@ -18,7 +18,6 @@ from batch.harness import (
     wait_until,
 )
 from klondike import run_batch
-from klondike.batch.running import cluster
 
 distributed = pytest.importorskip("distributed")
 
@@ -125,15 +124,19 @@ def test_workers_stop_when_the_client_goes(dask, processes, ending):
     wait_until((dask.processes.marks / f"{worker.pid}.stopped").exists)
 
 
-def test_a_worker_of_another_version_is_refused(dask, cli, monkeypatch):
+def test_a_worker_of_another_version_is_refused_when_it_joins_and_at_the_start(
+    dask, processes, cli, tmp_path
+):
     dask.wait_for_workers(1)
+    running = processes.klondike(
+        "batch", "--scheduler", dask.address, "--deals", "100000000", "--max-nodes", "99", "--db", "a.db"
+    )
+    wait_until(lambda: stored(tmp_path / "a.db"))
     stranger = dask.add_worker(version="0.0.1")
-    dask.wait_for_workers(2)
+    on_joining = finish(running)
     at_the_start = cli(f"batch --scheduler {dask.address}")
-    monkeypatch.setattr(cluster.Cluster, "_check_workers", lambda self: None)  # as if it had joined later
-    later = cli(f"batch --scheduler {dask.address} --deals 2000")
     kill(stranger)
-    for status, out, err in (at_the_start, later):
+    for status, out, err in (on_joining, at_the_start):
         assert (status, out) == (2, "")
         assert "has klondike 0.0.1" in err
 
@@ -153,8 +156,7 @@ def test_a_killed_scheduler_gets_one_line_and_the_run_resumes(dask, processes, c
     assert (resumed["reused"], resumed["computed"]) == (4, 1)
 
 
-def test_an_absent_scheduler_gets_one_line(cli, monkeypatch):
-    monkeypatch.setattr(cluster, "_CONNECT_SECONDS", 0.3)
+def test_an_absent_scheduler_gets_one_line(cli):
     with socket.socket() as reserved:
         reserved.bind(("127.0.0.1", 0))
         status, _, err = cli(f"batch --scheduler tcp://127.0.0.1:{reserved.getsockname()[1]}")

@@ -7,7 +7,7 @@ import klondike
 from batch.harness import assert_same_results
 from klondike import Board, InvalidPositionError, KlondikeError, Rules, run_batch
 from klondike.batch.results.records import BLOCK_SIZE
-from klondike.batch.running import own_deals, positions
+from klondike.batch.running import positions
 from release.pinned import read_rows
 
 INPUTS = Path(__file__).parents[1] / "reference" / "inputs"
@@ -190,11 +190,11 @@ def test_other_deals_are_paired_only_on_request():
         forward.difference(run_batch(DECKS[:5], jobs=1), by_row=True)
 
 
-def test_many_decks_wait_on_disk_and_keep_their_places_across_blocks(monkeypatch):
-    monkeypatch.setattr(own_deals, "_MAX_BYTES_IN_MEMORY", 1000)
-    deals = range(BLOCK_SIZE + 100)
-    run, expected = (run_batch(each, player="tips", jobs=1) for each in (klondike.decks(deals), deals))
-    assert list(run.nodes) == list(expected.nodes)
+@pytest.mark.slow
+def test_many_decks_wait_on_disk_and_keep_their_places_across_blocks():
+    deals = range(15 * BLOCK_SIZE)  # more than are kept in memory
+    run, expected = (run_batch(each, player="random", jobs=1) for each in (klondike.decks(deals), deals))
+    assert np.array_equal(run.nodes, expected.nodes)
 
 
 def test_numpy_numbers_are_numbers(tmp_path, numbered):

@@ -1,5 +1,6 @@
 import json
 import linecache
+import multiprocessing
 import os
 import random
 import shutil
@@ -72,15 +73,14 @@ def test_a_notebooks_function_plays_the_same_games_with_any_workers(monkeypatch,
 
 @pytest.mark.skipif(sys.platform == "win32", reason="Windows cannot send Ctrl-C to one process")
 def test_ctrl_c_does_not_reach_a_spawned_worker_that_is_still_starting(monkeypatch, caplog):
-    start = pools.Processes._start_process
+    start = multiprocessing.context.SpawnProcess.start
 
-    def start_and_interrupt(pool):
-        pipe = start(pool)
-        os.kill(pool._processes[pipe].pid, signal.SIGINT)
-        return pipe
+    def start_and_interrupt(process):
+        start(process)
+        os.kill(process.pid, signal.SIGINT)
 
     monkeypatch.setattr(pools, "MAY_FORK", False)
-    monkeypatch.setattr(pools.Processes, "_start_process", start_and_interrupt)
+    monkeypatch.setattr(multiprocessing.context.SpawnProcess, "start", start_and_interrupt)
     before = signal.signal(signal.SIGINT, signal.default_int_handler)  # a background job has it ignored
     run = run_batch([1, 2], player=lambda view: None, jobs=2)
     assert signal.signal(signal.SIGINT, before) is signal.default_int_handler

@@ -1,5 +1,4 @@
 import csv
-import sys
 from pathlib import Path
 
 import numpy as np
@@ -8,7 +7,7 @@ import pytest
 import klondike
 from klondike import Board, KlondikeError, Rules, Verdict, run_batch
 from klondike.batch.results.records import BLOCK_SIZE
-from klondike.batch.running import main_loop, pools, worker
+from klondike.batch.running import pools, worker
 from klondike.model.cards import DECK
 from klondike.model.moves import DRAW
 from klondike.search.solver import Solver
@@ -32,13 +31,14 @@ def test_verdicts_match_the_reference():
 
 
 @pytest.mark.parametrize("max_nodes", [None, 100])
-@pytest.mark.parametrize("pool", [pools.Processes, pools.Threads])
-def test_results_do_not_depend_on_the_workers(monkeypatch, pool, max_nodes):
-    if pool is pools.Processes and sys.platform != "linux":
-        pytest.skip("workers are forked only on Linux")
+def test_results_do_not_depend_on_the_workers(max_nodes):
     alone = run_batch(ACROSS_BLOCKS, jobs=1, max_nodes=max_nodes)
-    monkeypatch.setattr(main_loop, "local_pool", pool)
     assert_same(run_batch(ACROSS_BLOCKS, jobs=3, max_nodes=max_nodes), alone)
+
+
+def test_threads_give_the_same_results_where_a_system_cannot_fork(monkeypatch):
+    monkeypatch.setattr(pools, "MAY_FORK", False)
+    assert_same(run_batch(ACROSS_BLOCKS, jobs=3), run_batch(ACROSS_BLOCKS, jobs=1))
 
 
 @pytest.mark.parametrize("verify", [False, True])

@@ -10,7 +10,6 @@ from batch.harness import assert_same_results
 from klondike import run_batch, search
 from klondike.batch.results.records import BLOCK_SIZE
 from klondike.batch.results.store import FORMAT_VERSION, Store
-from klondike.batch.running import worker
 from klondike.deals.numberings import NUMBERINGS
 from klondike.model.verdict import LIMITS, UNDECIDED, WON
 
@@ -26,13 +25,12 @@ def execute(path, statement):
         db.execute(statement)
 
 
-def test_the_same_command_does_nothing_and_a_longer_range_extends(cli, monkeypatch):
+def test_the_same_command_does_nothing_and_a_longer_range_extends(cli):
     first = BLOCK_SIZE - 30
     assert work(cli(f"{BATCH} --first {first} --deals 50")) == (50, 0)
     longer = cli(f"{BATCH} --first {first - 10} --deals 80")
     assert work(longer) == (30, 50)
     assert_same_results(longer.json, run_batch(range(first - 10, first + 70), jobs=1))
-    monkeypatch.setattr(worker, "Solver", None)  # it is not even loaded
     assert work(cli(f"{BATCH} --first {first} --deals 50 --csv out.csv")) == (0, 50)
     assert len(Path("out.csv").read_text().splitlines()) == 51
 

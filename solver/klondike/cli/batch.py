@@ -126,12 +126,11 @@ def command(
             if player:  # its exit handlers run after this one
                 atexit.register(divert_prints_for_good)
     elapsed = time.monotonic() - start
+    is_stdout_taken = csv == STANDARD_STREAM
     if as_json:
-        click.echo(
-            json.dumps(_summary_json(batch, elapsed, recheck, interrupted)), err=csv == STANDARD_STREAM
-        )
+        click.echo(json.dumps(_summary_json(batch, elapsed, recheck, interrupted)), err=is_stdout_taken)
     elif batch.tally.deals:
-        click.echo("\n".join(_summary_lines(batch, elapsed, recheck)), err=csv == STANDARD_STREAM)
+        click.echo("\n".join(_summary_lines(batch, elapsed, recheck)), err=is_stdout_taken)
     if interrupted:
         gc.freeze()  # or Python would spend a fifth of a second collecting numba's objects as it exits
         return status.INTERRUPTED
@@ -166,7 +165,10 @@ def _own_selection(own: OwnDeals, first: int, count: int | None) -> Selection:
 def _run_until_interrupted(batch: Batch, csv: str | None, resumes: bool) -> bool:
     """Run the batch, and say whether Ctrl-C ended it."""
     try:
-        _run(batch, csv)
+        if csv is None:
+            batch.run(progress=True)
+        else:
+            _run_into_csv(batch, csv)
     except KeyboardInterrupt:
         advice = f" The {batch.job.subject.resuming_phrase()} resumes the run." if resumes else ""
         notices.warning("Interrupted after an unbroken %s.%s", counted(batch.tally.deals, "deal"), advice)
@@ -174,10 +176,7 @@ def _run_until_interrupted(batch: Batch, csv: str | None, resumes: bool) -> bool
     return False
 
 
-def _run(batch: Batch, csv: str | None) -> None:
-    if csv is None:
-        batch.run(progress=True)
-        return
+def _run_into_csv(batch: Batch, csv: str) -> None:
     subject, own = batch.job.subject, batch.selection.own
     names = own.names if own else None
     with open_csv(csv, with_home=subject.best_score, with_names=names is not None) as writer:

@@ -132,8 +132,10 @@ class Run:
 
     def _summary(self, number: int) -> RunSummary:
         summary = RunSummary(number, self._subject, [], [self._deal_set] if self._deal_set else [])
-        records = self._records[rising_order(self.deals)]
-        for block, offsets in by_block(sorted(self.deals)):
+        order = rising_order(self.deals)
+        deals = self.deals[order] if isinstance(order, slice) else sorted(self.deals)
+        records = self._records[order]
+        for block, offsets in by_block(deals):
             whole = blank_records()
             whole[offsets], records = records[: len(offsets)], records[len(offsets) :]
             summary.add(block, whole)

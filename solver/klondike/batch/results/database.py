@@ -39,7 +39,7 @@ class DatabaseHeader(NamedTuple):
     user_version: int
 
 
-class NoLocksError(KlondikeError):
+class UnlockableDatabaseError(KlondikeError):
     """The file system cannot lock files."""
 
 
@@ -147,8 +147,8 @@ def _try_to_lock(parent: Parent, path: Path) -> None:
         parent.send(error.errno)
 
 
-def _no_locks(path: Path) -> NoLocksError:
-    return NoLocksError(
+def _no_locks(path: Path) -> UnlockableDatabaseError:
+    return UnlockableDatabaseError(
         f"cannot lock {path}: its file system has no locks, as on some network drives; "
         "keep the results file on a local disk"
     )

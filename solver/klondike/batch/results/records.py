@@ -21,7 +21,7 @@ RECORD = np.dtype(
         ("nodes", "<i8"),
         ("seconds", "<f4"),
         ("method", "<u4"),
-        # Format 2 adds these. A later field goes last, and its zero must suit every older record.
+        # Format 1 lacks these. A new field goes last, and its zero must suit every older record.
         ("memory_refused", "?"),  # the system refused memory, so the same limits may do better another time
         ("home", "i1"),  # with best_score, the most cards that were brought home
         ("home_bound", "i1"),  # and the most that can be

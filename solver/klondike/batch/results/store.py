@@ -17,7 +17,13 @@ from typing import Any, Protocol, TypeVar
 
 import numpy as np
 
-from klondike.batch.results.database import Database, NoLocksError, damaged, journal_of, read_header
+from klondike.batch.results.database import (
+    Database,
+    UnlockableDatabaseError,
+    damaged,
+    journal_of,
+    read_header,
+)
 from klondike.batch.results.deal_names import DealNames
 from klondike.batch.results.records import BLOCK_SIZE, RECORD, Offsets, Records, blank_records, merge
 from klondike.batch.results.subject import DealSet, Method, Subject
@@ -70,7 +76,7 @@ class Store:
         self._check_header(create)
         try:
             self._open(create, locking=True)
-        except NoLocksError:
+        except UnlockableDatabaseError:
             if is_new and not self.path.stat().st_size:
                 self.path.unlink()
             if create or os.path.exists(journal_of(self.path)):

@@ -196,7 +196,7 @@ class Batch:
                     sizer.learn(reply)
                     with interrupts_deferred():
                         ledger.record(reply)
-                for reply in replies:
+                for reply in replies:  # only now, so that no other reply is lost
                     if reply.error:
                         raise reply.error
             show_progress(ledger.reused, ledger.computed, self._estimate())

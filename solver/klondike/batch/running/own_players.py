@@ -102,9 +102,8 @@ def _import(source: str) -> Any:
         if folder not in sys.path:
             sys.path.append(folder)
     file = os.path.join(folder, f"{module_name}.py")
-    if os.path.isfile(file) and os.path.realpath(getattr(module, "__file__", None) or "") != os.path.realpath(
-        file
-    ):
+    imported = getattr(module, "__file__", None) or ""
+    if os.path.isfile(file) and os.path.realpath(imported) != os.path.realpath(file):
         raise KlondikeError(f"another module is called {module_name} already; rename {printable(file)}")
     return module
 

@@ -107,7 +107,5 @@ def _users_file(module: object) -> Path | None:
     if not isinstance(file, str) or vars(module)["__name__"].partition(".")[0] == "klondike":
         return None
     path = Path(os.path.abspath(file))
-    is_installed = {"site-packages", "dist-packages"} & set(path.parts) or path.is_relative_to(
-        _STANDARD_LIBRARY
-    )
-    return None if is_installed else path
+    is_installed = not {"site-packages", "dist-packages"}.isdisjoint(path.parts)
+    return None if is_installed or path.is_relative_to(_STANDARD_LIBRARY) else path
