@@ -233,6 +233,13 @@ def test_numbers_of_several_programs_keep_their_own_rules_in_a_long_list(deals_o
         list(deals_of("kpat:1\nkpat:2\nkpat:0\nkpat:4\nkpat:5"))
 
 
+@pytest.mark.parametrize("name", ["digits", "json"])
+def test_a_number_labels_the_first_of_a_series_as_it_does_a_lone_deal(deals_of, name):
+    board = klondike.deal("pysol:7")
+    text = "\n".join(["pysol:7", *[write_deal(board, name)] * 4])
+    assert [each for each, _ in deals_of(text)] == [board, *[board.copy(Rules())] * 3]
+
+
 def test_pick_from_a_list_of_numbers(cli):
     text = "Draw 1\n" + "\n".join(map(str, range(100, 5100)))
     assert cli("deal - --pick 4500", text).out.startswith("Deal: solvitaire:4599\nRules: draw 1")

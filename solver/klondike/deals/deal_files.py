@@ -138,7 +138,10 @@ class DealReader:
             if self.layout == "columns" and isinstance(first, Found) and first.is_digits:
                 raise UnreadableError(digits.ALWAYS_IN_ROWS)
             is_number = isinstance(first, Numbered)
-            if held and not is_number and (labelled := self._labelled(part, held, is_after_number)):
+            labelled = None
+            if held and isinstance(part, WrittenDeal) and not is_number:
+                labelled = self._labelled(part, held, is_after_number)
+            if labelled:
                 part = labelled
             elif held:
                 yield _listed(held)
@@ -185,18 +188,13 @@ class DealReader:
             MoveFile(readings_of(notes.moves, notes.titles)).play(board)
             self.notices.give(f"The moves from line {notes.moves[0].number} are played.")
 
-    def _labelled(
-        self, shown: WrittenDeal | Rows, above: WrittenDeal, is_in_list: bool
-    ) -> WrittenDeal | None:
+    def _labelled(self, shown: WrittenDeal, above: WrittenDeal, is_in_list: bool) -> WrittenDeal | None:
         """``shown`` with the number ``above`` as its title, or ``None`` if that is a deal of its own."""
         number, line = above.found, above.line
         assert isinstance(number, Numbered)
         if above.notes.moves:
             return None
-        if (
-            isinstance(shown, WrittenDeal)
-            and (rules := above.rules | shown.rules) == shown.rules | above.rules
-        ):
+        if (rules := above.rules | shown.rules) == shown.rules | above.rules:  # they do not disagree
             shown = shown._replace(rules=rules)
             names = [number.numbering] if names_its_numbering(line.text) else NUMBERINGS
             labels = (number._replace(numbering=name) for name in names)

@@ -21,8 +21,6 @@ from klondike.notation.unknown_format import refusal
 ROWS_AT_ONCE = 4096
 _DEAL_NAME = re.compile(r"[a-z]:#?(?:ms)?[0-9]|game=|^#?[0-9]+$", re.IGNORECASE)
 _NUMBER_BUT_NO_DATE = re.compile(r"#?[0-9]++(?![-/.][0-9]+[-/.][0-9])")
-# The tests for a line that is a whole deal by itself.
-_ONE_LINE_DEALS = (lambda line: digits.is_bare_deck(line.text), is_number, is_json_line)
 
 
 class WrittenDeal(NamedTuple):
@@ -62,9 +60,9 @@ def deals_in(pieces: Iterable[str], layout: Dealing | None, notices: Notices) ->
     if not lines.peek():
         raise refusal(heading)
     shared: dict[str, Any] = {}
-    in_report = False
+    in_report = is_after_number = False
     for index in itertools.count():
-        while index and not heading and (rows := _take_rows(lines, shared)):
+        while index and not heading and (rows := _take_rows(lines, shared, is_after_number)):
             yield rows
         deals = _take_deals(lines, layout)
         end = lines.last_taken
@@ -92,7 +90,7 @@ def deals_in(pieces: Iterable[str], layout: Dealing | None, notices: Notices) ->
             yield WrittenDeal(found, line, notes, shared | notes.rules())
         if not following:
             return
-        heading = next_heading
+        heading, is_after_number = next_heading, isinstance(found, Numbered)
 
 
 def might_be_a_deal(line: Line) -> UnreadableError:
@@ -100,20 +98,24 @@ def might_be_a_deal(line: Line) -> UnreadableError:
     return line_error(line, f"might be a deal; {advice}. {AS_A_REMARK}")
 
 
-def _take_rows(lines: Lines, rules: dict[str, Any]) -> Rows | None:
+def _take_rows(lines: Lines, rules: dict[str, Any], is_after_number: bool) -> Rows | None:
     """Take lines that are each only a deal. The last of a series is left, as notes may follow it."""
-    for is_deal in _ONE_LINE_DEALS:
-        if is_deal is is_number and not starts_number(lines):
-            continue
-        if taken := lines.take_all_but_last(is_deal, ROWS_AT_ONCE):
-            rows = Rows(taken, [line.number for line in taken], [""] * len(taken), [rules] * len(taken))
-            if is_deal is not is_number:
-                return rows
-            numbers = list(map(number_on, taken))
-            return rows._replace(
-                deals=numbers, rules=[rules | each.rules if each.rules else rules for each in numbers]
-            )
-    return None
+    deals: Sequence[Numbered | Line]
+    if starts_number(lines):
+        taken = lines.take_all_but_last(is_number, ROWS_AT_ONCE)
+        deals = numbers = list(map(number_on, taken))
+        stated = [rules | number.rules if number.rules else rules for number in numbers]
+    elif is_after_number:  # which may be this deal's label
+        return None
+    else:
+        is_deal = is_json_line if lines.text().startswith("{") else _is_bare_deck
+        deals = taken = lines.take_all_but_last(is_deal, ROWS_AT_ONCE)
+        stated = [rules] * len(taken)
+    return Rows(deals, [line.number for line in taken], [""] * len(taken), stated) if taken else None
+
+
+def _is_bare_deck(line: Line) -> bool:
+    return digits.is_bare_deck(line.text)
 
 
 def _take_until_a_deal(lines: Lines, layout: Dealing | None) -> list[Line]:

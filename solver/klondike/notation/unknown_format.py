@@ -21,6 +21,7 @@ _JSON = (
     "a column first, a lower-case suit for a face-down card, and the stock drawn from its end"
 )
 _LIST = "list the 52 cards alone, as in '8D QH 8S', and give --layout rows or --layout columns"
+_NUMBERS = "a number such as pysol:24, or a table with deals under the heading 'deal' or 'deck'"
 _MIN_CARDS_IN_A_STOCK = 8  # more than a fresh column has
 
 
@@ -50,7 +51,7 @@ def refusal(lines: Sequence[Line]) -> UnreadableError:
     elif numbers >= len(DECK):
         seen, advice = f"{numbers} numbers, which programs turn into cards in different ways", _LIST
     else:
-        seen, advice = "no board, deck or deal's number", f"give a number such as pysol:24, or {_BOARD}"
+        seen, advice = "no board, deck or deal's number", f"give {_NUMBERS}, or {_BOARD}"
     return UnreadableError(f"this is not a deal in a known format: it has {seen}; {advice}")
 
 
