@@ -33,6 +33,7 @@ def as_seen(board):
     return Board.from_view(board.view())
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("flags", "board", "must_win"),
     [
@@ -126,6 +127,7 @@ def test_a_file_with_every_card_is_coached_without_showing_the_hidden_ones(cli):
     assert "<8C>" not in cli("coach 22").out
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("rules", [Rules(), Rules(passes=3), Rules(draw=1, passes=1)], ids=str)
 @pytest.mark.parametrize("moves", [0, 1, 30])
 def test_joining_reads_the_table_that_the_coach_prints(cli, rules, moves):

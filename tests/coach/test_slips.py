@@ -24,6 +24,7 @@ def board_after(cli, home):
     return coached
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("flags", "rules"),
     [("", Rules()), ("--draw 1", Rules(draw=1)), ("--passes 3", Rules(passes=3))],
@@ -40,6 +41,7 @@ def test_slips_at_random_points_of_whole_games(flags, rules, capsys, monkeypatch
     assert {"refused", "in a step"} <= noticed
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("correction", ["8s\nfix 8s 2d\n8s", "fix 8s 2d\n8s"])
 def test_the_advice_that_turned_up_a_doubled_card_stands(board_after, correction):
     # Whatever the advice is, it ends by turning up a card.

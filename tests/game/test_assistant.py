@@ -11,7 +11,7 @@ import pytest
 import klondike
 from batch.harness import is_running, wait_until
 from klondike import Rules, Verdict
-from klondike.game.advisers import Plan
+from klondike.game.advisers import NextMoves
 from klondike.game.assistant import Assistant, Playback
 from klondike.game.game import Mark
 from klondike.game.scoring import Scoring
@@ -43,7 +43,7 @@ def settle(assistant):
 
 
 def test_a_plan_has_no_cycles_whatever_lines_it_is_given(winning_line):
-    board, plan = klondike.deal(4), Plan()
+    board, plan = klondike.deal(4), NextMoves()
     round_trip = [DRAW] * 8 + [RECYCLE]
     plan.add(board, round_trip + winning_line)
     board.push(DRAW)
@@ -55,6 +55,7 @@ def test_a_plan_has_no_cycles_whatever_lines_it_is_given(winning_line):
         board.push(plan.next_move(board))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("rules", [Rules(), Rules(draw=1), Rules(draw=9, build="any-suit", spaces="any")])
 def test_hints_lead_to_the_win_after_any_detour(assist, rules):
     assistant, chance = assist(klondike.deal(4, rules)), random.Random(2)
@@ -74,6 +75,7 @@ def test_hints_lead_to_the_win_after_any_detour(assist, rules):
     assert Mark.SOLVER in session.autosave.statistics().wins[0].marks
 
 
+@pytest.mark.slow
 def test_status_and_the_way_back_to_the_last_winnable_position(assist):
     rules = Rules(draw=3, passes=3)
     number = next(
@@ -138,6 +140,7 @@ def test_winnable_deals_are_found_in_the_background(assist):
         settle(assistant)
 
 
+@pytest.mark.slow
 def test_the_fair_hint_does_not_depend_on_the_face_down_cards(assist):
     board, shuffled = klondike.deal(4), klondike.deal(4)
     shuffled.columns[6][:5], shuffled.columns[5][:5] = board.columns[5][:5], board.columns[6][:5]

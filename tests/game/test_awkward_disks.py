@@ -5,11 +5,10 @@ import os
 from pathlib import Path
 
 import pytest
-from filelock import FileLock, Timeout
+from filelock import FileLock
 
 from game.boards import nearly_won
 from klondike.model.moves import DRAW
-from klondike.storage import held_files
 
 
 def fail(code):
@@ -19,25 +18,19 @@ def fail(code):
     return failing
 
 
-def always_held(self, *_, **__):
-    raise Timeout(self.lock_file)
-
-
 def contents(folder):
     return {path.name: path.read_bytes() for path in folder.glob("*.json")}
 
 
-@pytest.fixture(params=["ENOLCK", "every lock seems held", "read-only"])
+@pytest.fixture(params=["ENOLCK", "ENOSYS", "read-only"])
 def cause(request, cli, home, monkeypatch):
     """Saves a game, then spoils the folder. Gives the words that must name the trouble."""
     assert cli("play 4", typed="draw\n").status == 0
     before = contents(home)
-    if request.param == "ENOLCK":
-        monkeypatch.setattr(pytest.importorskip("fcntl"), "flock", fail(errno.ENOLCK))
+    if request.param == "read-only":
+        monkeypatch.setattr(FileLock, "acquire", fail(errno.EROFS))
     else:
-        monkeypatch.setattr(
-            FileLock, "acquire", fail(errno.EROFS) if "only" in request.param else always_held
-        )
+        monkeypatch.setattr(pytest.importorskip("fcntl"), "flock", fail(getattr(errno, request.param)))
     yield os.strerror(errno.EROFS) if request.param == "read-only" else "has no locks"
     assert contents(home) == before
     assert len(list(home.glob("*.lock"))) <= 2
@@ -80,8 +73,7 @@ def test_a_file_that_a_scanner_holds_for_a_moment_is_waited_for(sit, monkeypatch
 def test_a_win_that_the_disk_would_not_take_is_entered_later(sit, monkeypatch):
     session = sit(nearly_won())
     with monkeypatch.context() as patch:
-        patch.setattr(held_files, "_PAUSES", ())
-        patch.setattr(os, "replace", fail(errno.EACCES))
+        patch.setattr(os, "replace", fail(errno.ENOSPC))
         for text in ("QH f", "KH f", "KS f", "KD f", "KC f"):
             session.play(session.game.board.parse_move(text))
     assert session.autosave.statistics().won == 0

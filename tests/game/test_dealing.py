@@ -3,6 +3,7 @@
 import datetime
 import json
 import random
+import re
 from pathlib import Path
 
 import pytest
@@ -10,9 +11,10 @@ import pytest
 from klondike import KlondikeError, Rules, solve
 from klondike.analysis.difficulty import LEVELS, level_of
 from klondike.game import dealing, tips
-from klondike.game.choices import Choices
+from klondike.game.choices import GameChoices
 from klondike.game.dealing import WantedDeal, find_deal, random_deal
 from klondike.model.limits import Limits
+from klondike.players import TIPS
 
 DAYS = [datetime.date(2030, 1, day) for day in range(1, 5)]
 
@@ -51,7 +53,7 @@ def test_the_search_for_a_winnable_deal_passes_over_lost_ones_and_ends(monkeypat
 def test_a_deal_of_a_difficulty_is_winnable_and_of_that_level(level):
     board = find_deal(WantedDeal(Rules(), seed=1, difficulty=level), never)
     assert (level_of(board), solve(board, verdict_only=True).verdict) == (level, "winnable")
-    assert Choices(difficulty=f" {level.title()}").setup().difficulty == level
+    assert GameChoices(difficulty=f" {level.title()}").setup().difficulty == level
 
 
 def test_a_random_game_has_a_move_and_a_chosen_one_says_that_it_has_none(cli, monkeypatch):
@@ -81,7 +83,11 @@ def test_the_tips_are_worth_what_the_study_found():
     study = Path(__file__).parents[2] / "experiments/players/results/tips.json"
     rows = json.loads(study.read_text(encoding="utf-8"))["rows"]
     rates = {(row["draw"], row["player"]): 100 * row["rate"] for row in rows}
-    for draw, worths in tips.WORTH.items():
-        for tip, worth in worths.items():
-            assert worth == pytest.approx(rates[draw, "tips"] - rates[draw, f"tips-{tip}"], abs=0.1)
+    for draw in (1, 3):
+        said = [
+            re.search(r": (\S+) more wins|costs (\S+) wins|$", tip)
+            for tip in tips.ranked_tips(Rules(draw=draw))
+        ]
+        found = sorted((rates[draw, "tips"] - rates[draw, f"tips-{tip}"] for tip in TIPS), reverse=True)
+        assert [float(tip[1] or 0) - float(tip[2] or 0) for tip in said] == pytest.approx(found, abs=0.1)
     assert "costs 0.4 wins" in tips.ranked_tips(Rules(draw=1))[-1]

@@ -1,11 +1,12 @@
+import dataclasses
 import random
 
 import pytest
 
 import klondike
 from game.boards import cards, dead, nearly_won, position
-from klondike import IllegalMoveError, Rules
-from klondike.game.dead_end import DeadEndSearch
+from klondike import IllegalMoveError, KlondikeError, Rules
+from klondike.game.dead_end import has_plain_way_on, is_dead_end
 from klondike.game.game import Clock, Game, Mark
 from klondike.game.scoring import Scoring
 from klondike.game.shortcuts import finishing_moves, proper_move
@@ -121,9 +122,9 @@ def test_finishing_is_offered_only_when_it_wins():
 
 
 def is_over(board):
-    search = DeadEndSearch(board)
-    search.advance(10**6)
-    return search.over
+    over = is_dead_end(board)
+    assert not (over and has_plain_way_on(board))
+    return over
 
 
 def is_over_by_trying_everything(start, budget=400):
@@ -133,7 +134,7 @@ def is_over_by_trying_everything(start, budget=400):
         for move in board.legal_moves():
             child = board.copy()
             child.push(move)
-            higher = any(child.foundations[suit] > height for suit, height in start.foundations.items())
+            higher = len(child.home_cards()) > len(start.home_cards())
             if higher or child.face_down != start.face_down:
                 return False
             if child.key() not in seen:
@@ -142,6 +143,7 @@ def is_over_by_trying_everything(start, budget=400):
     return None if untried else True
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "rules", [Rules(), Rules(draw=1, passes=1), Rules(draw=3, passes=3), Rules(draw=5, worry_back=False)]
 )
@@ -196,3 +198,12 @@ def test_a_card_is_sent_to_a_parent_before_an_empty_column():
 def test_a_game_is_not_over_if_a_card_back_from_a_foundation_helps():
     assert is_over(dead())
     assert not is_over(dead().copy(Rules(worry_back=True)))
+
+
+def test_a_rule_that_the_game_does_not_know_is_refused_by_name(sit):
+    @dataclasses.dataclass(frozen=True, kw_only=True)
+    class LaterRules(Rules):
+        jokers: bool = False
+
+    with pytest.raises(KlondikeError, match="the game does not support jokers"):
+        sit(nearly_won(LaterRules(jokers=True)))

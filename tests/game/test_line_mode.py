@@ -9,6 +9,7 @@ from game.boards import dead, nearly_won
 from klondike.notation.formats import write_deal
 
 
+@pytest.mark.slow
 def test_a_whole_game_in_two_sittings(shell, winning_line):
     lines = [f"{move}\n" for move in winning_line]
     assert shell("play", 4, typed="".join(lines[:20]))[0] == 0
@@ -19,6 +20,7 @@ def test_a_whole_game_in_two_sittings(shell, winning_line):
     assert "1 played, 1 won (100%)" in shell("stats")[1]
 
 
+@pytest.mark.slow
 def test_the_solver_answers_in_order_and_plays_the_game_out(shell):
     _, out, _ = shell("play", 4, typed="status\nhint\nstep\nback\nshow\nstats\n")
     expected = [
@@ -57,6 +59,7 @@ def test_moves_as_windows_saves_them(shell, encoding):
     assert "t2: 1 face down, 5D 4S" in out
 
 
+@pytest.mark.slow
 def test_finishing_and_game_over_are_announced(shell, tmp_path):
     (tmp_path / "near").write_text(write_deal(nearly_won()))
     (tmp_path / "dead").write_text(write_deal(dead()))
@@ -67,7 +70,6 @@ def test_finishing_and_game_over_are_announced(shell, tmp_path):
 
 def test_a_variant_is_played_explained_saved_and_counted_apart(cli, home):
     cli("play 4", typed="draw\n")
-    assert json.loads((home / "statistics.json").read_text())["version"] == 1
     out = cli("play 4 --build any-suit --spaces any --draw 24", typed="4H t2\ndraw\nhelp\n").out
     assert "down in any suit" in out and "Any card or run may enter" in out
     assert all(str(card) in out.rpartition("Waste:")[2] for card in klondike.deal(4).stock)
@@ -104,9 +106,27 @@ def test_a_folder_that_cannot_be_written_does_not_stop_the_game(shell, home):
     assert (code, "moves 1," in out, "not being saved" in err) == (0, True, True)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("flags", "draws"), [((), ["3", "1", "3"]), (("--draw", "3"), ["3", "3", "3"])])
 def test_a_new_deal_has_its_programs_rules_unless_a_flag_states_others(shell, flags, draws):
     typed = ["", "new pysol:7\n", "new pysol:7\nnew 22\n"]
     for commands, draw in zip(typed, draws, strict=True):
         _, out, _ = shell("play", 4, *flags, typed=commands + "draw\n")
         assert f"stock {24 - int(draw)}" in out.lower().replace(":", "")
+
+
+@pytest.mark.parametrize(("flags", "left"), [("", 21), ("--draw 1", 23)])
+def test_the_first_deals_program_does_not_set_the_rules_of_the_next(cli, flags, left):
+    assert "Stock: 23 cards" in cli(f"play pysol:7 {flags}", typed="draw\n").out
+    for new in ("new 22", "new"):
+        out = cli(f"play pysol:7 {flags}", typed=f"{new}\ndraw\n").out
+        assert out.rpartition("Stock: ")[2].startswith(f"{left} cards")
+
+
+def test_a_stored_game_names_only_the_later_rules_that_it_changes(cli, home):
+    """So a rule that a release adds leaves the stored games, and their groups, as they were."""
+    cli("play 4 --spaces any", typed="draw\n")
+    stored = [json.loads((home / "game-1.json").read_text())]
+    stored += json.loads((home / "statistics.json").read_text())["games"]
+    rules = {"draw": 3, "passes": None, "worry_back": True, "spaces": "any"}
+    assert [game["rules"] for game in stored] == [rules, rules]

@@ -18,7 +18,7 @@ from klondike.game.assistant import Assistant, Playback
 from klondike.game.game import Clock
 from klondike.game.screen.app import PACE_SECONDS, GameApp
 from klondike.game.screen.hand import Hand
-from klondike.game.screen.layout import FOUNDATIONS, STOCK, Layout, Spot
+from klondike.game.screen.layout import FOUNDATIONS, STOCK, CardLayout, Spot
 from klondike.game.screen.looks import BACKS, TABLES, Looks
 from klondike.game.screen.painter import Painter
 from klondike.game.screen.palette import Depth, Light, Palette, Terminal
@@ -74,6 +74,7 @@ async def drag(pilot, start, end):
     await pilot.mouse_up(offset=end)
 
 
+@pytest.mark.slow
 @piloted
 async def test_a_whole_game_from_the_keyboard(sit, winning_line):
     app = GameApp(sit(4))
@@ -86,6 +87,7 @@ async def test_a_whole_game_from_the_keyboard(sit, winning_line):
     assert app.session.game.board.history == winning_line
 
 
+@pytest.mark.slow
 @piloted
 async def test_a_whole_game_by_mouse_in_a_low_window(sit, winning_line):
     app = GameApp(sit(4))
@@ -109,6 +111,7 @@ async def test_a_whole_game_by_mouse_in_a_low_window(sit, winning_line):
         await shows(pilot, "You won")
 
 
+@pytest.mark.slow
 @piloted
 async def test_drag_double_click_and_refusals(sit):
     board = position(["9S 8H 7C", "TD", "9C"], waste="KH 8S 7S", home="6S 7D 6C 6H")
@@ -134,6 +137,7 @@ async def test_the_cursor_splits_a_run_and_a_card_comes_back(sit):
     assert list(map(str, app.session.game.board.history)) == ["8H t2", "6H t2"]
 
 
+@pytest.mark.slow
 @piloted
 async def test_undo_redo_restart_and_new_deal(sit):
     app = GameApp(sit(4))
@@ -152,6 +156,7 @@ async def test_undo_redo_restart_and_new_deal(sit):
     assert (session.game.started, session.autosave.statistics().lost) == (False, 1)
 
 
+@pytest.mark.slow
 @piloted
 async def test_the_key_bar_menu_and_questions_can_be_clicked(sit):
     app = GameApp(sit(4))
@@ -163,6 +168,7 @@ async def test_the_key_bar_menu_and_questions_can_be_clicked(sit):
         await until(lambda: app.session.game.marks == {"restart"})
 
 
+@pytest.mark.slow
 @piloted
 async def test_hint_status_and_show_me(sit):
     app = GameApp(sit(4))
@@ -184,6 +190,7 @@ async def test_hint_status_and_show_me(sit):
         await shows(pilot, "You won")
 
 
+@pytest.mark.slow
 @piloted
 async def test_the_cards_that_lose_the_game_are_lit(sit):
     app = GameApp(sit(15), ascii_only=True)
@@ -198,6 +205,7 @@ async def test_the_cards_that_lose_the_game_are_lit(sit):
         assert set(cards("JS TS QD QH")) <= app.assistant.stuck_cards
 
 
+@pytest.mark.slow
 @piloted
 async def test_help_game_over_and_a_resize(sit):
     app = GameApp(sit(dead()), ascii_only=True)
@@ -232,6 +240,7 @@ async def test_keys_and_clicks_while_a_winnable_deal_is_looked_for(sit):
         assert (session.game.started, app.table.hand.held) == (False, None)
 
 
+@pytest.mark.slow
 @piloted
 async def test_the_new_game_dialog_chooses_rules_and_a_deal_and_remembers_them(sit):
     app = GameApp(sit(4))
@@ -249,6 +258,7 @@ async def test_the_new_game_dialog_chooses_rules_and_a_deal_and_remembers_them(s
     assert (game.start.rules, game.scoring) == (klondike.Rules(draw=1, passes=1), "vegas")
 
 
+@pytest.mark.slow
 @piloted
 async def test_a_review_leads_back_to_a_mistake(sit):
     app = GameApp(sit(4), ascii_only=True)
@@ -326,7 +336,7 @@ async def test_own_looks_are_remembered(sit):
 
 
 def painted(session, size, terminal):
-    palette, layout = Palette(terminal, Looks()), Layout(Size(*size), session.game.board)
+    palette, layout = Palette(terminal, Looks()), CardLayout(Size(*size), session.game.board)
     painter = Painter(Assistant(session, str, 0), Hand(session), palette, layout)
     painter.paint(None, None, [])
     return [painter.canvas.strip(y).text for y in range(size[1])], palette, layout
@@ -357,7 +367,7 @@ def test_every_card_of_a_draw_is_shown(sit, size, draw):
 
 def test_the_piles_lie_where_players_expect():
     board = klondike.deal(4)
-    usual, low = (Layout(Size(*size), board).places for size in [(80, 24), (120, 20)])
+    usual, low = (CardLayout(Size(*size), board).places for size in [(80, 24), (120, 20)])
     assert usual[STOCK].x == usual["t1"].x < usual[WASTE].x < usual[FOUNDATIONS[0]].x
     assert all(usual[pile].bottom < usual["t1"].y for pile in (STOCK, WASTE, *FOUNDATIONS))
     assert low[STOCK].right < low["t1"].x and all(low["t7"].right < low[suit].x for suit in FOUNDATIONS)
@@ -384,6 +394,7 @@ def test_red_differs_from_black_and_every_back_from_every_table(depth):
                 assert palette.back.bgcolor != palette.table.bgcolor
 
 
+@pytest.mark.slow
 @piloted
 async def test_the_new_game_dialog_takes_the_rules_of_a_numbers_program(sit):
     app = GameApp(sit(4))

@@ -5,7 +5,7 @@ import shutil
 import pytest
 
 import klondike
-from klondike.game.choices import Choices, choices_file
+from klondike.game.choices import GameChoices, choices_file
 from release.pinned import FIRST, SECOND, assert_extends, in_each_release, read_json
 
 RESUME = "play --resume --plain"
@@ -116,7 +116,7 @@ def test_each_past_game_is_listed_and_opens_with_its_rules_and_moves(cli, home, 
 
 
 def test_the_choices_for_a_new_game_are_remembered(home):
-    assert choices_file(home(SECOND)).read() == Choices(
+    assert choices_file(home(SECOND)).read() == GameChoices(
         "1", "vegas", "2", "no", "any-suit", "any", "winnable"
     )
 

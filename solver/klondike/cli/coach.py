@@ -11,8 +11,8 @@ from klondike.coach.journal import JOINED, NEW_DEAL, Journal
 from klondike.coach.plans import load_the_expert
 from klondike.coach.saving import SavedJournal, games_lines, kept_games
 from klondike.errors import KlondikeError
-from klondike.game.line_mode import typed_lines
 from klondike.notation.text_files import STANDARD_INPUT
+from klondike.notation.typed_lines import typed_lines
 from klondike.players import check_player
 from klondike.storage.documents import home_folder
 

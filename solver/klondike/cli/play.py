@@ -15,10 +15,11 @@ from klondike.cli.deal_argument import DEAL_HELP, load_board, optional_deal_argu
 from klondike.cli.options import RuleFlags, rule_options
 from klondike.errors import KlondikeError
 from klondike.game.autosave import Autosave
-from klondike.game.choices import Choices, choices_file
+from klondike.game.choices import GameChoices, choices_file
 from klondike.game.line_mode import LineMode
 from klondike.game.scoring import Scoring
 from klondike.game.session import Session, Setup
+from klondike.notation.text_files import STANDARD_INPUT
 from klondike.storage.documents import home_folder
 from klondike.storage.preferences import Preferences
 
@@ -107,7 +108,7 @@ def command(
         if not on_screen:
             return _play_plain(session, rule_flags)
         return _play_on_screen(
-            session, ascii_only, looks, Choices.of(session.setup) if typed_choices else None
+            session, ascii_only, looks, GameChoices.of(session.setup) if typed_choices else None
         )
     finally:
         session.close()
@@ -118,7 +119,10 @@ def command(
 def _setup(deal_text: str | None, flags: RuleFlags, scoring: Scoring) -> Setup:
     board = None if deal_text is None else load_board(deal_text, flags)
     rules = scoring.adjust(board.rules if board else flags.over())
-    return Setup(rules=rules, board=board and board.copy(rules), scoring=scoring)
+    # A number brings its program's rules for that deal alone. A file's hold for the deals after it too.
+    is_number = deal_text is not None and deal_text != STANDARD_INPUT and not os.path.exists(deal_text)
+    later_rules = scoring.adjust(flags.over()) if is_number else rules
+    return Setup(rules=later_rules, board=board and board.copy(rules), scoring=scoring)
 
 
 def _check_resumed(session: Session, flags: RuleFlags, scoring: str | None) -> None:
@@ -153,7 +157,7 @@ def _play_plain(session: Session, flags: RuleFlags) -> int:
 
 
 def _play_on_screen(
-    session: Session, ascii_only: bool, looks: "Looks | None", choices: Choices | None
+    session: Session, ascii_only: bool, looks: "Looks | None", choices: GameChoices | None
 ) -> int:
     from klondike.game.screen.app import GameApp  # Textual is slow to import
 

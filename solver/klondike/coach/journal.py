@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
-from typing import Any
+from typing import Any, TypedDict
 
 from klondike.coach.joining import Joining
 from klondike.coach.typed_cards import place_of
@@ -12,7 +12,7 @@ from klondike.model.board import Board
 from klondike.model.cards import DECK, Card
 from klondike.model.moves import Move
 from klondike.model.rules import Rules
-from klondike.storage.documents import field, list_field
+from klondike.storage.documents import checked
 
 NEW_DEAL = "new"  # how a game starts, if not from a board's text
 JOINED = "joined"
@@ -21,6 +21,12 @@ _CORRECTIONS = ("fix", "swap")
 _BACK = "back"  # ends a correction of format 1, which always went back to the first move that it made illegal
 
 Step = Card | Move  # a card that has come into view, or a move played
+
+
+class _StoredJournal(TypedDict):
+    best_score: bool
+    start: str
+    answers: list[list[str]]
 
 
 class Journal:
@@ -45,18 +51,15 @@ class Journal:
 
     @classmethod
     def from_json(cls, content: dict[str, Any]) -> "Journal":
-        answers = [
-            list_field({"answer": texts}, "answer", str) for texts in list_field(content, "answers", list)
-        ]
-        start = field(content, "start", str)
+        stored = checked(content, _StoredJournal)
+        start, answers = stored["start"], stored["answers"]
         if content["version"] == 1:
             start = start.removeprefix("Deal: a view\n")
             answers = [
                 [f"{text} {_BACK}" if text.startswith(_CORRECTIONS) else text for text in answer]
                 for answer in answers
             ]
-        rules = Rules.from_json(field(content, "rules", dict))
-        return cls(rules, field(content, "best_score", bool), start, answers)
+        return cls(Rules.from_json(content.get("rules")), stored["best_score"], start, answers)
 
     def is_won(self) -> bool:
         return bool(self.board and self.board.is_won())

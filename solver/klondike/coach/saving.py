@@ -6,15 +6,14 @@ import logging
 import uuid
 from collections.abc import Iterator, Sequence
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypedDict
 
 from klondike.coach.journal import Journal
 from klondike.errors import KlondikeError
 from klondike.model.cards import DECK
 from klondike.model.moves import solution_length
 from klondike.model.rules import Rules
-from klondike.storage.documents import Document, amount_field, explain, field
-from klondike.storage.locks import NoLocksError
+from klondike.storage.documents import Document, checked, explain, require_amounts
 from klondike.storage.save_files import SaveFile, claim_first, latest_first
 
 VERSION = 2
@@ -22,6 +21,13 @@ _WHAT = "coach's game"
 _FOLDER = "coach"
 _FILES_OF_FORMAT_1 = ("coach.json", "coach-won.json")
 _warn = logging.getLogger("klondike").warning
+
+
+class _Summary(TypedDict):
+    """Stored with the answers, so that a list of games need not replay each."""
+
+    moves: int
+    cards_home: int
 
 
 class KeptGame(NamedTuple):
@@ -111,7 +117,7 @@ class SavedJournal:
         games, unlocked = itertools.tee(unwon)
         try:
             self._file, journal = claim_first(_document_at(game.path) for game in games)
-        except (OSError, NoLocksError) as error:
+        except OSError as error:
             self._warn_once(error)
             return next(unlocked).load()
         self._document = self._file.document
@@ -121,7 +127,7 @@ class SavedJournal:
         """Returns whether that worked."""
         try:
             self._file = self._file or SaveFile(self._document)
-            self._document.write(_summary(journal) | journal.to_json())
+            self._document.write({**_summary(journal), **journal.to_json()})
         except (KlondikeError, OSError) as error:
             self._warn_once(error)
             return False
@@ -142,8 +148,7 @@ def _document_at(path: Path) -> Document[Journal]:
     return Document(path, _WHAT, VERSION, Journal.from_json)
 
 
-def _summary(journal: Journal) -> dict[str, int]:
-    """Stored with the answers, so that a list of games need not replay each."""
+def _summary(journal: Journal) -> _Summary:
     board = journal.board
     return {
         "moves": solution_length(board.history) if board else 0,
@@ -152,6 +157,6 @@ def _summary(journal: Journal) -> dict[str, int]:
 
 
 def _read_summary(content: dict[str, Any]) -> tuple[Rules, int, int]:
-    summary = _summary(Journal.from_json(content)) if content["version"] == 1 else content
-    rules = Rules.from_json(field(content, "rules", dict))
-    return rules, amount_field(summary, "moves", int), amount_field(summary, "cards_home", int)
+    summary = _summary(Journal.from_json(content)) if content["version"] == 1 else checked(content, _Summary)
+    require_amounts(**summary)
+    return Rules.from_json(content.get("rules")), summary["moves"], summary["cards_home"]

@@ -7,6 +7,7 @@ from klondike.analysis.reasons.explaining import Reason
 from klondike.analysis.review import Review
 from klondike.game import worker
 from klondike.game.background import BackgroundProcess, Waiting
+from klondike.game.dead_end import has_plain_way_on, is_dead_end
 from klondike.game.dealing import WantedDeal, find_deal
 from klondike.model.board import Board
 from klondike.model.moves import Move
@@ -15,7 +16,7 @@ from klondike.model.verdict import Verdict
 from klondike.players import Advice
 
 
-class Plan:
+class NextMoves:
     """A next move for each of some positions, such that following them never comes back to one.
 
     A position keeps the first move that it is given, and a new line is taken only as far as it meets a known
@@ -47,8 +48,9 @@ class Oracle:
         self.forget()
 
     def forget(self) -> None:
-        self.plan = Plan()
+        self.plan = NextMoves()
         self._not_won: dict[Hashable, Verdict] = {}
+        self._dead_ends: dict[Hashable, bool] = {}
 
     def warm_up(self, board: Board) -> None:
         self._background.ask(worker.decide, board.without_history())
@@ -73,6 +75,13 @@ class Oracle:
     def reason(self, board: Board) -> Waiting[Reason]:
         """Why ``board``, which must be proven lost, cannot be won."""
         return self._background.answer(worker.explain, board.without_history())
+
+    def is_dead_end(self, board: Board) -> Waiting[bool]:
+        if board.is_won() or has_plain_way_on(board):
+            return False
+        if (key := board.key()) not in self._dead_ends:
+            self._dead_ends[key] = yield from self._background.answer(is_dead_end, board.without_history())
+        return self._dead_ends[key]
 
     def find_deal(self, wanted: WantedDeal) -> Waiting[Board]:
         return self._background.answer(find_deal, wanted)
@@ -100,13 +109,13 @@ class FairAdviser:
     def __init__(self) -> None:
         self._background = BackgroundProcess()
         self._question: tuple[Rules, bool] | None = None
-        self._plan = Plan()
+        self._plan = NextMoves()
         self._advice: dict[Hashable, Advice] = {}  # by each position on its way
 
     def advice(self, board: Board, best_score: bool) -> Waiting[Advice | None]:
         """The rest of the best choice, if the player sees one worth making."""
         if self._question != (board.rules, best_score):
-            self._question, self._plan, self._advice = (board.rules, best_score), Plan(), {}
+            self._question, self._plan, self._advice = (board.rules, best_score), NextMoves(), {}
         if not self._plan.next_move(board):
             job = worker.advise_for_score if best_score else worker.advise
             if (choice := (yield from self._background.answer(job, board))) is None:

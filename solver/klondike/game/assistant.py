@@ -202,7 +202,7 @@ class Assistant:
         return now is None or (now is Verdict.UNWINNABLE and oracle.known(game.start) is None)
 
     def _keep_status(self) -> None:
-        if self._status_pending() and not self.session.request:
+        if self._status_pending() and not self.session.busy:
             self._status_search = self._status_search or self._wait_for_verdict()
             try:
                 next(self._status_search)

@@ -6,7 +6,6 @@ from pathlib import Path
 
 from klondike.errors import KlondikeError
 from klondike.game.archive import keep_moves, past_game
-from klondike.game.dead_end import is_dead_end
 from klondike.game.game import Game
 from klondike.game.saved_games import (
     claim_game,
@@ -17,7 +16,6 @@ from klondike.game.saved_games import (
 )
 from klondike.game.statistics import GameRecord, Outcome, Statistics, StatisticsFile
 from klondike.storage.documents import DamagedFileError, explain
-from klondike.storage.locks import NoLocksError
 from klondike.storage.save_files import SaveFile
 
 _NOT_SAVED = "this game is not being saved"
@@ -51,7 +49,7 @@ class Autosave:
             self._save_file, game = claim_game(self.folder, past) if past else latest_game(self.folder)
             if past:  # which shows any other process that it is being played
                 write_game(self._save_file.document.path, game)
-        except (OSError, NoLocksError) as error:
+        except OSError as error:
             if not (unlocked := past or latest_game_without_lock(self.folder)):
                 raise
             self.notify(f"{_NOT_SAVED}: {explain(error)}")
@@ -103,12 +101,12 @@ class Autosave:
         if game.started and not game.was_won:
             self._enter(game, Outcome.LOST)
 
-    def close(self, game: Game | None) -> None:
+    def close(self, game: Game | None, is_over: bool) -> None:
         """Save ``game`` for the last time. If it is over, it counts as lost."""
         if game:
             self._entered = None  # so that the record gets the score and clock as they stand
             self.save(game)
-            if is_dead_end(game.board):  # it stays saved, since an undo may still rescue it
+            if is_over:  # it stays saved, since an undo may still rescue it
                 self.give_up(game)
         self._write_records()
         if self._save_file:

@@ -2,7 +2,7 @@
 
 import datetime
 from collections.abc import Collection
-from dataclasses import dataclass, fields, replace
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
@@ -13,7 +13,7 @@ from klondike.game.scoring import Scoring
 from klondike.game.session import Setup
 from klondike.model.rules import BUILDS, SPACES, Rules
 from klondike.notation.text_files import STANDARD_INPUT
-from klondike.storage.documents import Document, field
+from klondike.storage.documents import Document, checked
 from klondike.text import plain, quoted
 
 VERSION = 1
@@ -31,7 +31,7 @@ OFFERED = {
 
 
 @dataclass(frozen=True)
-class Choices:
+class GameChoices:
     """Each as it was typed. The usual ``passes`` are unlimited, but in Vegas."""
 
     draw: str = "3"
@@ -43,7 +43,7 @@ class Choices:
     difficulty: str = "any"
 
     @classmethod
-    def of(cls, setup: Setup) -> "Choices":
+    def of(cls, setup: Setup) -> "GameChoices":
         rules = setup.rules
         is_usual = rules.passes == setup.scoring.adjust(Rules(draw=rules.draw)).passes
         return cls(
@@ -56,14 +56,14 @@ class Choices:
             difficulty=setup.difficulty or ("winnable" if setup.winnable else "any"),
         )
 
-    def for_deal(self, deal_text: str, stated: Collection[str]) -> "Choices":
+    def for_deal(self, deal_text: str, stated: Collection[str]) -> "GameChoices":
         """These, with the rules that a number or a file brings, but for the choices that were ``stated``."""
         if (deal_text := deal_text.strip()) in ("", STANDARD_INPUT):
             return self
         setup = self.setup()
         overrides = {name: value for name, value in setup.rules.to_json().items() if name in stated}
         found = read_source(deal_text, overrides, masked=True, plays_moves=False)
-        theirs = Choices.of(replace(setup, rules=found.board.rules))
+        theirs = GameChoices.of(replace(setup, rules=found.board.rules))
         return replace(self, **{name: getattr(theirs, name) for name in found.stated.keys() - overrides})
 
     def setup(self, deal_text: str = "") -> Setup:
@@ -104,11 +104,11 @@ class Choices:
         return int(digits)
 
 
-def choices_file(folder: Path) -> Document[Choices]:
+def choices_file(folder: Path) -> Document[GameChoices]:
     return Document(folder / "new-game.json", "new game", VERSION, _choices_from_json)
 
 
-def _choices_from_json(content: dict[str, Any]) -> Choices:
-    choices = Choices(**{each.name: field(content, each.name, str) for each in fields(Choices)})
+def _choices_from_json(content: dict[str, Any]) -> GameChoices:
+    choices = checked(content, GameChoices)
     choices.setup()
     return choices

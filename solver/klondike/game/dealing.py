@@ -11,7 +11,7 @@ from dataclasses import dataclass
 from klondike.analysis.generating import rated_deals
 from klondike.deals.numberings import numbering_named
 from klondike.errors import KlondikeError
-from klondike.game.dead_end import is_dead_end
+from klondike.game.dead_end import has_plain_way_on
 from klondike.model.board import Board
 from klondike.model.limits import Limits
 from klondike.model.rules import Rules
@@ -37,8 +37,8 @@ class WantedDeal:
 
 
 def random_deal(rules: Rules) -> Board:
-    """A deal in which some move leads somewhere."""
-    while is_dead_end(board := _numbered(random.randint(1, LAST_DEAL), rules)):
+    """A deal in which some move plainly leads somewhere."""
+    while not has_plain_way_on(board := _numbered(random.randint(1, LAST_DEAL), rules)):
         pass
     return board
 

@@ -1,11 +1,9 @@
 """The line mode: typed moves in, plain lines out. It suits a pipe, or a screen reader."""
 
-import codecs
-import io
 import sys
 import threading
 import time
-from collections.abc import Callable, Collection, Iterator
+from collections.abc import Callable, Collection
 from contextlib import suppress
 
 from klondike.analysis.review import review_lines
@@ -13,7 +11,7 @@ from klondike.analysis.review.text import ASCII_BLOCKS
 from klondike.errors import KlondikeError, UnreadableError
 from klondike.game import wording
 from klondike.game.assistant import Assistant, Playback
-from klondike.game.choices import Choices
+from klondike.game.choices import GameChoices
 from klondike.game.scoring import Scoring
 from klondike.game.session import Session, Stage, Tone
 from klondike.game.shortcuts import proper_move, stock_move
@@ -24,12 +22,12 @@ from klondike.model.cards import Card
 from klondike.model.moves import COLUMNS
 from klondike.model.typed_moves import parse_instruction
 from klondike.notation.text_files import lines_of
+from klondike.notation.typed_lines import MAX_LINE, typed_lines
 from klondike.storage.documents import explain
 from klondike.text import counted, plain, sentence
 
 _POLL_SECONDS = 0.02
 _PACE_SECONDS = 1.5
-_MAX_LINE = 1000
 
 _HELP = f"""\
 Moves
@@ -138,8 +136,8 @@ class LineMode:
             self._assistant.pause()
             self._session.say("Paused: show carries on, step plays one move")
         try:
-            if len(line) > _MAX_LINE:
-                raise UnreadableError(f"that line is over {_MAX_LINE} characters long")
+            if len(line) > MAX_LINE:
+                raise UnreadableError(f"that line is over {MAX_LINE} characters long")
             text = " ".join(part.text for part in lines_of(plain(line)))
             if command := self._commands.get(text.lower()):
                 command()
@@ -167,7 +165,7 @@ class LineMode:
             self._session.say(f"Played {move}")
 
     def _new_deal(self, source: str) -> None:
-        choices = Choices.of(self._session.setup).for_deal(source, self._stated)
+        choices = GameChoices.of(self._session.setup).for_deal(source, self._stated)
         self._session.new_deal(choices.setup(source).board)
 
     def _pause(self) -> None:
@@ -287,19 +285,3 @@ def table_lines(board: Board) -> list[str]:
         hidden = f"{board.face_down[index]} face down, " if board.face_down[index] else ""
         lines.append(f"{name}: {hidden}{' '.join(map(str, board.face_up(index))) or 'empty'}")
     return lines
-
-
-def typed_lines() -> Iterator[str]:
-    """Standard input, in UTF-8 or, after a byte order mark, UTF-16. Bytes that are neither cannot stop it."""
-    stream = sys.stdin
-    if stream is None:
-        return
-    if isinstance(stream, io.TextIOWrapper) and isinstance(stream.buffer, io.BufferedReader):
-        wide = stream.buffer.peek(2)[:2] in (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)
-        with suppress(io.UnsupportedOperation):  # the deal was read from it
-            stream.reconfigure(encoding="utf-16" if wide else "utf-8-sig", errors="replace", newline=None)
-    while line := stream.readline(_MAX_LINE + 1):
-        rest = line
-        while len(rest) > _MAX_LINE and not rest.endswith("\n"):
-            rest = stream.readline(_MAX_LINE + 1)
-        yield line

@@ -3,17 +3,29 @@
 import itertools
 from contextlib import suppress
 from pathlib import Path
-from typing import Any
+from typing import Any, TypedDict
 
 from filelock import Timeout
 
 from klondike.game.game import Clock, Game, Mark
 from klondike.game.scoring import Scoring
 from klondike.model.cards import Card
-from klondike.model.rules import Rules
-from klondike.notation.formats.saved_game import VERSION, start_from_json
-from klondike.storage.documents import Document, amount_field, field, format_for, list_field
+from klondike.notation.formats.saved_game import VERSION, board_from_json
+from klondike.storage.documents import Document, checked, require_amounts
 from klondike.storage.save_files import SaveFile, claim_first, latest_first
+
+
+class _StoredPlay(TypedDict):
+    """What a saved game holds beside its cards and moves."""
+
+    id: str
+    deal: str
+    scoring: Scoring
+    undone: list[str]
+    seconds: float
+    marks: set[Mark]
+    started: bool
+    settled: bool
 
 
 def free_save_file(folder: Path, *, empty: bool = False) -> SaveFile[Game]:
@@ -56,7 +68,7 @@ def read_game(path: Path) -> Game | None:
 
 def write_game(path: Path, game: Game) -> None:
     """Nothing else may be writing to ``path``."""
-    _document_at(path).write(_game_to_json(game), format_for([game.start.rules]))
+    _document_at(path).write(_game_to_json(game))
 
 
 def _saved_games(folder: Path) -> list[Document[Game]]:
@@ -99,19 +111,17 @@ def _game_to_json(game: Game) -> dict[str, Any]:
 
 
 def _game_from_json(content: dict[str, Any]) -> Game:
-    start = start_from_json(field(content, "start", dict), Rules.from_json(field(content, "rules", dict)))
-    start.name = field(content, "deal", str)
-    game = Game(start, Scoring(field(content, "scoring", str)))
-    undone = list_field(content, "undone", str)
-    for text in list_field(content, "moves", str) + undone:
+    stored, board = checked(content, _StoredPlay), board_from_json(content)
+    require_amounts(seconds=stored["seconds"])
+    game = Game(board.root(), stored["scoring"])
+    for move in board.history:
+        game.play(move)
+    for text in stored["undone"]:
         game.play(game.board.parse_move(text))
-    for _ in undone:
+    for _ in stored["undone"]:
         game.undo()
-    game.id = field(content, "id", str)
-    game.clock = Clock(amount_field(content, "seconds", int, float))
-    game.marks = set(map(Mark, list_field(content, "marks", str)))
-    game.started = field(content, "started", bool)
-    game.was_won = field(content, "settled", bool)
+    game.id, game.clock, game.marks = stored["id"], Clock(stored["seconds"]), stored["marks"]
+    game.started, game.was_won = stored["started"], stored["settled"]
     return game
 
 

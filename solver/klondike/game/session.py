@@ -7,6 +7,7 @@ cancels it. A request that cannot be met raises ``KlondikeError`` with the reaso
 import datetime
 import random
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from enum import Enum, auto
 from typing import NamedTuple
@@ -16,7 +17,6 @@ from klondike.errors import KlondikeError
 from klondike.game.advisers import Oracle
 from klondike.game.autosave import Autosave
 from klondike.game.background import Waiting
-from klondike.game.dead_end import DeadEndSearch, is_dead_end
 from klondike.game.dealing import WantedDeal, random_deal
 from klondike.game.game import Game, Mark
 from klondike.game.scoring import Scoring
@@ -27,7 +27,7 @@ from klondike.model.rules import Rules, SupportedRules
 from klondike.model.verdict import Verdict
 from klondike.text import sentence
 
-# The game's own code knows the rules in dead_end, shortcuts, the help in wording, and the painter.
+# The game's own code knows the rules in shortcuts, the help in wording, and the painter.
 SUPPORTED_RULES = SupportedRules(
     "the game",
     {
@@ -38,7 +38,6 @@ SUPPORTED_RULES = SupportedRules(
         "spaces": ("kings", "any", "none"),
     },
 )
-_DEAD_END_POSITIONS_PER_POLL = 100  # a few milliseconds
 
 
 class Tone(Enum):
@@ -69,7 +68,7 @@ class Stage(Enum):
 class Setup:
     """What the player asked for: a ``board``, the deal of a ``date``, the saved game, or a random deal."""
 
-    rules: Rules
+    rules: Rules  # of the deals to come; a board has its own
     board: Board | None = None
     scoring: Scoring = Scoring.STANDARD
     winnable: bool = False
@@ -120,14 +119,14 @@ class Session:
             return Stage.PAUSED
         if self.game.board.is_won():
             return Stage.WON
-        if self._dead_end.over:
+        if self._is_over:
             return Stage.OVER
         return Stage.DECIDED if self.finishing_moves else Stage.PLAYING
 
     @property
     def busy(self) -> bool:
         """Whether ``poll`` has work to do."""
-        return bool(self._dealing or self.request) or self._dead_end.over is None
+        return bool(self._dealing or self.request or self._looking_for_dead_end)
 
     @property
     def vegas_total(self) -> int:
@@ -208,8 +207,9 @@ class Session:
         if self._dealing:
             next(self._dealing, None)
             return
-        self._dead_end.advance(_DEAD_END_POSITIONS_PER_POLL)
-        if request := self.request:
+        if self._looking_for_dead_end:
+            next(self._looking_for_dead_end, None)
+        if not self._looking_for_dead_end and (request := self.request):  # they share the solver
             try:
                 next(request)
             except (StopIteration, KlondikeError) as end:
@@ -220,7 +220,7 @@ class Session:
     def close(self) -> None:
         self.oracle.close()
         self.game.clock.stop()
-        self.autosave.close(None if self._dealing else self.game)
+        self.autosave.close(None if self._dealing else self.game, self._is_over)
 
     def _deal(self, setup: Setup) -> None:
         self.oracle.forget()
@@ -237,7 +237,7 @@ class Session:
             elif (verdict := (yield from self.oracle.verdict(setup.board))) is not Verdict.WINNABLE:
                 finding = "cannot be won" if verdict is Verdict.UNWINNABLE else "is too hard to decide"
                 raise KlondikeError(
-                    f"deal {self.game.title} {finding} ({setup.rules}); "
+                    f"deal {self.game.title} {finding} ({setup.board.rules}); "
                     "leave out --winnable to play it anyway"
                 )
         except KlondikeError as error:
@@ -249,8 +249,7 @@ class Session:
 
     def _start_game(self, game: Game) -> None:
         self.game = game
-        is_fresh = len(game.start.stock) == STOCK_SIZE and not game.start.home_cards()
-        self.is_blocked_deal = is_fresh and is_dead_end(game.start)
+        self.is_blocked_deal = False
         self._earlier_vegas_total = 0
         if game.scoring is Scoring.VEGAS:
             self._earlier_vegas_total = sum(
@@ -269,8 +268,18 @@ class Session:
         self.changes += 1
         self.request = None
         self.finishing_moves = finishing_moves(self.game.board)
-        self._dead_end = DeadEndSearch(self.game.board)
-        self._dead_end.advance(_DEAD_END_POSITIONS_PER_POLL)
+        self._is_over = self.is_blocked_deal
+        self._looking_for_dead_end: Waiting[None] | None = (
+            None if self._is_over else self._look_for_dead_end()
+        )
+
+    def _look_for_dead_end(self) -> Waiting[None]:
+        start = self.game.start
+        is_fresh = len(start.stock) == STOCK_SIZE and not start.home_cards()
+        with suppress(KlondikeError):  # without the solver the game goes on, and a request will say why
+            self.is_blocked_deal = is_fresh and (yield from self.oracle.is_dead_end(start))
+            self._is_over = self.is_blocked_deal or (yield from self.oracle.is_dead_end(self.game.board))
+        self._looking_for_dead_end = None
 
 
 def _require_playable(board: Board) -> None:

@@ -12,7 +12,7 @@ from typing import Any
 from klondike.game.game import Game, Mark
 from klondike.game.scoring import Scoring
 from klondike.model.rules import Rules
-from klondike.storage.documents import DamagedFileError, Document, amount_field, field, format_for, list_field
+from klondike.storage.documents import DamagedFileError, Document, checked, require_amounts
 
 VERSION = 2
 HIGH_SCORES = 10
@@ -39,6 +39,9 @@ class GameRecord:
     moves: int
     marks: tuple[Mark, ...]
 
+    def __post_init__(self) -> None:
+        require_amounts(seconds=self.seconds, moves=self.moves)
+
     @classmethod
     def of(cls, game: Game, outcome: Outcome) -> "GameRecord":
         return cls(
@@ -55,19 +58,9 @@ class GameRecord:
         )
 
     @classmethod
-    def from_json(cls, content: Any) -> "GameRecord":
-        return cls(
-            id=field(content, "id", str),
-            date=datetime.date.fromisoformat(field(content, "date", str)),
-            deal=field(content, "deal", str),
-            rules=Rules.from_json(field(content, "rules", dict)),
-            scoring=Scoring(field(content, "scoring", str)),
-            outcome=Outcome(field(content, "outcome", str)),
-            score=field(content, "score", int, type(None)),
-            seconds=amount_field(content, "seconds", int),
-            moves=amount_field(content, "moves", int),
-            marks=tuple(map(Mark, list_field(content, "marks", str))),
-        )
+    def from_json(cls, content: dict[str, Any]) -> "GameRecord":
+        # msgspec would drop an unknown rule in silence.
+        return checked(content | {"rules": Rules.from_json(content.get("rules"))}, cls)
 
     def to_json(self) -> dict[str, Any]:
         return vars(self) | {"date": self.date.isoformat(), "rules": self.rules.to_json()}
@@ -173,7 +166,7 @@ class StatisticsFile:
             if Outcome.WON not in earlier:  # a win stands
                 records = [*(old for old in records if old.id != record.id), record]
                 games = [each.to_stored_json() for each in records]
-                self._document.write({"games": games}, format_for({each.rules for each in records}))
+                self._document.write({"games": games})
 
     def _read(self, read: Callable[[], list[GameRecord] | None]) -> list[GameRecord]:
         try:
@@ -184,4 +177,4 @@ class StatisticsFile:
 
 
 def _records_from_json(content: dict[str, Any]) -> list[GameRecord]:
-    return [GameRecord.from_json(record) for record in field(content, "games", list)]
+    return [GameRecord.from_json(record) for record in checked(content.get("games"), list[dict[str, Any]])]

@@ -1,13 +1,12 @@
 """The tips in the game's help, ordered and worded by what each was measured to be worth."""
 
+import json
+from pathlib import Path
+
 from klondike.model.rules import Rules
 from klondike.players import TIPS
 
-# By draw, then tip: the extra wins in 100 games, from docs/results.md. 0 is within the margin of error.
-WORTH = {
-    3: {1: 1.4, 2: 0.0, 3: 0.1, 4: 4.1, 5: 0.0, 6: 0.6, 7: 1.4, 8: 0.1, 9: 1.6},
-    1: {1: -0.4, 2: 0.9, 3: 0.3, 4: 3.3, 5: 0.1, 6: 1.6, 7: 3.6, 8: 0.7, 9: 1.3},
-}
+_WORTH = Path(__file__).with_name("tip_worth.json")  # written by experiments/players/tip_worth.py
 
 
 def tips_heading(rules: Rules) -> str:
@@ -21,7 +20,9 @@ def ranked_tips(rules: Rules) -> list[str]:
     >>> ranked_tips(Rules())[0]
     'Be slow to send cards up: 4.1 more wins.'
     """
-    worth = WORTH[_measured_draw(rules)]
+    worth = {
+        int(tip): wins for tip, wins in json.loads(_WORTH.read_bytes())[str(_measured_draw(rules))].items()
+    }
     return [_worded(TIPS[tip], worth[tip]) for tip in sorted(TIPS, key=lambda tip: -worth[tip])]
 
 

@@ -1,28 +1,26 @@
 """The player's folder, and the versioned JSON files in it."""
 
+import errno
 import itertools
 import json
 import os
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, Generic, TypeVar
+from typing import Any, Generic, TypedDict, TypeVar
 
-from filelock import BaseFileLock, Timeout
+from filelock import BaseFileLock, FileLock, Timeout
 from platformdirs import user_data_path
 
 from klondike.errors import KlondikeError
-from klondike.model.rules import Rules, SupportedRules
 from klondike.storage.held_files import when_released
-from klondike.storage.locks import NoLocksError, acquire_lock
 
 T = TypeVar("T")
 _LOCK_SECONDS = 20
 _MAX_BYTES = 64 * 2**20
-_FORMAT_1 = SupportedRules(
-    "format 1", {"draw": range(1, 8), "passes": (None, *range(1, 8)), "worry_back": (True, False)}
-)
+_MAX_AMOUNT = 10**12
+_NO_LOCKS = (errno.ENOLCK, errno.ENOSYS, errno.EOPNOTSUPP, errno.ENOTSUP)
 
 
 class LaterVersionError(KlondikeError):
@@ -35,6 +33,10 @@ class DamagedFileError(KlondikeError):
 
 class _NotUnderstoodError(Exception):
     """What is wrong with a file's content."""
+
+
+class _Versioned(TypedDict):
+    version: int
 
 
 def home_folder() -> Path:
@@ -68,19 +70,16 @@ class Document(Generic[T]):
             try:
                 with self.locked():
                     return self.read()
-            except (OSError, NoLocksError) as error:
+            except OSError as error:
                 raise KlondikeError(
                     f"{self.path} is damaged ({damage}), and cannot be set aside: {explain(error)}"
                 ) from None
 
-    def write(self, content: dict[str, Any], version: int | None = None) -> None:
-        """Replace the file in one step, so that a crash leaves the old content or the new. Hold the lock.
-
-        ``version`` is an earlier format that can hold this content.
-        """
+    def write(self, content: dict[str, Any]) -> None:
+        """Replace the file in one step, so that a crash leaves the old content or the new. Hold the lock."""
         draft = self.path.with_suffix(".draft")
         with draft.open("w", encoding="utf-8") as file:
-            file.write(json.dumps({"version": version or self.version} | content) + "\n")
+            file.write(json.dumps({"version": self.version} | content) + "\n")
             file.flush()
             os.fsync(file.fileno())
         when_released(lambda: os.replace(draft, self.path))
@@ -91,7 +90,16 @@ class Document(Generic[T]):
     def lock(self, wait_seconds: float = 0) -> BaseFileLock:
         """Take the file's lock. Raises ``Timeout`` if another game holds it."""
         self.path.parent.mkdir(parents=True, exist_ok=True)
-        return acquire_lock(self.path.with_suffix(".lock"), wait_seconds)
+        # The system releases its own lock however the process ends. A soft one could outlive a kill.
+        lock = FileLock(self.path.with_suffix(".lock"), thread_local=False, fallback_to_soft=False)
+        try:
+            lock.acquire(timeout=wait_seconds)
+        except OSError as error:
+            if error.errno not in _NO_LOCKS:
+                raise
+            cause = "its file system has no locks; KLONDIKE_HOME chooses another folder"
+            raise OSError(error.errno, cause, str(self.path.parent)) from None
+        return lock
 
     @contextmanager
     def locked(self) -> Iterator[None]:
@@ -121,12 +129,12 @@ class Document(Generic[T]):
         if len(data) > _MAX_BYTES:
             raise ValueError(f"it is larger than {_MAX_BYTES // 2**20} MB")
         try:
-            content = json.loads(data)  # which recognises UTF-16 and a byte order mark
+            content = json.loads(data)  # msgspec reads neither UTF-16 nor a byte order mark
         except json.JSONDecodeError as error:
             raise ValueError(f"not JSON at line {error.lineno}, column {error.colno}") from None
         except UnicodeDecodeError:
             raise ValueError("it is not text") from None
-        version = field(content, "version", int)
+        version = checked(content, _Versioned)["version"]
         if version > self.version:
             raise LaterVersionError(
                 f"{self.path} is from a later klondike (format {version}; this one reads {self.version})"
@@ -142,33 +150,21 @@ class Document(Generic[T]):
         return when_released(lambda: self.path.rename(unused))
 
 
-def format_for(rules: Iterable[Rules]) -> int:
-    """The first format of saved games and statistics that can hold all of ``rules``.
+def checked(content: object, shape: type[T]) -> T:
+    """JSON ``content`` as a ``shape``, or ``ValueError`` with the field that does not fit."""
+    import msgspec  # only a command that reads a stored file pays for it
 
-    A release that reads only format 1 would drop the rules that it does not know. It leaves format 2 alone.
-    """
-    return 2 if any(map(_FORMAT_1.unsupported, rules)) else 1
-
-
-def field(content: Any, name: str, *kinds: type) -> Any:
-    """``content[name]``, which must be of one of these types."""
-    if not isinstance(content, dict) or name not in content:
-        raise ValueError(f'"{name}" is missing')
-    if type(content[name]) not in kinds:
-        raise ValueError(f'"{name}" cannot be {json.dumps(content[name])[:30]}')
-    return content[name]
+    try:
+        return msgspec.convert(content, shape)
+    except msgspec.ValidationError as misfit:
+        raise ValueError(str(misfit)) from None
 
 
-def list_field(content: Any, name: str, kind: type) -> list[Any]:
-    return [field({name: item}, name, kind) for item in field(content, name, list)]
-
-
-def amount_field(content: Any, name: str, *kinds: type) -> Any:
-    """A count or a time."""
-    amount = field(content, name, *kinds)
-    if not 0 <= amount < 10**12:
-        raise ValueError(f'"{name}" is out of range')
-    return amount
+def require_amounts(**amounts: float) -> None:
+    """Refuse a stored count or time that no game could have."""
+    for name, amount in amounts.items():
+        if not 0 <= amount < _MAX_AMOUNT:
+            raise ValueError(f'"{name}" is out of range')
 
 
 def explain(error: KlondikeError | OSError) -> str:

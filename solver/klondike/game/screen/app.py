@@ -13,7 +13,7 @@ from klondike.analysis.review import Mistake, Review
 from klondike.errors import KlondikeError
 from klondike.game import wording
 from klondike.game.assistant import Assistant, Playback
-from klondike.game.choices import Choices, choices_file
+from klondike.game.choices import GameChoices, choices_file
 from klondike.game.screen import dialogs, forms
 from klondike.game.screen.card_table import CardTable
 from klondike.game.screen.commands import COMMANDS
@@ -66,7 +66,7 @@ class GameApp(App[KlondikeError]):
         *,
         ascii_only: bool = False,
         looks: Looks | None = None,
-        choices: Choices | None = None,
+        choices: GameChoices | None = None,
         depth: Depth | None = None,
     ) -> None:
         super().__init__(ansi_color=True)
@@ -79,7 +79,7 @@ class GameApp(App[KlondikeError]):
         self._looks = looks or self._settings.load()
         self.assistant.pace = PACE_SECONDS / SPEEDS[self._looks.speed]
         self._choices_file = Preferences(choices_file(session.autosave.folder), session.autosave.notify)
-        self._choices = choices or self._choices_file.stored() or Choices.of(session.setup)
+        self._choices = choices or self._choices_file.stored() or GameChoices.of(session.setup)
         self.table = CardTable(self.assistant, Palette(self._terminal, self._looks), self.action_command)
         self.set_class(ascii_only, "ascii")
 
@@ -242,7 +242,7 @@ class GameApp(App[KlondikeError]):
             answered(True)
 
     def _new_game(self) -> None:
-        def answered(answer: tuple[Choices, Setup] | None) -> None:
+        def answered(answer: tuple[GameChoices, Setup] | None) -> None:
             if answer:
                 with self.table.handling():
                     self.session.new_game(answer[1])

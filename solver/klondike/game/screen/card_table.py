@@ -13,7 +13,7 @@ from klondike.game.assistant import Assistant, Playback
 from klondike.game.screen.canvas import Canvas
 from klondike.game.screen.cascade import cascade
 from klondike.game.screen.hand import Hand
-from klondike.game.screen.layout import STOCK, Layout, Spot
+from klondike.game.screen.layout import STOCK, CardLayout, Spot
 from klondike.game.screen.painter import Drag, Painter
 from klondike.game.screen.palette import Palette
 from klondike.game.session import Message, Stage, Tone
@@ -41,6 +41,7 @@ class CardTable(Widget):
         self._run_command = run_command
         self._painted: object = None
         self._changes = self.session.changes
+        self._stage: Stage | None = None
         self._grip: tuple[Spot, Offset] | None = None  # what the button went down on, and where
         self._drag: Drag | None = None
         self._was_dragged = False
@@ -49,8 +50,8 @@ class CardTable(Widget):
         self._trail: list[tuple[Offset, Card]] = []
 
     @property
-    def card_layout(self) -> Layout:
-        return Layout(self.size, self.session.game.board)
+    def card_layout(self) -> CardLayout:
+        return CardLayout(self.size, self.session.game.board)
 
     @contextmanager
     def attempt(self) -> Iterator[None]:
@@ -79,6 +80,10 @@ class CardTable(Widget):
             self._trail = []
             celebrate = session.stage is Stage.WON and self.app.animation_level != "none"
             self._cascade = cascade(self.card_layout) if celebrate else None
+        if self._stage is not session.stage:
+            self._stage = session.stage
+            if session.stage is Stage.OVER and not session.request:
+                self.message = None  # the news comes from the background, and no older message may hide it
         if messages := session.take_messages():
             self.message, force = messages[-1], True
             if assistant.hinted:

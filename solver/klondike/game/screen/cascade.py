@@ -5,14 +5,14 @@ from collections.abc import Iterator
 
 from textual.geometry import Offset
 
-from klondike.game.screen.layout import FOUNDATIONS, Layout
+from klondike.game.screen.layout import FOUNDATIONS, CardLayout
 from klondike.model.cards import KING, Card
 
 _GRAVITY = 0.35  # rows a frame, each frame
 _BOUNCE = 0.75
 
 
-def cascade(layout: Layout) -> Iterator[tuple[Offset, Card]]:
+def cascade(layout: CardLayout) -> Iterator[tuple[Offset, Card]]:
     """Where to stamp the kings, frame by frame."""
     floor = layout.floor - layout.card_size.height
     for suit in reversed(FOUNDATIONS):

@@ -14,7 +14,7 @@ from textual.widgets import Input, Static
 
 from klondike.deals.numbered import numbered_in
 from klondike.errors import KlondikeError
-from klondike.game.choices import OFFERED, Choices
+from klondike.game.choices import OFFERED, GameChoices
 from klondike.game.screen.dialogs import Choice, Dialog
 from klondike.game.screen.looks import BACKS, FACES, SPEEDS, TABLES, Looks
 from klondike.game.session import Setup
@@ -124,10 +124,10 @@ class LooksDialog(Form[Looks]):
             self._preview(looks)
 
 
-class NewGameDialog(Form[tuple[Choices, Setup]]):
+class NewGameDialog(Form[tuple[GameChoices, Setup]]):
     """A deal brings its own rules, but for those changed here. They are not remembered as choices."""
 
-    def __init__(self, choices: Choices, gives_up_a_game: bool) -> None:
+    def __init__(self, choices: GameChoices, gives_up_a_game: bool) -> None:
         fields = {
             name: Field(name.replace("_", " ").capitalize(), value, OFFERED[name])
             for name, value in asdict(choices).items()
@@ -139,7 +139,7 @@ class NewGameDialog(Form[tuple[Choices, Setup]]):
         self._chosen = self._shown = choices
         self._changed: set[str] = set()
 
-    def read(self, values: dict[str, str]) -> tuple[Choices, Setup]:
+    def read(self, values: dict[str, str]) -> tuple[GameChoices, Setup]:
         self._note_changes(values)
         return self._chosen, self._chosen.for_deal(values["number"], self._changed).setup(values["number"])
 

@@ -1,7 +1,7 @@
 """The player's hand on the table: the cursor, the cards picked up, and the moves that they come to."""
 
 from klondike.errors import IllegalMoveError
-from klondike.game.screen.layout import FOUNDATIONS, STOCK, Layout, Spot
+from klondike.game.screen.layout import FOUNDATIONS, STOCK, CardLayout, Spot
 from klondike.game.session import Session
 from klondike.game.shortcuts import proper_move, stock_move
 from klondike.model.board import Board
@@ -83,7 +83,7 @@ class Hand:
         legal = self._board.legal_moves()
         self._session.play(next((move for move in moves if move in legal), moves[0]))
 
-    def move_cursor(self, layout: Layout, across: int, down: int) -> None:
+    def move_cursor(self, layout: CardLayout, across: int, down: int) -> None:
         if self.cursor is None:
             self._point_at(self.held.pile if self.held else COLUMNS[0])
             return

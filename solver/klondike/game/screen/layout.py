@@ -35,7 +35,7 @@ class Placed(NamedTuple):
     hidden: tuple[Card, ...] = ()
 
 
-class Layout:
+class CardLayout:
     """A board laid out in a window.
 
     ``places`` has each pile's area, ``cards`` what to paint in order, and ``rows`` the arrow keys' paths.

@@ -1,15 +1,16 @@
 """Card backs and faces, tables, the speed of a playback, and the settings file that remembers them."""
 
+import functools
 from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from rich.cells import cell_len
 from textual.color import Color, ColorParseError
 
 from klondike.errors import KlondikeError
-from klondike.storage.documents import Document, field
+from klondike.storage.documents import Document, checked
 from klondike.storage.preferences import Preferences
 
 VERSION = 1
@@ -79,15 +80,11 @@ class Looks:
 
 class Settings(Preferences[Looks]):
     def __init__(self, folder: Path, notify: Callable[[str], None]) -> None:
-        super().__init__(Document(folder / "settings.json", "settings", VERSION, _looks_from_json), notify)
+        parse = functools.partial(checked, shape=Looks)
+        super().__init__(Document(folder / "settings.json", "settings", VERSION, parse), notify)
 
     def load(self) -> Looks:
         return self.stored() or Looks()
-
-
-def _looks_from_json(content: dict[str, Any]) -> Looks:
-    later = {name: field(content, name, str) for name in ("faces", "speed") if name in content}
-    return Looks(field(content, "back", str), field(content, "table", str), **later)
 
 
 def _colour(name: str) -> Color:

@@ -13,7 +13,7 @@ from klondike.game.screen import card_art
 from klondike.game.screen.canvas import Canvas
 from klondike.game.screen.commands import COMMANDS
 from klondike.game.screen.hand import Hand
-from klondike.game.screen.layout import FOUNDATIONS, SMALLEST_WINDOW, STOCK, Layout, Placed, Spot
+from klondike.game.screen.layout import FOUNDATIONS, SMALLEST_WINDOW, STOCK, CardLayout, Placed, Spot
 from klondike.game.screen.palette import Light, Palette
 from klondike.game.session import Message, Stage, Tone
 from klondike.model.cards import Card
@@ -57,7 +57,7 @@ class Drag(NamedTuple):
 class Painter:
     """One frame. ``buttons`` says afterwards which command lies under which part of the key bar."""
 
-    def __init__(self, assistant: Assistant, hand: Hand, palette: Palette, layout: Layout) -> None:
+    def __init__(self, assistant: Assistant, hand: Hand, palette: Palette, layout: CardLayout) -> None:
         self.canvas = Canvas(*layout.window)
         self.buttons: dict[str, Region] = {}
         self._assistant = assistant
