@@ -33,7 +33,7 @@ def read_json(document: dict[Any, Any]) -> Found | None:
 
 def board_from_json(content: dict[str, Any]) -> Board:
     """The position of a saved game, with its moves as the history."""
-    board = start_from_json(content.get("start"), Rules.from_json(content.get("rules")))
+    board = _start_from_json(content.get("start"), Rules.from_json(content.get("rules")))
     board.name = printable(str(content.get("deal", board.name)))
     moves = content.get("moves")
     if not isinstance(moves, list) or not all(isinstance(move, str) for move in moves):
@@ -44,7 +44,7 @@ def board_from_json(content: dict[str, Any]) -> Board:
     return board
 
 
-def start_from_json(start: Any, rules: Rules) -> Board:
+def _start_from_json(start: Any, rules: Rules) -> Board:
     """The position before the first move."""
 
     def cards(names: str) -> list[Card]:
