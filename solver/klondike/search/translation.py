@@ -19,8 +19,8 @@ from klondike.search.kernels.records import NO_CARD, State
 def pack(board: Board, state: State) -> NDArray[np.uint8]:
     """The board as ``read_deck`` takes it. What a deck cannot show goes into ``state``."""
     deck = np.full(len(DECK), NO_CARD, np.uint8)
-    for pile, column in enumerate(board.columns):
-        for depth, card in enumerate(column[: board.face_down[pile] + 1]):
+    for pile in range(len(board.columns)):
+        for depth, card in enumerate(board.base(pile)):
             deck[place_in_deck(pile, depth)] = card.code
     for place, card in enumerate(board.stock_order(), FIRST_STOCK_PLACE):
         deck[place] = card.code
