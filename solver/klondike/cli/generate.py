@@ -9,10 +9,10 @@ import click
 
 from klondike.analysis.difficulty import LEVELS, SUPPORTED_RULES
 from klondike.analysis.generating import RatedDeal, rated_deals, seeded_numbers
-from klondike.batch.running.pools import available_cores
 from klondike.cli.options import RuleFlags, rule_options
 from klondike.errors import KlondikeError, require_whole_number
 from klondike.notation.formats import write_deal
+from klondike.processes import available_cores
 from klondike.version import __version__
 
 MAX_COUNT = 1_000_000

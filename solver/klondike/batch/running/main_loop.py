@@ -17,7 +17,7 @@ from klondike.batch.running.cluster import Cluster
 from klondike.batch.running.interrupts import interrupts_deferred
 from klondike.batch.running.job_settings import Job
 from klondike.batch.running.ledger import Ledger
-from klondike.batch.running.pools import MAX_JOBS, CallingThread, Pool, PoolError, available_cores, local_pool
+from klondike.batch.running.pools import MAX_JOBS, CallingThread, Pool, PoolError, local_pool
 from klondike.batch.running.progress import progress_bar
 from klondike.batch.running.resuming import Sample
 from klondike.batch.running.selection import Selection
@@ -25,6 +25,7 @@ from klondike.batch.running.worker import MAX_CHUNK_SECONDS, ReplayError
 from klondike.errors import KlondikeError, require_whole_number
 from klondike.model.verdict import UNDECIDED
 from klondike.players.protocol import PlayerError, require_flag
+from klondike.processes import available_cores
 from klondike.text import counted
 
 SAVE_SECONDS = 1.0

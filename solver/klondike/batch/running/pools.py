@@ -64,10 +64,6 @@ class Pool(Protocol):
         """Stop all work at once."""
 
 
-def available_cores() -> int:
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
-
-
 def local_pool(job: Job, size: int) -> Pool:
     """Start forked processes where forking is safe, or else threads, as the kernels release the GIL.
 
