@@ -230,7 +230,7 @@ def test_a_damaged_file_is_set_aside(sit, home, name, damage):
         (home / name).write_bytes(damage)
         assert f"{name}.damaged-{number}" in use_every_file(sit, home)
         assert (home / f"{name}.damaged-{number}").read_bytes() == damage
-        assert json.loads((home / name).read_text())["version"] in (1, 2)
+        assert json.loads((home / name).read_text())["version"] == (1 if name == "settings.json" else 2)
 
 
 @pytest.mark.parametrize("name", FILES)
