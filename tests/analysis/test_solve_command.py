@@ -151,23 +151,6 @@ def test_compiling_counts_toward_no_limit(monkeypatch):
     assert (clock.now, result.shortest, result.extra_seconds) == (200, True, 0)
 
 
-def test_only_a_solution_to_shorten_loads_the_shortener():
-    code = """
-import sys, klondike
-from numba.core import event
-
-assert klondike.solve(klondike.deal(2), verdict_only=True).moves
-assert not any(name.startswith("klondike.shortest.") for name in sys.modules)
-assert klondike.solve(klondike.deal(22)).reason
-assert "klondike.shortest.shortener" not in sys.modules
-klondike.shortest.load()
-with event.install_recorder("numba:compiler_lock") as loads:
-    klondike.solve(klondike.deal(6), shortest=True)
-assert not loads.buffer
-"""
-    subprocess.run([sys.executable, "-c", code], check=True)
-
-
 def test_the_verdict_is_printed_before_the_shortener_is_loaded(solve, capsys, monkeypatch):
     printed = []
     monkeypatch.setattr(shortest, "load", lambda: printed.append(capsys.readouterr().out))

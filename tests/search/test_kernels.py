@@ -65,33 +65,3 @@ def test_the_kernels_run_as_plain_python_with_the_same_positions():
     code += "print([Solver(klondike.Rules()).decide(klondike.deal(n)).nodes for n in (1, 2, 4)])"
     compiled = Solver(klondike.Rules()).decide_decks(decks([1, 2, 4])).nodes.tolist()
     assert python(code, NUMBA_DISABLE_JIT="1").communicate()[0].strip() == str(compiled)
-
-
-PROBE = """
-from klondike.bitboards.card_sets import kinds_of
-from klondike.jit.decorators import kernel
-
-@kernel
-def probe(cards):
-    return kinds_of(cards)
-"""
-RUN_PROBE = "from probe import probe; print(probe(1), sum(probe.stats.cache_hits.values()))"
-
-
-@pytest.mark.slow
-def test_the_cache_is_shared_between_processes_and_is_optional(tmp_path):
-    (tmp_path / "probe.py").write_text(PROBE)
-    search_path = os.pathsep.join([str(tmp_path), str(PACKAGE.parent)])
-
-    def start(cache="cache"):
-        return python(RUN_PROBE, PYTHONPATH=search_path, KLONDIKE_CACHE=str(tmp_path / cache))
-
-    def result_and_hits(process):
-        return process.communicate()[0].split()
-
-    assert [result_and_hits(cold)[0] for cold in [start(), start(), start()]] == ["3"] * 3
-    assert result_and_hits(start()) == ["3", "1"]
-
-    (tmp_path / "a-file").touch()
-    assert result_and_hits(start("a-file")) == ["3", "0"]
-    assert not list(tmp_path.glob("__pycache__/*.nbi"))

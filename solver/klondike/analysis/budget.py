@@ -22,7 +22,7 @@ class Budget:
     def __init__(self, limits: Limits, search: str = "ladder") -> None:
         self.limits = limits
         self.nodes = 0
-        self._search = search
+        self.search = search
         self._has_asked = False  # the first question is tried however short the time
         self._started = time.perf_counter()
 
@@ -63,12 +63,12 @@ class Budget:
             return Decision(Verdict.UNKNOWN, 0, 0.0, [], limit)
         self._has_asked = True
         limits = Limits(max_nodes=min(at_most, self.nodes_left), memory=self.limits.memory)
-        idle = _idle_solvers(rules, limits, self._search)
+        idle = _idle_solvers(rules, limits, self.search)
         try:
             solver = idle.pop()  # atomic, so no two threads get the same one
         except IndexError:
             with self.clock_stopped():
-                solver = Solver(rules, limits, self._search)
+                solver = Solver(rules, limits, self.search)
         decision = question(solver)
         self.nodes += decision.nodes
         if decision.nodes <= _MAX_NODES_BEFORE_REUSE:

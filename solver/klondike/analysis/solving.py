@@ -7,6 +7,7 @@ from klondike import shortest as shortest_search
 from klondike.analysis.blunder import find_blunder
 from klondike.analysis.budget import Budget
 from klondike.analysis.certificates.writing import certify
+from klondike.analysis.compiling import compile_ahead, decide_uncompiled
 from klondike.analysis.reasons.explaining import explain
 from klondike.analysis.result import Interrupted, Result
 from klondike.analysis.shortening import cards_left, prove_shortest, shorten
@@ -16,6 +17,8 @@ from klondike.model.board import Board, require_board
 from klondike.model.limits import DEFAULT_MEMORY_MB, Limits
 from klondike.model.rules import Rules
 from klondike.model.verdict import Verdict
+from klondike.processes import available_cores
+from klondike.search import Decision
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -81,10 +84,14 @@ def answer(
     board.require_known("solve")
     if extras.shortest:
         shortest_search.SUPPORTED_RULES.require(board.rules)
-    if not extras.verdict_only and not shortest_search.SUPPORTED_RULES.unsupported(board.rules):
-        with budget.clock_stopped():
-            shortest_search.start_compiling()
-    result = _verdict(board, budget, extras.best_score)
+    with budget.clock_stopped():
+        if not extras.verdict_only and available_cores() > 1:
+            compile_ahead(board.rules, shortener=True)
+        if on_verdict and not extras.best_score and (early := decide_uncompiled(board, budget)):
+            on_verdict(_result_of(board, early, best_score=False))
+            on_verdict = None
+    decision = budget.most_home(board) if extras.best_score else budget.decide(board)
+    result = _result_of(board, decision, extras.best_score)
     if on_verdict:
         with budget.clock_stopped():
             on_verdict(result)
@@ -106,8 +113,7 @@ def answer(
     return result
 
 
-def _verdict(board: Board, budget: Budget, best_score: bool) -> Result:
-    decision = budget.most_home(board) if best_score else budget.decide(board)
+def _result_of(board: Board, decision: Decision, best_score: bool) -> Result:
     return Result(
         deal=board.name,
         rules=board.rules,

@@ -1,15 +1,11 @@
 """Spreading a pattern over the set bits of a 24-bit mask: PDEP where that is quick, else a table."""
 
-from collections.abc import Callable
 from typing import Any
 
 import numpy as np
-from llvmlite import ir
-from numba import types
-from numba.extending import intrinsic, overload
 
 from klondike.jit.bits import bits_below, count_bits
-from klondike.jit.numba_internals import get_or_insert_function, target_processor
+from klondike.jit.decorators import emitted
 from klondike.jit.records import Bytes
 
 # A table over all 24 bits of the stock would not fit the processor's cache, so tables go by chunks.
@@ -34,6 +30,16 @@ def _deposit_table() -> Bytes:
 _DEPOSITS = _deposit_table()  # by mask, then pattern
 
 
+def _emit_pdep(builder: Any, pattern: Any, mask: Any) -> Any:
+    from llvmlite import ir
+
+    of_words = ir.FunctionType(mask.type, [mask.type, mask.type])
+    return builder.call(
+        builder.module.declare_intrinsic("llvm.x86.bmi.pdep.64", fnty=of_words), [pattern, mask]
+    )
+
+
+@emitted(_emit_pdep, where=lambda processor, features: "+bmi2" in features and processor not in _SLOW_AT_PDEP)
 def deposit(pattern: int, mask: int) -> int:
     """Keep the n-th set bit of ``mask`` if bit n of ``pattern`` is set.
 
@@ -46,22 +52,3 @@ def deposit(pattern: int, mask: int) -> int:
         skipped = count_bits(mask & bits_below(shift))
         spread |= int(_DEPOSITS[(mask >> shift) & CHUNK, (pattern >> skipped) & CHUNK]) << shift
     return spread
-
-
-def _emit_pdep(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
-    word = ir.IntType(64)
-    pdep = get_or_insert_function(builder.module, ir.FunctionType(word, [word, word]), "llvm.x86.bmi.pdep.64")
-    return builder.call(pdep, arguments)
-
-
-_pdep = intrinsic(lambda typing_context, pattern, mask: (types.int64(types.int64, types.int64), _emit_pdep))
-
-
-def _choose(pattern: Any, mask: Any) -> Callable[[int, int], int]:
-    processor, features = target_processor()
-    if "+bmi2" in features and processor not in _SLOW_AT_PDEP:
-        return lambda pattern, mask: _pdep(pattern, mask)
-    return deposit
-
-
-overload(deposit, jit_options={"forceinline": True}, strict=False)(_choose)

@@ -4,11 +4,11 @@ import contextlib
 
 import click
 
+from klondike.analysis.compiling import compile_ahead
 from klondike.cli.deal_argument import after_option, load_masked_board, optional_deal_argument
 from klondike.cli.options import RuleFlags, rule_options
 from klondike.coach.dialogue import Dialogue
 from klondike.coach.journal import JOINED, NEW_DEAL, Journal
-from klondike.coach.plans import load_the_expert
 from klondike.coach.saving import SavedJournal, games_lines, kept_games
 from klondike.errors import KlondikeError
 from klondike.notation.text_files import STANDARD_INPUT
@@ -62,7 +62,7 @@ def command(
     with contextlib.closing(SavedJournal(home_folder())) as saved:
         if resume:
             journal = _resumed(saved.resume(game), rule_flags, best_score)
-        load_the_expert(journal.rules, journal.best_score)
+        compile_ahead(journal.rules, advice=True)
         aim = "the most cards home" if journal.best_score else "a win"
         print(f"Coaching {journal.rules}, for {aim}. Type help for the commands.")
         Dialogue(journal, saved).run(typed_lines())

@@ -3,6 +3,7 @@
 import gc
 import importlib
 import logging
+import os
 import sys
 from contextlib import suppress
 from typing import NoReturn
@@ -29,6 +30,7 @@ COMMANDS = (
     "play",
     "review",
     "stats",
+    "compile",
 )
 
 
@@ -55,6 +57,8 @@ def cli() -> None:
 
 
 def main() -> NoReturn:
+    os.environ.setdefault("OPENBLAS_THREAD_TIMEOUT", "4")  # or numpy's idle threads spin for 70 ms
+    gc.set_threshold(50_000)  # importing and compiling make many objects, and little garbage
     prepare_streams()
     notices = logging.getLogger("klondike")
     notices.addHandler(logging.StreamHandler())
@@ -62,7 +66,7 @@ def main() -> NoReturn:
     exit_status = run(sys.argv[1:])
     with suppress(OSError):
         flush_streams()
-    gc.freeze()  # or the last collection spends a fifth of a second on numba's objects
+    gc.freeze()  # spares a last collection, which is slow once numba is loaded
     sys.exit(exit_status)
 
 

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 
 import click
 
+from klondike.analysis.compiling import compile_ahead
 from klondike.analysis.difficulty import LEVELS
 from klondike.cli import status
 from klondike.cli.deal_argument import DEAL_HELP, load_board, optional_deal_argument
@@ -105,6 +106,8 @@ def command(
     try:
         if resume:
             _check_resumed(session, rule_flags, scoring)
+        compile_ahead(session.game.board.rules, search=True)
+        compile_ahead(session.game.board.rules, shortener=True, advice=True)
         if not on_screen:
             return _play_plain(session, rule_flags)
         return _play_on_screen(

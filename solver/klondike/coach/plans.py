@@ -1,5 +1,6 @@
 """What the coach tells the user to play next."""
 
+import functools
 import time
 from typing import NamedTuple
 
@@ -28,6 +29,7 @@ def plan_for(board: Board, best_score: bool) -> Plan:
     """The expert's first choice. Assumes that every card in view has been named."""
     if is_turning_through_the_stock(board):
         return Plan([DRAW])
+    _load_the_expert(board.rules)
     deadline = time.monotonic() + _MAX_SECONDS
     ranking = advise(board, best_score=best_score, stop=lambda: time.monotonic() > deadline)
     if not ranking:
@@ -43,6 +45,7 @@ def plan_for(board: Board, best_score: bool) -> Plan:
     return Plan(best.moves, f"about {min(max(best.chance, 0.01), 0.99):.0%} to win")
 
 
-def load_the_expert(rules: Rules, best_score: bool) -> None:
-    """Compile or load the expert's kernels now, so that no advice has to wait for them."""
-    advise(Board.from_deck(DECK, rules), best_score=best_score, stop=lambda: True)
+@functools.cache
+def _load_the_expert(rules: Rules) -> None:
+    """Compile or load its kernels, which must not count toward the time for thinking."""
+    advise(Board.from_deck(DECK, rules), stop=lambda: True)

@@ -1,7 +1,7 @@
 """The solver at the player's side: hints, the status, going back, and games that play themselves."""
 
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from contextlib import suppress
 from enum import Enum, auto
 
@@ -19,7 +19,6 @@ from klondike.model.moves import Move
 from klondike.model.verdict import Verdict
 from klondike.text import counted
 
-_SLOW_SECONDS = 4.0
 _FINISH_SPEED_UP = 6
 _STILL_WINNABLE = f"this position can still be won, says the solver ({PEEKS})"
 
@@ -46,7 +45,7 @@ class Assistant:
         self.status_on = False
         self._move_text = move_text
         self._fair = FairAdviser()
-        self._status_search: Iterator[None] | None = None
+        self._status_search: Waiting[object] | None = None
         self._seen_changes = session.changes
         self._hinted: Move | None = None
         self._stuck: frozenset[Card] = frozenset()
@@ -181,16 +180,8 @@ class Assistant:
     def _begin(self, request: Waiting[None]) -> Waiting[None]:
         self.stop()
         self._seen_changes, self._status_search = self.session.changes, None
-        self.session.request = request = self._explaining_delay(request)
+        self.session.request = request = self.session.explaining_waits(request)
         return request
-
-    def _explaining_delay(self, request: Waiting[None]) -> Waiting[None]:
-        slow_at: float | None = time.monotonic() + _SLOW_SECONDS
-        for _ in request:
-            if slow_at and time.monotonic() > slow_at and not self.review_progress:
-                self.session.say("still thinking. The first search after installing also has to compile")
-                slow_at = None
-            yield
 
     def _status_pending(self) -> bool:
         return self.status_on and self._is_verdict_missing()

@@ -1,4 +1,4 @@
-"""Asks questions of another process. A thread would not do: importing numba and compiling hold the GIL."""
+"""Asks questions of another process. A thread would not do: compiling holds the GIL."""
 
 import pickle
 from collections.abc import Callable, Generator
@@ -10,7 +10,8 @@ from klondike.processes import ENDED, Child
 
 T = TypeVar("T")
 Subject = TypeVar("Subject")
-Waiting = Generator[None, None, T]  # work that yields whenever it would have to wait, and returns a T
+# Work that returns a T. Whenever it would have to wait, it yields what for, if that is a compilation.
+Waiting = Generator[str | None, None, T]
 
 
 class BackgroundProcess:
@@ -20,6 +21,7 @@ class BackgroundProcess:
         self._child: Child | None = None
         self._asked: bytes | None = None
         self._number = 0
+        self._notice: str | None = None  # the latest since the process last answered
         self.progress = 0.0  # the share done of the last question, if its job tells
 
     def ask(self, job: Callable[[Subject, Asker], object], subject: Subject) -> None:
@@ -35,7 +37,10 @@ class BackgroundProcess:
                 if (message := inbox.get()) is ENDED:
                     self.close()
                     raise KlondikeError("the solver's process ended unexpectedly; ask again to restart it")
-                number, answer = message
+                if isinstance(message, str):
+                    self._notice = message
+                    continue
+                (number, answer), self._notice = message, None
                 if number == self._number and isinstance(answer, ShareDone):
                     self.progress = answer.share
                 elif number == self._number:
@@ -43,12 +48,12 @@ class BackgroundProcess:
                     if isinstance(answer, KlondikeError):
                         raise answer
                     return answer
-            yield
+            yield self._notice
 
     def close(self) -> None:
         if self._child:
             self._child.close()
-        self._child = self._asked = None
+        self._child = self._asked = self._notice = None
 
     def _send(self, question: bytes) -> Child:
         try:

@@ -6,7 +6,6 @@ cancels it. A request that cannot be met raises ``KlondikeError`` with the reaso
 
 import datetime
 import random
-from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from enum import Enum, auto
@@ -96,10 +95,10 @@ class Session:
         self.autosave = autosave
         self.oracle = Oracle()
         self.changes = 0
-        self.request: Iterator[None] | None = None
+        self.request: Waiting[None] | None = None
         self.setup = setup
         self._paused = False
-        self._dealing: Iterator[None] | None = None
+        self._dealing: Waiting[None] | None = None
         self._messages: list[Message] = []
         if setup.resume:
             self._start_game(autosave.resume(setup.past_game))
@@ -217,6 +216,14 @@ class Session:
                 if isinstance(end, KlondikeError):
                     self.say(str(end), Tone.REFUSAL)
 
+    def explaining_waits(self, work: Waiting[None]) -> Waiting[None]:
+        """The same work, saying what is being compiled for it."""
+        said = None
+        for notice in work:
+            if notice and notice != said:
+                self.say(said := notice)
+            yield notice
+
     def close(self) -> None:
         self.oracle.close()
         self.game.clock.stop()
@@ -225,9 +232,8 @@ class Session:
     def _deal(self, setup: Setup) -> None:
         self.oracle.forget()
         self._start_game(Game(setup.board or random_deal(setup.rules), setup.scoring))
-        self._dealing = (
-            self._find_winnable(setup) if setup.winnable or setup.date or setup.difficulty else None
-        )
+        must_search = setup.winnable or setup.date or setup.difficulty
+        self._dealing = self.explaining_waits(self._find_winnable(setup)) if must_search else None
 
     def _find_winnable(self, setup: Setup) -> Waiting[None]:
         try:

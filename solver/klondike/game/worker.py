@@ -1,6 +1,7 @@
 """The background process that runs the searches. ``background`` is the other end of its pipes."""
 
 import functools
+import logging
 import pickle
 from collections.abc import Callable
 from typing import NamedTuple
@@ -85,8 +86,21 @@ def _solver(rules: Rules) -> Solver:
     return Solver(rules, LIMITS)
 
 
+class _Notices(logging.Handler):
+    """Tells the game what is being compiled."""
+
+    def __init__(self, game: Parent) -> None:
+        super().__init__()
+        self._game = game
+
+    def emit(self, record: logging.LogRecord) -> None:
+        self._game.send(record.getMessage())
+
+
 def serve(game: Parent) -> None:
     """Answer the game's questions. A new one cuts the last one short."""
+    logging.getLogger("klondike").addHandler(_Notices(game))
+    logging.getLogger("klondike").setLevel(logging.INFO)
     while True:
         number, question = game.inbox.get()
         asker = Asker(number, game)

@@ -3,56 +3,43 @@
 Each has a Python body too, so that ``NUMBA_DISABLE_JIT=1`` works for debugging.
 """
 
-from collections.abc import Callable
 from typing import Any
 
 import numpy as np
-from llvmlite import ir
-from numba import types
-from numba.extending import intrinsic, overload
 
-from klondike.jit.decorators import Function, inlined
+from klondike.jit.decorators import emitted, inlined
 
-_WORD = ir.IntType(64)
-_ZERO_IS_DEFINED = ir.Constant(ir.IntType(1), 0)
 _ALL_64 = 2**64 - 1
+_GOLDEN_RATIO = 0x9E3779B97F4A7C15
 
 
-def _unary(emit: Callable[[Any, Any], Any]) -> Callable[[Function], Function]:
-    """In compiled code, replace a function of one integer with what ``emit(builder, word)`` builds."""
+def _count_zeros(instruction: Any, word: Any) -> Any:
+    from llvmlite import ir
 
-    def replace(function: Function) -> Function:
-        def instruction(typing_context: Any, word: Any) -> Any:
-            return types.int64(types.int64), lambda context, builder, _, args: emit(builder, *args)
-
-        compiled = intrinsic(instruction)
-        overload(function, jit_options={"forceinline": True})(lambda word: lambda word: compiled(word))
-        return function
-
-    return replace
+    return instruction(word, ir.IntType(1)(0))  # the flag asks that 0 give 64
 
 
-@_unary(lambda builder, word: builder.ctpop(word))
+@emitted(lambda builder, word: builder.ctpop(word))
 def count_bits(word: int) -> int:
     return (int(word) & _ALL_64).bit_count()
 
 
-@_unary(lambda builder, word: builder.cttz(word, _ZERO_IS_DEFINED))
+@emitted(lambda builder, word: _count_zeros(builder.cttz, word))
 def lowest_index(word: int) -> int:
     """The place of the lowest set bit; 64 if there is none."""
     return (int(word) & -int(word)).bit_length() - 1 if word else 64
 
 
-@_unary(lambda builder, word: builder.sub(_WORD(63), builder.ctlz(word, _ZERO_IS_DEFINED)))
+@emitted(lambda builder, word: builder.sub(word.type(63), _count_zeros(builder.ctlz, word)))
 def highest_index(word: int) -> int:
     """The place of the highest set bit; -1 if there is none."""
     return (int(word) & _ALL_64).bit_length() - 1
 
 
-@_unary(lambda builder, word: builder.lshr(builder.mul(word, _WORD(0x9E3779B97F4A7C15)), _WORD(1)))
+@emitted(lambda builder, word: builder.lshr(builder.mul(word, word.type(_GOLDEN_RATIO)), word.type(1)))
 def scatter(word: int) -> int:
     """Fibonacci hashing: 63 bits, of which the high ones depend on all of ``word``."""
-    return (int(word) * 0x9E3779B97F4A7C15 & _ALL_64) >> 1
+    return (int(word) * _GOLDEN_RATIO & _ALL_64) >> 1
 
 
 @inlined

@@ -1,97 +1,139 @@
-"""Loads and saves compiled kernels. Any failure to load is a miss, and a failure to save is only a warning.
+"""Keeps machine code on disk. Any failure to read it is a miss, and a failure to write is only a warning.
 
-numba's own cache trusts its files: a damaged one raises on every run, or crashes the process. It also lists
-all signatures in one index, on which two processes can race. Here each signature has its own index and data
-file, and the machine code has a checksum.
+numba's own cache needs numba to load, trusts damaged files, and overlooks an edit to a callee.
 """
 
 import contextlib
 import functools
 import hashlib
-import inspect
 import logging
+import marshal
 import os
-import pickle
 import shutil
-from collections.abc import Callable
+import sys
+import time
+from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import Any
 
-import llvmlite
-import numba
 import numpy as np
+import platformdirs
 
-from klondike.jit import notice
-from klondike.jit.cache_folders import cache_folder, make_folder, prune
-from klondike.jit.numba_internals import (
-    IndexDataCacheFile,
-    NullCache,
-    event,
-    pickle_compiled,
-    rebuild_compiled,
-    target_machine,
-)
+from klondike.jit.kinds import Kinds, MachineCode
 
-_LIBRARIES = (numba.__version__, llvmlite.__version__, np.__version__)
-_folder_of = functools.cache(cache_folder)
+_PACKAGE = Path(__file__).parents[1]
+_FOR_EVERY_ENGINE = ("jit/*.py", "bitboards/*.py", "model/cards.py", "model/verdict.py")
+_SETTINGS = ("BOUNDSCHECK", "CPU_FEATURES", "CPU_NAME", "ENABLE_AVX", "OPT")  # numba's, that change the code
+_HASH_DIGITS = 20
+_CHECKSUM_BYTES = 32
+_UNUSED_SECONDS_BEFORE_PRUNING = 14 * 24 * 3600
+_MAX_WAIT_SECONDS = 120  # for another process, which may be suspended
 
 
-class KernelCache(NullCache):  # type: ignore[misc]
-    """One kernel's files. numba calls ``load_overload`` before compiling it, and ``save_overload`` after."""
+def cache_root() -> Path:
+    chosen = os.environ.get("KLONDIKE_CACHE") or platformdirs.user_cache_dir("klondike")
+    return Path(os.path.expanduser(chosen), "kernels")
 
-    def __init__(self, function: Callable[..., Any]) -> None:
-        assert not function.__closure__, "a closure's values would not be part of its cache key"
-        self._name = function.__name__
-        self._folder = _folder_of(Path(inspect.getfile(function)))
 
-    def load_overload(self, signature: Any, context: Any) -> Any:
-        context.refresh()
-        name = self._file_name(signature)
-        try:
-            if not all(path.is_file() for path in self._paths(name)):
-                return None
-            checksum, pickled = self._files(name).load(name)
-            if checksum != _checksum(name, pickled):
-                return None
-            compiled = rebuild_compiled(context, pickle.loads(pickled))
-        except Exception:  # a damaged pickle can raise anything
-            return None
+def sources_for(folder: Path) -> list[Path]:
+    """What a kernel in ``folder`` may use: it, the folders above it, and its engine's kernels."""
+    if not folder.is_relative_to(_PACKAGE):
+        return sorted({*folder.glob("*.py"), *_PACKAGE.rglob("*.py")})
+    own = folder.relative_to(_PACKAGE)
+    folders = (own, *own.parents[:-2], Path(own.parts[0], "kernels"))
+    patterns = (*_FOR_EVERY_ENGINE, *(f"{each.as_posix()}/*.py" for each in folders))
+    return sorted({source for pattern in patterns for source in _PACKAGE.glob(pattern)})
+
+
+@functools.cache
+def folder_for(sources: Path) -> Path:
+    """Where the kernels of a folder of sources are kept, as those are now. It may not exist."""
+    texts = (source.read_bytes() for source in sources_for(sources) if source.is_file())
+    return cache_root() / _hash(*texts)
+
+
+def path_for(folder: Path, function: Callable[..., Any], kinds: Kinds) -> Path:
+    identity = f"{function.__module__} {kinds} {_platform()}"
+    return folder / f"{function.__name__}-{_hash(identity.encode())}"
+
+
+def read(path: Path) -> MachineCode | None:
+    try:
+        data = path.read_bytes() if path.is_file() else b""
+    except OSError:
+        return None
+    checksum, body = data[:_CHECKSUM_BYTES], data[_CHECKSUM_BYTES:]
+    if checksum != _checksum(path, body):
+        return None
+    with contextlib.suppress(OSError):
+        os.utime(path.parent)  # in use, so not to be pruned
+    return MachineCode(*marshal.loads(body))
+
+
+def write(path: Path, code: MachineCode) -> None:
+    body, draft = marshal.dumps(tuple(code)), path.with_suffix(f".{os.urandom(4).hex()}")
+    try:
+        _prune(path.parents[1])
+        _make_folder(path.parent)
+        shutil.rmtree(path, ignore_errors=True)  # if a folder has its name
+        draft.write_bytes(_checksum(path, body) + body)
+        draft.replace(path)
+    except OSError as error:
         with contextlib.suppress(OSError):
-            os.utime(self._folder)  # in use, so not to be pruned
-        return compiled if tuple(compiled.signature.args) == tuple(signature) else None
-
-    def save_overload(self, signature: Any, compiled: Any) -> None:
-        name = self._file_name(signature)
-        try:
-            prune(self._folder.parent)
-            make_folder(self._folder)
-            for path in self._paths(name):  # whatever is there did not load
-                _remove(path)
-            pickled = pickle_compiled(compiled)
-            self._files(name).save(name, (_checksum(name, pickled), pickled))
-        except Exception as error:
-            _warn_once(self._folder.parent, getattr(error, "strerror", None) or str(error))
-
-    def _file_name(self, signature: Any) -> str:
-        identity = f"{signature} {target_machine()} {_LIBRARIES} {numba.config.BOUNDSCHECK}"
-        return f"{self._name}-{hashlib.sha256(identity.encode()).hexdigest()[:16]}"
-
-    def _files(self, name: str) -> Any:
-        return IndexDataCacheFile(str(self._folder), name, None)
-
-    def _paths(self, name: str) -> tuple[Path, Path]:
-        return self._folder / f"{name}.nbi", self._folder / f"{name}.1.nbc"
+            draft.unlink()
+        _warn_once(path.parents[1], error.strerror)
 
 
-def _remove(path: Path) -> None:
-    if path.is_dir() and not path.is_symlink():
-        shutil.rmtree(path)
-    else:
-        path.unlink(missing_ok=True)
+@contextlib.contextmanager
+def turn_to_write(path: Path) -> Iterator[None]:
+    """Wait for a process that is compiling the same kernel. That only saves work, so it is free to fail."""
+    from filelock import FileLock
+
+    with contextlib.ExitStack() as held:
+        with contextlib.suppress(OSError, NotImplementedError):
+            _make_folder(path.parent)
+            held.enter_context(FileLock(path.with_suffix(".lock"), _MAX_WAIT_SECONDS, fallback_to_soft=False))
+        yield
 
 
-def _checksum(name: str, pickled: bytes) -> bytes:
-    return hashlib.sha256(name.encode() + pickled).digest()
+@functools.cache
+def _platform() -> str:
+    """All else that machine code depends on. It holds nothing of numba's, so any version's will do."""
+    import llvmlite.binding as llvm
+
+    settings = {name: os.environ.get(f"NUMBA_{name}") for name in _SETTINGS}
+    facts = [sys.version, np.__version__, llvm.llvm_version_info, llvm.get_process_triple(), settings]
+    if settings["CPU_NAME"] != "generic":
+        with contextlib.suppress(RuntimeError):  # some systems do not tell their features
+            facts.append(llvm.get_host_cpu_name())
+            facts.append(llvm.get_host_cpu_features().flatten())
+    return str(facts)
+
+
+def _hash(*texts: bytes) -> str:
+    return hashlib.sha256(b"\0".join(texts)).hexdigest()[:_HASH_DIGITS]
+
+
+def _checksum(path: Path, body: bytes) -> bytes:
+    """It covers the names too, so that code which was made for anything else is never run."""
+    return hashlib.sha256(f"{path.parent.name}/{path.name}".encode() + body).digest()
+
+
+def _make_folder(folder: Path) -> None:
+    """Create a cache folder, in place of anything else that has its name."""
+    for path in (folder.parent, folder):
+        if not path.is_dir():
+            with contextlib.suppress(OSError):
+                path.unlink()
+            path.mkdir(parents=True, exist_ok=True)
+
+
+def _prune(root: Path) -> None:
+    """Remove old folders. Go by age, since another installed version may be using any of them."""
+    for folder in root.glob(f"*{'[0-9a-f]' * _HASH_DIGITS}"):
+        with contextlib.suppress(OSError):
+            if time.time() - folder.stat().st_mtime > _UNUSED_SECONDS_BEFORE_PRUNING:
+                shutil.rmtree(folder)
 
 
 @functools.cache
@@ -102,24 +144,3 @@ def _warn_once(root: Path, cause: str) -> None:
         root,
         cause,
     )
-
-
-class _NoticeListener(event.Listener):  # type: ignore[misc]
-    """Shows the notice while a kernel compiles. Its helpers compile inside that, under the same lock."""
-
-    def __init__(self) -> None:
-        self._depth = 0
-        self._notice = contextlib.ExitStack()
-
-    def on_start(self, started: Any) -> None:
-        self._depth += 1
-        if self._depth == 1:
-            self._notice.enter_context(notice.compiling(started.data["dispatcher"].py_func.__module__))
-
-    def on_end(self, ended: Any) -> None:
-        self._depth -= 1
-        if self._depth == 0:
-            self._notice.close()
-
-
-event.register("numba:compile", _NoticeListener())

@@ -1,4 +1,4 @@
-"""Tells the user that an engine is compiling, and for about how long. This does not import numba."""
+"""Tells the user that an engine is compiling, and for about how long."""
 
 import logging
 import sys
@@ -20,7 +20,6 @@ ENGINES = {
     "klondike.shortest.": Compilation("the shortener", 8),
     "klondike.search.": Compilation("the search", 10),
     "klondike.players.expert.": Compilation("the expert player", 10),
-    "klondike.players.expert.pass_limit.": Compilation("the expert player for pass limits", 10),
     "klondike.players.": Compilation("the players", 3),
 }
 _announced: set[Compilation] = set()

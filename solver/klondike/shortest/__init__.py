@@ -1,7 +1,4 @@
-"""The search for short and shortest solutions. docs/internals/shortest.md has its arguments.
-
-Importing this package does not import numba; calling its functions does.
-"""
+"""The search for short and shortest solutions. docs/internals/shortest.md has its arguments."""
 
 import functools
 from collections.abc import Sequence
@@ -27,19 +24,9 @@ SUPPORTED_RULES = SupportedRules(
 )
 
 
-def start_compiling() -> None:
-    """Have the kernels compiled in the background, if they need it, so that ``load`` has less to wait for."""
-    from klondike.shortest import precompiling
-
-    precompiling.start(load)
-
-
 @functools.cache
 def load() -> None:
     """Compile every kernel, or read it from the cache, by shortening a game that is already won."""
-    from klondike.shortest import precompiling
-
-    precompiling.wait()
     empty = len(COLUMNS)
     new_shortener(
         Board(columns=[[]] * empty, face_down=[0] * empty, foundations=dict.fromkeys(SUITS, KING)), [], 1

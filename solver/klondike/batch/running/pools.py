@@ -18,8 +18,6 @@ from multiprocessing.process import BaseProcess
 from types import ModuleType
 from typing import Any, Protocol
 
-from numba.core import event
-
 from klondike.batch.results.records import blank_records
 from klondike.batch.running.chunks import Chunk, Reply, Task
 from klondike.batch.running.interrupts import interrupts_deferred, interrupts_ignored
@@ -67,7 +65,7 @@ class Pool(Protocol):
 def local_pool(job: Job, size: int) -> Pool:
     """Start forked processes where forking is safe, or else threads, as the kernels release the GIL.
 
-    Spawned processes each import numba again, so they are only for a user's player, which holds the GIL.
+    Spawned processes each import everything again, so they are only for a user's player, which holds the GIL.
     """
     may_start_processes = size > 1 and not multiprocessing.current_process().daemon
     if job.own_player and (may_start_processes or job.method.limits.timeout):  # only a process can be stopped
@@ -297,10 +295,13 @@ def _serve(source: Worker | bytes, sheet: Scoresheet | None, pipe: Connection, p
     threading.Thread(target=_exit_when_orphaned, args=(parent,), daemon=True).start()
     if sheet:
         divert_prints_for_good()
-        event.register("numba:compiler_lock", sheet)
         if sys.platform == "linux":  # a player that loops in C never lets the thread above run
             ctypes.CDLL(None).prctl(_PR_SET_PDEATHSIG, signal.SIGKILL)
     worker = source if isinstance(source, Worker) else Worker(pickle.loads(source), sheet)
+    if sheet and worker.job.method.limits.timeout:
+        from klondike.jit.compiler import call_around_compiling  # imports numba, which the player may use
+
+        call_around_compiling(sheet.stop_clock, sheet.restart_clock)
     with suppress(EOFError, ConnectionError):
         while True:
             task = pipe.recv()

@@ -8,13 +8,12 @@ import time
 from multiprocessing.sharedctypes import RawArray, RawValue
 
 import numpy as np
-from numba.core import event
 
 from klondike.batch.results.records import BLOCK_SIZE, RECORD, Records
 
 
-class Scoresheet(event.Listener):  # type: ignore[misc]
-    """Written by one worker. As a listener to numba's compiler, it stops the clock while that runs."""
+class Scoresheet:
+    """Written by one worker. Its clock is stopped while numba compiles."""
 
     def __init__(self) -> None:
         self._records = RawArray("B", BLOCK_SIZE * RECORD.itemsize)
@@ -41,9 +40,9 @@ class Scoresheet(event.Listener):  # type: ignore[misc]
     def results(self) -> Records:
         return np.frombuffer(self._records, RECORD)[: self._count.value].copy()
 
-    def on_start(self, _: event.Event) -> None:
+    def stop_clock(self) -> None:
         self._seconds_left.append(self._deadline.value - time.monotonic())
         self.start_clock(None)
 
-    def on_end(self, _: event.Event) -> None:
+    def restart_clock(self) -> None:
         self.start_clock(self._seconds_left.pop())

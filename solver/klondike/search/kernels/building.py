@@ -10,13 +10,10 @@ plain ``Deal`` they are constants, so the other branches are compiled away.
 
 from typing import Any
 
-from numba import types
-from numba.extending import overload
-
 from klondike.bitboards import card_sets, tableau
 from klondike.bitboards.card_sets import ALL_CARDS, FIRST_TWINS, KINGS, other_chain, twins_of
 from klondike.jit.bits import count_bits
-from klondike.jit.decorators import inlined
+from klondike.jit.decorators import by_type, inlined
 from klondike.search.kernels.records import (
     ALTERNATE,
     ANY_SPACES,
@@ -32,22 +29,14 @@ from klondike.search.kernels.records import (
 _FIRST_OF_RANK = 0x1111111111111
 
 
+@by_type(lambda deal: (lambda deal: deal.build) if "build" in deal.fields else (lambda deal: ALTERNATE))
 def build_of(deal: Any) -> int:
     return deal.build if "build" in deal.dtype.names else ALTERNATE
 
 
+@by_type(lambda deal: (lambda deal: deal.spaces) if "spaces" in deal.fields else (lambda deal: KING_SPACES))
 def spaces_of(deal: Any) -> int:
     return deal.spaces if "spaces" in deal.dtype.names else KING_SPACES
-
-
-@overload(build_of, jit_options={"forceinline": True}, strict=False)  # type: ignore[untyped-decorator]
-def _build_by_type(deal: types.Record) -> Any:
-    return (lambda deal: deal.build) if "build" in deal.fields else (lambda deal: ALTERNATE)
-
-
-@overload(spaces_of, jit_options={"forceinline": True}, strict=False)  # type: ignore[untyped-decorator]
-def _spaces_by_type(deal: types.Record) -> Any:
-    return (lambda deal: deal.spaces) if "spaces" in deal.fields else (lambda deal: KING_SPACES)
 
 
 @inlined

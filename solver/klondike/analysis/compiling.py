@@ -1,0 +1,128 @@
+"""Compiles the engines ahead of need, in other processes, since numba does one function at a time.
+
+Those only fill the cache. A process that needs a kernel waits for whoever is at work on it, or else compiles
+it itself, so nothing depends on their success.
+"""
+
+import atexit
+import contextlib
+import gc
+import time
+from collections.abc import Callable, Iterator
+from dataclasses import replace
+from functools import cache, partial
+
+from klondike import shortest
+from klondike.analysis.budget import Budget
+from klondike.jit.calls import without_compiling
+from klondike.model.board import Board
+from klondike.model.cards import DECK
+from klondike.model.rules import Rules
+from klondike.processes import Child, Parent
+from klondike.search import Decision, Solver
+
+Load = Callable[[], object]  # runs an engine's kernels, which compiles those that the cache lacks
+
+_PLAIN_PYTHON_POSITIONS = 1_500  # about a second
+_POLL_SECONDS = 0.05
+_PASS_LIMIT = Rules(passes=1)
+
+
+def compile_all(jobs: int) -> Iterator[str]:
+    """Compile every engine in so many processes, and name each when it is ready."""
+    waiting: list[tuple[str, Load]] = [
+        ("the search", partial(Solver, Rules())),
+        ("the search for other building and empty-column rules", partial(Solver, Rules(build="any-suit"))),
+        ("the shortener", shortest.load),
+        ("the expert's advice", partial(_play_through, "expert", Rules())),
+        ("the expert's advice for pass limits", partial(_play_through, "expert", _PASS_LIMIT)),
+        ("the expert's games", partial(_load_games, Rules())),
+        ("the expert's games for pass limits", partial(_load_games, _PASS_LIMIT)),
+        ("the simple players", _load_simple_players),
+    ]
+    running: dict[Child, tuple[str, Load]] = {}
+    while waiting or running:
+        while waiting and len(running) < jobs:
+            name, load = waiting.pop(0)
+            running[_start(load)] = name, load
+        time.sleep(_POLL_SECONDS)
+        for child in [child for child in running if not child.inbox.empty()]:
+            name, load = running.pop(child)
+            load()  # at once, unless the child failed: then this shows why
+            yield name
+
+
+@cache
+def compile_ahead(
+    rules: Rules, *, search: bool = False, shortener: bool = False, advice: bool = False
+) -> None:
+    """Start one process on those of these engines that seem to need it, and that support ``rules``."""
+    loads: list[Load] = []
+    if search:
+        from klondike.search.kernels.deal_loop import decide_decks
+
+        loads += [] if decide_decks.seems_compiled() else [partial(Solver, rules)]
+    if shortener and not shortest.SUPPORTED_RULES.unsupported(rules):
+        from klondike.shortest.kernels.frontier import rehash
+
+        loads += [] if rehash.seems_compiled() else [shortest.load]
+    if advice:
+        from klondike.players import SUPPORTED_RULES
+        from klondike.players.expert import lookahead
+        from klondike.players.expert.pass_limit import lookahead as pass_limit
+
+        last = pass_limit.follow_choice if rules.passes else lookahead.follow_way
+        is_needed = not (last.seems_compiled() or SUPPORTED_RULES["expert"].unsupported(rules))
+        loads += [partial(_play_through, "expert", rules)] if is_needed else []
+    if loads:
+        with contextlib.suppress(OSError):
+            _start(*loads)
+
+
+def decide_uncompiled(board: Board, budget: Budget) -> Decision | None:
+    """If the search is not compiled yet, the verdict that a moment of it as plain Python gives, if any."""
+    if budget.limits.timeout or budget.limits.max_nodes:  # the compiled search must come to the same verdict
+        return None
+    with without_compiling() as uncompiled:
+        solver = Solver(board.rules, replace(budget.limits, max_nodes=_PLAIN_PYTHON_POSITIONS), budget.search)
+        decision = solver.decide(board) if uncompiled else None
+    return None if decision and decision.limit else decision
+
+
+def _start(*loads: Load) -> Child:
+    child = Child(_load_each, loads)
+    atexit.register(child.close)
+    return child
+
+
+def _load_each(parent: Parent, loads: tuple[Load, ...]) -> None:
+    gc.disable()  # which saves a tenth of the time
+    for load in loads:
+        load()
+
+
+def _load_games(rules: Rules) -> None:
+    from klondike.players import Player
+
+    Player("expert", rules)
+
+
+def _load_simple_players() -> None:
+    from klondike.players import Player
+    from klondike.players.casual import count_wins
+
+    Player("tips", Rules())
+    _play_through("tips", Rules())
+    count_wins(Board.from_deck(DECK), 1)
+
+
+def _play_through(name: str, rules: Rules) -> None:
+    """Decide each move of a game that is soon lost, so as to reach the kernel that ends one."""
+    from klondike.deals import deal
+    from klondike.players.by_name import new_engine
+
+    rules = Rules(draw=7, passes=rules.passes)
+    engine, board = new_engine(name, rules, best_score=True), deal(1, rules)
+    while moves := engine.decide(Board.from_view(board.view())):
+        for move in moves:
+            board.push(move)
