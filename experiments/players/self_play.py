@@ -18,7 +18,7 @@ from klondike.players.expert.pass_limit import features as pass_limit_features
 from klondike.players.expert.pass_limit.choices import DECK_SIZE, Choices, best_choice, list_choices
 from klondike.players.expert.row_sums import Floats
 from klondike.players.expert.ways import Walk, after_harvest, after_way, find_finish, find_ways
-from klondike.players.kernels.dealer import Deal, play_move, start_game, turn_up
+from klondike.players.kernels.dealer import Dealer, play_move, start_game, turn_up
 from klondike.players.kernels.position import DRAW, Setting, covering_cards, unseen_cards
 
 MAX_DECISIONS = 45  # of a game: one for each unseen card
@@ -40,7 +40,7 @@ def seed_choices(seed: int) -> None:
 
 @kernel
 def without_limit(
-    deals: Records[Deal],
+    deals: Records[Dealer],
     setting: Setting,
     walks: Records[Walk],
     choices: Choices,
@@ -80,7 +80,7 @@ def without_limit(
 
 @kernel
 def under_limit(
-    deals: Records[Deal],
+    deals: Records[Dealer],
     setting: Setting,
     walks: Records[Walk],
     choices: Choices,

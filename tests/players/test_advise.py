@@ -1,3 +1,4 @@
+import dataclasses
 import json
 import pickle
 import random
@@ -74,11 +75,10 @@ def test_with_unlimited_passes_an_unknown_stock_is_looked_through_first():
             board.reveal(card)
 
 
-def test_advice_unpacks_as_two_values_and_keeps_its_third():
+def test_advice_is_a_value_of_three_fields():
     advice = briefly(klondike.deal(4))[0]
-    moves, chance = advice
-    assert pickle.loads(pickle.dumps(advice)).mean_home == advice.mean_home >= 52 * chance
-    assert advice == (moves, chance)
+    assert advice.mean_home >= 52 * advice.chance
+    assert pickle.loads(pickle.dumps(advice)) == advice != dataclasses.replace(advice, mean_home=0.0)
 
 
 def output(capsys, *arguments):

@@ -14,7 +14,7 @@ from klondike.players.expert.outlook import grade_of, outlook_of
 from klondike.players.expert.pass_limit.features import ROW_COUNT, list_features
 from klondike.players.expert.pass_limit.sweep import NEVER, sweep_of
 from klondike.players.expert.weight_files import shipped_weights
-from klondike.players.kernels.position import NO_CARD, Position, set_order
+from klondike.players.kernels.position import NO_CARD, SeenPosition, set_order
 from klondike.players.names import network_for
 from players.positions import after
 
@@ -34,7 +34,7 @@ def passes_of(draw, recycles_left, names):
     """When each card is played of a stock given first drawn first. The tableau has no card and no room."""
     cards = [[str(card) for card in CARD_AT_BIT].index(name) for name in names.split()]
     setting = setting_of(draw, cards + [NO_CARD] * (24 - len(cards)), 0)
-    position = Position(0, 0, 0, sum(1 << card for card in cards), 0, 0, recycles_left)
+    position = SeenPosition(0, 0, 0, sum(1 << card for card in cards), 0, 0, recycles_left)
     sweep = sweep_of(position, setting, 0, outlook_of(position, setting, 0, spaces=0))
     return [grade_of(sweep.played, card) for card in cards]
 

@@ -14,7 +14,7 @@ from klondike.analysis.budget import Budget
 from klondike.analysis.certificates import writing as certificates
 from klondike.model.limits import Limits
 from klondike.proof import certificate, claims
-from klondike.proof.certificate import Certificate, Line, position_text
+from klondike.proof.certificate import Certificate, NumberedClaim, position_text
 from klondike.proof.claims import ALL_CARDS, Start, each
 from positions import late_position
 
@@ -28,7 +28,7 @@ def certify(board):
 
 def is_accepted(board, found):
     """Offer claims for ``board`` under a header that fits it, each with all the others as its hints."""
-    lines = [Line(number, claim, range(len(found))) for number, claim in enumerate(found)]
+    lines = [NumberedClaim(number, claim, range(len(found))) for number, claim in enumerate(found)]
     text = certificate.write(Certificate(board.rules, position_text(board), lines))
     try:
         check_certificate(board, "\n".join(text))

@@ -144,7 +144,7 @@ def test_a_move_made_before_a_card_shows_is_a_mistake_only_if_it_closes_a_way(dr
 
 def test_a_mistake_is_found_even_if_the_experts_quick_choice_makes_it(sloppy, monkeypatch):
     number, played, better, _ = sloppy.mistakes[-1]
-    monkeypatch.setattr("klondike.players.appraisal.Appraiser.decide", lambda *_: played)
+    monkeypatch.setattr("klondike.players.expert.engine.Expert.decide", lambda *_: played)
     assert judged(sloppy.board.after(number - 1), played).better == better
 
 
@@ -154,8 +154,8 @@ def test_under_a_pass_limit_long_rollouts_have_the_last_word(monkeypatch, thorou
         return 0.5 - (last == DRAW) * (thorough_cost if thorough else 0.1), 0.0
 
     board = klondike.deal(22, Rules(passes=3))
-    advice = Advice(after(board, ["AH f"]).history, 0.5)
-    monkeypatch.setattr("klondike.players.appraisal.PassLimitAppraiser.appraise", appraise)
+    advice = Advice(after(board, ["AH f"]).history, 0.5, 0.0)
+    monkeypatch.setattr("klondike.players.expert.pass_limit.engine.PassLimitExpert.appraise", appraise)
     monkeypatch.setattr("klondike.analysis.review.judge.advise", lambda *_, **__: [advice])
     before, worth, better = judged(board, [DRAW])
     assert (before - worth, bool(better)) == (pytest.approx(thorough_cost), is_mistake)

@@ -97,17 +97,17 @@ class Result:
             "extra_nodes": self.extra_nodes,
             "extra_seconds": round(self.extra_seconds, 6),
             "limit": self.limit,
+            "moves": [move.to_json() for move in self.moves],
         }
         if self.verdict == Verdict.WINNABLE:
             fields |= {"length": self.length, "lower_bound": self.lower_bound, "shortest": self.shortest}
+        if self.verdict == Verdict.UNWINNABLE:
+            fields["never_moved"] = [str(card) for card in self.never_moved]
         if self._reason:
             fields |= self._reason.to_json()
         if self.verdict_at_start:
             fields["verdict_at_start"] = self.verdict_at_start.value
             fields["blunder"] = self.blunder.to_json() if self.blunder else None
-        fields["moves"] = [move.to_json() for move in self.moves]
-        if self.verdict == Verdict.UNWINNABLE:
-            fields["never_moved"] = [str(card) for card in self.never_moved]
         if self.most_home is not None:
             names = ("most_home", "most_home_proven", "most_home_bound", "vegas_score")
             fields |= {name: getattr(self, name) for name in names}

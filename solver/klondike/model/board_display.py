@@ -19,7 +19,7 @@ _CARD_STYLE = (
 _ROW_STYLE = "display:flex;flex-wrap:wrap;align-items:flex-start;margin:4px 0"
 
 
-class Layout(Protocol):
+class Displayable(Protocol):
     """The attributes that ``Board`` and ``View`` share."""
 
     @property
@@ -38,7 +38,7 @@ class Layout(Protocol):
     def rules(self) -> Rules: ...
 
 
-def as_text(layout: Layout, name: str | None = None, unknown: Collection[Card] = ()) -> str:
+def as_text(layout: Displayable, name: str | None = None, unknown: Collection[Card] = ()) -> str:
     """The ``board`` format. ``None`` and the cards in ``unknown`` are written as ``??``."""
 
     def named(card: Card | None, is_face_down: bool = False) -> str:
@@ -68,7 +68,7 @@ def as_text(layout: Layout, name: str | None = None, unknown: Collection[Card] =
     return "\n".join(lines)
 
 
-def as_html(layout: Layout, name: str | None = None, unknown: Collection[Card] = ()) -> str:
+def as_html(layout: Displayable, name: str | None = None, unknown: Collection[Card] = ()) -> str:
     """The cards as they lie. One that is face down but known is shaded."""
 
     def drawn(card: Card | None, is_face_down: bool = False) -> str:
@@ -98,7 +98,7 @@ def as_html(layout: Layout, name: str | None = None, unknown: Collection[Card] =
     return f'<div class="tex2jax_ignore mathjax_ignore" style="max-width:42em">{"".join(parts)}</div>'
 
 
-def _heading(layout: Layout, name: str | None) -> list[str]:
+def _heading(layout: Displayable, name: str | None) -> list[str]:
     return [*([] if name is None else [f"Deal: {printable(name)}"]), f"Rules: {layout.rules}"]
 
 

@@ -1,11 +1,9 @@
 """Players that see no face-down card. Importing this does not import numba."""
 
 from klondike.players.advice import Advice, assumption
-from klondike.players.built_in import BuiltInPlayer, player
-from klondike.players.by_name import Player, advise
-from klondike.players.names import PLAYERS_VERSION, SUPPORTED_RULES, check_player
+from klondike.players.built_in import BuiltInPlayer, Player, advise, player
+from klondike.players.names import PLAYERS_VERSION, SUPPORTED_RULES, TIPS, check_player
 from klondike.players.protocol import AnyPlayer, PlayedGame, PlayerError, play_game
-from klondike.players.tips import TIPS
 
 __all__ = [
     "PLAYERS_VERSION",

@@ -1,32 +1,21 @@
 """One choice in the expert's advice, and what its figures assume."""
 
-import math
-from typing import NamedTuple, Self
+from dataclasses import dataclass
 
 from klondike.model.moves import Move
 from klondike.model.rules import Rules
 
 
-class _MovesAndChance(NamedTuple):
-    moves: list[Move]
-    chance: float
-
-
-class Advice(_MovesAndChance):
+@dataclass(frozen=True)
+class Advice:
     """``moves`` up to the next card shown or to the end, with the estimated ``chance`` of winning after them.
 
-    It unpacks as those two. ``mean_home`` is the estimated number of cards home at the end of the game.
+    ``mean_home`` is the estimated number of cards home at the end of the game.
     """
 
-    mean_home: float = math.nan
-
-    def __new__(cls, moves: list[Move], chance: float, mean_home: float = math.nan) -> Self:
-        advice = super().__new__(cls, moves, chance)
-        advice.mean_home = mean_home
-        return advice
-
-    def __repr__(self) -> str:
-        return f"Advice(moves={self.moves!r}, chance={self.chance!r}, mean_home={self.mean_home!r})"
+    moves: list[Move]
+    chance: float
+    mean_home: float
 
 
 def assumption(rules: Rules) -> str:

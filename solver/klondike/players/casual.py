@@ -9,8 +9,8 @@ from klondike.model.board import Board
 from klondike.model.moves import Move
 from klondike.players.kernels import casual
 from klondike.players.kernels.greedy import MAX_MOVES
+from klondike.players.names import TIPS
 from klondike.players.packing import deals_of_boards, new_setting, real_moves
-from klondike.players.tips import TIPS
 
 _ALL_TIPS = sum(1 << tip for tip in TIPS)
 

@@ -12,8 +12,8 @@ from klondike.model.moves import COLUMNS, Move
 from klondike.model.rules import Rules
 from klondike.players.advice import Advice
 from klondike.players.kernels import greedy
-from klondike.players.kernels.dealer import Deal
-from klondike.players.kernels.position import NO_MOVE, Position, set_order
+from klondike.players.kernels.dealer import Dealer
+from klondike.players.kernels.position import NO_MOVE, SeenPosition, set_order
 from klondike.players.names import tips_followed
 from klondike.players.packing import (
     deals_of_boards,
@@ -39,7 +39,7 @@ class Engine(abc.ABC):
         self.play_deals(deals_of_boards([]))
 
     @abc.abstractmethod
-    def play_deals(self, deals: Records[Deal]) -> list[int]:
+    def play_deals(self, deals: Records[Dealer]) -> list[int]:
         """Play each deal and fill in its result. Returns the kernel's moves of the last game."""
 
     @abc.abstractmethod
@@ -67,7 +67,15 @@ class Adviser(Engine):
     def advise(self, board: Board, stop: Callable[[], bool] | None) -> list[Advice]:
         """The choices, in no order. Assumes that the game is not won."""
 
-    def take_in(self, board: Board) -> Position:
+    @abc.abstractmethod
+    def appraise(self, board: Board, last: Move, thorough: bool = False) -> tuple[float, float]:
+        """The chance and the mean cards home of any line that has reached ``board``, and ends with ``last``.
+
+        Each line gets the same lookahead, so two can be compared. Assumes that ``last`` shows a card, and
+        with unlimited passes that the stock has been seen.
+        """
+
+    def take_in(self, board: Board) -> SeenPosition:
         """What may be known of ``board``: its position is returned, and its stock's order set."""
         set_order(self.setting, order_of(board), undrawn_in(board))
         return position_of(board)
@@ -83,7 +91,7 @@ class Greedy(Engine):
         self._tips = greedy.RANDOM if name == "random" else sum(1 << tip for tip in tips_followed(name))
         self._moves = np.zeros(greedy.MAX_MOVES, np.int64)
 
-    def play_deals(self, deals: Records[Deal]) -> list[int]:
+    def play_deals(self, deals: Records[Dealer]) -> list[int]:
         greedy.play_games(deals, self.setting, self._tips, self._moves)
         return self._moves[: deals[-1].nodes].tolist() if len(deals) else []
 

@@ -1,12 +1,24 @@
-"""The built-in players' names, the rules that each supports, and the names of the expert's networks."""
+"""The built-in players' names, the rules that each supports, the tips, and the expert's networks."""
 
 import re
 
 from klondike.errors import KlondikeError
 from klondike.model.rules import Rules, SupportedRules
-from klondike.players.tips import TIPS
 
 PLAYERS_VERSION = 3  # raised whenever a player's decisions change, so that stored runs are not mixed
+
+# The advice that people give: the game's help shows it, and the ``tips`` player follows it.
+TIPS = {
+    1: "Look for useful moves before drawing",
+    2: "Send aces and twos up at once, but think before taking them from the waste",
+    3: "Send a card up when both cards that could lie on it are home",
+    4: "Otherwise be slow to send cards up",
+    5: "Prefer moves within the tableau to moves from the waste",
+    6: "Prefer moves that turn a card up",
+    7: "Turn up a card in the column with the most face down",
+    8: "Choose a king's colour by the queens and jacks that are waiting",
+    9: "Empty a column only when a king is ready for it",
+}
 
 _NAME = re.compile(r"random|expert|tips(-[1-9])*")
 _OWN_NETWORKS = {(3, None): "draw-3", (1, None): "draw-1", (3, 3): "vegas-draw-3", (1, 1): "vegas-draw-1"}

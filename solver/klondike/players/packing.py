@@ -14,7 +14,7 @@ from klondike.model import moves, replay
 from klondike.model.board import TABLEAU_SIZE, Board
 from klondike.model.moves import Move
 from klondike.model.rules import Rules
-from klondike.players.kernels.dealer import Deal
+from klondike.players.kernels.dealer import Dealer
 from klondike.players.kernels.position import (
     CARD_BITS,
     CARD_MASK,
@@ -23,7 +23,7 @@ from klondike.players.kernels.position import (
     PILE_BITS,
     TO_HOME,
     UNLIMITED,
-    Position,
+    SeenPosition,
     Setting,
 )
 
@@ -37,7 +37,7 @@ def new_setting(rules: Rules, best_score: bool) -> Setting:
     return setting
 
 
-def position_of(board: Board) -> Position:
+def position_of(board: Board) -> SeenPosition:
     """What a player sees of ``board``."""
     pinned = piles = 0
     for column, depth in enumerate(board.face_down):
@@ -49,7 +49,7 @@ def position_of(board: Board) -> Position:
     seen = board.waste if undrawn_in(board) else board.stock_order()
     home, face_up, stock = map(set_of, (board.home_cards(), board.face_up_cards(), seen))
     recycles = UNLIMITED if board.recycles_left is None else board.recycles_left
-    return Position(home, face_up, pinned, stock, len(board.waste), piles, recycles)
+    return SeenPosition(home, face_up, pinned, stock, len(board.waste), piles, recycles)
 
 
 def undrawn_in(board: Board) -> int:
@@ -59,13 +59,13 @@ def undrawn_in(board: Board) -> int:
 
 
 def order_of(board: Board) -> Words:
-    """The stock's order, as ``Deal`` holds it."""
+    """The stock's order, as ``Dealer`` holds it."""
     cards = [bit_index(card) for card in board.stock_order()]
     return np.array(cards + [NO_CARD] * (STOCK_SIZE - len(cards)), np.int64)
 
 
-def deals_of_boards(boards: Sequence[Board]) -> Records[Deal]:
-    deals = new_records(Deal, len(boards))
+def deals_of_boards(boards: Sequence[Board]) -> Records[Dealer]:
+    deals = new_records(Dealer, len(boards))
     for index, board in enumerate(boards):
         deal = deals[index]
         deal.start[:], deal.order[:], deal.undrawn = position_of(board), order_of(board), undrawn_in(board)
@@ -74,9 +74,9 @@ def deals_of_boards(boards: Sequence[Board]) -> Records[Deal]:
     return deals
 
 
-def deals_of_decks(decks: NDArray[np.uint8], passes: int | None) -> Records[Deal]:
+def deals_of_decks(decks: NDArray[np.uint8], passes: int | None) -> Records[Dealer]:
     """``decks`` are rows of card codes, in the order of ``Board.from_deck``."""
-    deals = new_records(Deal, len(decks))
+    deals = new_records(Dealer, len(decks))
     fields = as_array(deals)
     cards = BIT_OF_CODE[decks].astype(np.int64)
     fields["order"] = cards[:, TABLEAU_SIZE:]

@@ -10,7 +10,16 @@ from klondike.errors import KlondikeError, UnreadableError
 from klondike.model.board import Board
 from klondike.model.moves import COLUMNS
 from klondike.model.rules import Rules, SupportedRules
-from klondike.proof.claims import ALL_CARDS, CARDS, MAX_SUPPLIES, Claim, Start, Step, TooManySupplies, each
+from klondike.proof.claims import (
+    ALL_CARDS,
+    CARDS,
+    MAX_SUPPLIES,
+    Claim,
+    ClaimMove,
+    Start,
+    TooManySupplies,
+    each,
+)
 from klondike.text import quoted
 
 FORMAT = 1
@@ -35,7 +44,7 @@ _CLAIM = re.compile(r"([0-9]{1,9}) ((?:[psnbhr.]{13} ){4})([0-9]|any) :((?: [0-9
 _WON = Claim(piles=0, stock=0, built=0, home=ALL_CARDS, reserve=0, floating=0, reach=0, recycles=0)
 
 
-class Line(NamedTuple):
+class NumberedClaim(NamedTuple):
     """A numbered claim. Its ``hints`` are the numbers of the claims that cover its moves."""
 
     number: int
@@ -46,7 +55,7 @@ class Line(NamedTuple):
 class Certificate(NamedTuple):
     rules: Rules
     position: str
-    lines: list[Line]
+    lines: list[NumberedClaim]
 
 
 class NotProvedError(KlondikeError):
@@ -118,14 +127,14 @@ def read(text: Iterable[str]) -> Certificate:
     claims = [_read_claim(*line) for line in itertools.islice(lines, MAX_CLAIMS + 1)]
     if len(claims) > MAX_CLAIMS:
         raise UnreadableError(f"there are more than {MAX_CLAIMS:,} claims")
-    by_number: dict[int, Line] = {}
+    by_number: dict[int, NumberedClaim] = {}
     for line in claims:
         if by_number.setdefault(line.number, line) != line:
             raise UnreadableError(f"two different claims have the number {line.number}")
     return Certificate(Rules.parse(rules.partition(": ")[2]), position.partition(": ")[2], claims)
 
 
-def _read_claim(line_number: int, text: str) -> Line:
+def _read_claim(line_number: int, text: str) -> NumberedClaim:
     if text.count(" ") > MAX_HINTS + 6:
         raise UnreadableError(f"line {line_number} has more than {MAX_HINTS} hints")
     if not (match := _CLAIM.fullmatch(text)):
@@ -137,10 +146,10 @@ def _read_claim(line_number: int, text: str) -> Line:
     )
     left = math.inf if recycles == "any" else int(recycles)
     claim = Claim(piles, stock, built, home, reserve, floating, reach, left)
-    return Line(int(number), claim, tuple(map(int, hints.split())))
+    return NumberedClaim(int(number), claim, tuple(map(int, hints.split())))
 
 
-def _in_words(step: Step) -> str:
+def _in_words(step: ClaimMove) -> str:
     def names(cards: int) -> str:
         return " ".join(str(CARDS[card.bit_length() - 1]) for card in each(cards))
 

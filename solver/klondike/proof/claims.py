@@ -45,7 +45,7 @@ class Claim(NamedTuple):
     recycles: float  # left; infinite without a pass limit
 
 
-class Step(NamedTuple):
+class ClaimMove(NamedTuple):
     """A card goes home or into the tableau, once the cards of ``supply`` have entered the tableau."""
 
     card: int
@@ -124,7 +124,7 @@ class Start:
         in_order = claim.stock if self.rules.draw == 1 else row.span  # else a gap would shift the draws
         return other.stock & in_order == claim.stock and not other.reach & self.unreached(claim.stock, reach)
 
-    def steps(self, claim: Claim) -> Iterator[Step]:
+    def steps(self, claim: Claim) -> Iterator[ClaimMove]:
         """Every move from ``claim`` that might leave what it covers (lemma 4)."""
         tableau = self.tableau(claim)
         for card in each(self.movers(claim)):
@@ -150,7 +150,7 @@ class Start:
         )
         return Tableau(built, face_up, len(self.piles) - (tops & ~built).bit_count(), crowded)
 
-    def steps_of(self, card: int, claim: Claim, tableau: Tableau) -> Iterator[Step]:
+    def steps_of(self, card: int, claim: Claim, tableau: Tableau) -> Iterator[ClaimMove]:
         built, face_up, columns, crowded = tableau
         at_hand = claim.reserve | (claim.home if self.supplies_home else 0)
         if not card & claim.home and not LOWER[card] & ~(claim.home | claim.reserve | claim.floating):
@@ -158,13 +158,13 @@ class Start:
             children = {self.kind[child] for child in each(self.children[card] & built)}
             uncovered = Tableau(built, face_up & ~card, columns, crowded | children)
             for supply in self._supplies(uncovered, at_hand & ~LOWER[card], claim.home):
-                yield Step(card, True, supply)
+                yield ClaimMove(card, True, supply)
         if not card & built:
             placed = Tableau(built | card, face_up, columns, crowded | {self.kind[card]})
             for supply in self._supplies(placed, at_hand, claim.home):
-                yield Step(card, False, supply)
+                yield ClaimMove(card, False, supply)
 
-    def after(self, claim: Claim, step: Step) -> Claim:
+    def after(self, claim: Claim, step: ClaimMove) -> Claim:
         """Where a step leads. Reserve cards go home with a higher card of their suit."""
         card, homeward, supply = step
         piles, stock, built, home, reserve, floating, reach, recycles = claim

@@ -15,12 +15,12 @@ from klondike.shortest.kernels.frontier import (
     MAX_NODES,
     NO_NODE,
     STAGES,
+    FrontierState,
     Node,
-    Progress,
     Queues,
     rehash,
 )
-from klondike.shortest.kernels.position import Deal, Position
+from klondike.shortest.kernels.position import FixedPart, PricedPosition
 from klondike.shortest.translation import corridor_of, moves_of, records_of, steps_of
 
 _FIRST_TABLE_SIZE = 1 << 14
@@ -44,7 +44,7 @@ class Shortener:
     def __init__(self, board: Board, moves: Sequence[Move], memory: int, leeway: int | None = None) -> None:
         self._board = board
         self._deal, self._start = records_of(board)
-        self._positions = new_records(Position, 2)
+        self._positions = new_records(PricedPosition, 2)
         self._first_steps, length = self._without_needless(steps_of(moves))
 
         self._was_refused_memory = False
@@ -52,7 +52,7 @@ class Shortener:
         self._table = np.zeros(_FIRST_TABLE_SIZE, np.int64)
         self._growth: Iterator[bool] = iter(())
         self._queues = np.zeros((STAGES, length + 1), np.int32)
-        self._progress = new_record(Progress)
+        self._progress = new_record(FrontierState)
         self._progress.node_count = NO_NODE + 1
         self._progress.best_length = self._progress.least_estimate[:] = length
         self._progress.corridor[:] = corridor_of(board, self._first_steps.tolist(), leeway or STAGES)
@@ -109,7 +109,7 @@ class Shortener:
         return moves
 
     @property
-    def _frontier(self) -> tuple[Deal, Progress, Records[Node], Words, Queues]:
+    def _frontier(self) -> tuple[FixedPart, FrontierState, Records[Node], Words, Queues]:
         return self._deal, self._progress, self._nodes, self._table, self._queues
 
     @property
@@ -147,7 +147,7 @@ class Shortener:
             rehash(self._nodes, table, start, min(start + _NODES_REHASHED_PER_TURN, count))
             yield True
 
-    def _fresh_position(self) -> Position:
+    def _fresh_position(self) -> PricedPosition:
         self._positions[0] = self._start
         return self._positions[0]
 

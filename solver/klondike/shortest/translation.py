@@ -14,12 +14,12 @@ from klondike.model.replay import put_on_tableau, send_home
 from klondike.shortest.kernels.bound import tabulate_detours
 from klondike.shortest.kernels.frontier import STAGES
 from klondike.shortest.kernels.move_generator import HOMEWARD
-from klondike.shortest.kernels.position import PILE_SHIFTS, Deal, Position, kind_of, tie_between
+from klondike.shortest.kernels.position import PILE_SHIFTS, FixedPart, PricedPosition, kind_of, tie_between
 
 
-def records_of(board: Board) -> tuple[Deal, Position]:
+def records_of(board: Board) -> tuple[FixedPart, PricedPosition]:
     """The deal that a search from ``board`` works with, and its first position."""
-    deal, position = new_record(Deal), new_record(Position)
+    deal, position = new_record(FixedPart), new_record(PricedPosition)
     deal.draw, deal.stride = board.rules.draw, stride_of(board.rules.draw)
     deal.worry_back = board.rules.worry_back
     deal.recycle_cost = board.recycles_left is not None
@@ -70,7 +70,7 @@ def corridor_of(board: Board, steps: Sequence[int], leeway: int) -> list[int]:
     return [~sum(last_first[: max(0, stage - leeway)]) for stage in range(STAGES)]
 
 
-def _describe_pile(deal: Deal, pile: int, cards: list[Card]) -> None:
+def _describe_pile(deal: FixedPart, pile: int, cards: list[Card]) -> None:
     deal.pile_unit[pile] = 1 << PILE_SHIFTS[pile]
     blocks = 0
     for height, card in enumerate(map(bit_index, cards), 1):

@@ -13,14 +13,14 @@ from typing import NamedTuple
 from klondike.analysis.certificates.claim_table import ClaimTable, Proven
 from klondike.model.board import STOCK_SIZE, Board
 from klondike.model.cards import ACE, DECK, KING
-from klondike.proof.certificate import Line
-from klondike.proof.claims import ALL_CARDS, HIGHER, LOWER, Claim, Start, Step, Tableau, each, set_of
+from klondike.proof.certificate import NumberedClaim
+from klondike.proof.claims import ALL_CARDS, HIGHER, LOWER, Claim, ClaimMove, Start, Tableau, each, set_of
 
 _ACES = set_of(card for card in DECK if card.rank == ACE)
 _PATIENCE = 6  # positions spent on one, before an easier game is asked about it
 
 
-class Rung(NamedTuple):
+class EasierGame(NamedTuple):
     """An easier game, by two sets of cards."""
 
     ordered: int  # the prefix of the stock that keeps its order; the rest is in reserve
@@ -57,12 +57,12 @@ class _Node:
         self.examined = 0  # the cards whose steps have been followed
         self.movers = start.movers(position)
         self._start, self._tableau = start, start.tableau(position)
-        self._known: dict[int, tuple[list[Step], int]] = {}
+        self._known: dict[int, tuple[list[ClaimMove], int]] = {}
 
-    def steps(self, cards: int) -> list[Step]:
+    def steps(self, cards: int) -> list[ClaimMove]:
         return [step for card in each(cards & self.movers) for step in self.steps_and_blame(card)[0]]
 
-    def steps_and_blame(self, mover: int) -> tuple[list[Step], int]:
+    def steps_and_blame(self, mover: int) -> tuple[list[ClaimMove], int]:
         """The steps that it has, and the cards that keep it from others."""
         if mover not in self._known:
             start = self._start
@@ -85,7 +85,7 @@ class ClaimSearch:
         self._wins_below = [0] * len(self._ladder)  # by level: how often the rung below it was asked in vain
         self._safe_cards = functools.cache(self._find_safe_cards)
 
-    def run(self) -> list[Line] | None:
+    def run(self) -> list[NumberedClaim] | None:
         """The lines of a certificate, or ``None`` if a win turned up."""
         attempts = (self._prove_in(self._start.claim, level) for level in range(len(self._ladder)))
         root = next(filter(None, attempts), None)
@@ -97,7 +97,10 @@ class ClaimSearch:
                 if hint not in numbers:
                     used.append(hint)
                     numbers[hint] = len(used)
-        return [Line(numbers[p], p.claim, [numbers[hint] for hint in dict.fromkeys(p.hints)]) for p in used]
+        return [
+            NumberedClaim(numbers[p], p.claim, [numbers[hint] for hint in dict.fromkeys(p.hints)])
+            for p in used
+        ]
 
     def _prove_in(self, position: Claim, level: int) -> Proven | None:
         return self._prove(self._settled(self._relaxed(position, level), level), level)
@@ -231,7 +234,7 @@ class ClaimSearch:
         end = next(other for other in row.cards[row.cards.index(card) :] if other & reach)
         return card | end if self._start.rules.draw == 1 else position.stock & self._start.row(end).span
 
-    def _rank(self, position: Claim, step: Step) -> tuple[int, ...]:
+    def _rank(self, position: Claim, step: ClaimMove) -> tuple[int, ...]:
         """Steps that are likely to win come first, since a rung is more often won than lost."""
         card, homeward, supply = step
         if card & position.piles:
@@ -312,13 +315,15 @@ def _claim_of(position: Claim, blamed: int, kept: int) -> Claim:
     return Claim(piles, stock, built, home, reserve, floating, position.reach & stock, position.recycles)
 
 
-def _ladder_for(start: Start) -> list[Rung]:
+def _ladder_for(start: Start) -> list[EasierGame]:
     """The last rung is as hard as the real game. At draw 1, the stock's order matters only under a limit."""
     is_draw_1, has_limit = start.rules.draw == 1, start.rules.passes is not None
     if is_draw_1 and start.rules.passes == 1:  # blame alone finds which stock cards need their order
-        return [Rung(start.claim.stock, counts_passes=True)]
+        return [EasierGame(start.claim.stock, counts_passes=True)]
     # These spare a proof the many ways to worry low cards back.
-    floating = [Rung(0, floats=set_of(card for card in DECK if card.rank <= rank)) for rank in (KING, 8)]
+    floating = [
+        EasierGame(0, floats=set_of(card for card in DECK if card.rank <= rank)) for rank in (KING, 8)
+    ]
     easy, hard = ((0,), (STOCK_SIZE,)) if is_draw_1 else ((0, 3), (6, 12, STOCK_SIZE))
     counts = easy if is_draw_1 and not has_limit else easy + hard
-    return floating + [Rung(sum(start.order[:count]), has_limit and count in hard) for count in counts]
+    return floating + [EasierGame(sum(start.order[:count]), has_limit and count in hard) for count in counts]

@@ -36,7 +36,7 @@ class Mistake(NamedTuple):
         }
 
 
-class Line(NamedTuple):
+class Stretch(NamedTuple):
     """The moves ``played`` from move ``number`` until unseen cards were ``shown``, or the game stopped.
 
     The position was worth ``before``, and these moves ``after``, to which the cards shown added ``luck``.
@@ -82,7 +82,7 @@ class Review:
 
     board: Board
     best_score: bool
-    lines: list[Line]
+    lines: list[Stretch]
     end: float
     hindsight: Hindsight
 

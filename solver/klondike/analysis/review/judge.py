@@ -12,6 +12,7 @@ from klondike.model.rules import Rules
 from klondike.model.vegas import vegas_score
 from klondike.model.verdict import Verdict
 from klondike.players import advise
+from klondike.players.built_in import new_adviser
 
 MIN_COST = 0.05  # of a mistake. Advice calls two or three points a toss-up
 MIN_VEGAS_COST = 5.0  # dollars: a card
@@ -30,9 +31,7 @@ class Judge:
     """Its methods take a board from ``as_seen``, which has stand-ins for the unseen cards."""
 
     def __init__(self, rules: Rules, best_score: bool, stop: Callable[[], bool] | None) -> None:
-        from klondike.players.appraisal import new_appraiser  # imports numba
-
-        self._expert = new_appraiser(rules, best_score)
+        self._expert = new_adviser(rules, best_score)
         self._best_score, self._stop = best_score, stop
         self._min_cost = MIN_VEGAS_COST if best_score else MIN_COST
 

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from klondike.analysis.blunder import find_blunder
 from klondike.analysis.budget import Budget
-from klondike.analysis.review.findings import Hindsight, Line, Review
+from klondike.analysis.review.findings import Hindsight, Review, Stretch
 from klondike.analysis.review.judge import Judge, as_seen, shows_a_card
 from klondike.model.board import Board, require_board
 from klondike.model.cards import Card
@@ -46,14 +46,14 @@ def review(
     # Once every card is seen, the move that lost is no longer hindsight, and is judged by itself.
     losing = hindsight.blunder.number if hindsight.blunder and not best_score else None
     stretches = _stretches(board, losing)
-    lines: list[Line] = []
+    lines: list[Stretch] = []
     for number, seen, played, shown in stretches:
         if progress:
             progress(len(lines), len(stretches))
         before, after, better = judge.judge(seen, played)
         if stop and stop():  # which may have cut this line's advice short
             return Review(board.copy(), best_score, _with_luck(lines, before), before, hindsight)
-        lines.append(Line(number, played, shown, before, after, better=better))
+        lines.append(Stretch(number, played, shown, before, after, better=better))
     end = (
         lines[-1].after if lines and (board.unnamed() or not lines[-1].shown) else judge.worth(as_seen(board))
     )
@@ -92,7 +92,7 @@ def _opening_look(root: Board, history: list[Move]) -> int:
     return draws if history[:draws] == [DRAW] * draws and len(history) > draws else 0
 
 
-def _with_luck(lines: list[Line], end: float) -> list[Line]:
+def _with_luck(lines: list[Stretch], end: float) -> list[Stretch]:
     following = [*(line.before for line in lines[1:]), end]
     return [line._replace(luck=worth - line.after) for line, worth in zip(lines, following, strict=False)]
 

@@ -2,7 +2,7 @@
 
 import textwrap
 
-from klondike.analysis.review.findings import Line, Mistake, Review
+from klondike.analysis.review.findings import Mistake, Review, Stretch
 from klondike.analysis.review.judge import MIN_COST, MIN_VEGAS_COST, has_unseen_free_stock
 from klondike.model.cards import DECK
 from klondike.model.moves import DRAW, RECYCLE, Move, solution_length
@@ -146,7 +146,7 @@ def _hindsight(review: Review) -> str:
     return f"{lost} {fairly}" if review.is_complete else lost
 
 
-def _span(review: Review, line: Line) -> str:
+def _span(review: Review, line: Stretch) -> str:
     first, count = review.counter_at(line.number), solution_length(line.played)
     if not count:
         return f"the recycle after move {first - 1}"

@@ -5,19 +5,29 @@ from collections.abc import Callable
 
 import numpy as np
 
+from klondike.bitboards.card_sets import bit_index
 from klondike.jit.records import Records, new_record, new_records
 from klondike.model.board import Board
-from klondike.model.moves import Move
+from klondike.model.moves import COLUMN_INDEX, FOUNDATION, Move
 from klondike.model.rules import Rules
 from klondike.players.advice import Advice
 from klondike.players.calibration import corrected, unlimited_mean_home
 from klondike.players.engine import Adviser
 from klondike.players.expert.games import MAX_MOVES, play_games
-from klondike.players.expert.lookahead import MAX_EXPANSIONS, Effort, Tree, follow_finish, follow_way, think
+from klondike.players.expert.lookahead import (
+    MAX_EXPANSIONS,
+    NO_NODE,
+    Effort,
+    Tree,
+    follow_finish,
+    follow_way,
+    think,
+)
 from klondike.players.expert.network import new_layers
 from klondike.players.expert.ways import Walk
 from klondike.players.expert.weight_files import shipped_weights
-from klondike.players.kernels.dealer import Deal
+from klondike.players.kernels.dealer import Dealer
+from klondike.players.kernels.position import NO_CARD, PILE_BITS, SeenPosition
 from klondike.players.names import network_for
 from klondike.players.packing import draws_to, real_moves, undrawn_in
 
@@ -34,6 +44,7 @@ _ORDERED_STOCK = Effort(
 _FREE_STOCK = _ORDERED_STOCK._replace(breadth=256, inner_breadth=32, expansions=6)
 _ADVISING = _ORDERED_STOCK._replace(min_urgency=0.0, doubt=0.1, only_to_choose=False)
 _STOCK_ORDERS_TRIED = 48
+_APPRAISING_EXPANSIONS = 64
 
 
 class Expert(Adviser):
@@ -46,7 +57,7 @@ class Expert(Adviser):
         self._effort = _FREE_STOCK if rules.draw == 1 else _ORDERED_STOCK
         self._moves = np.empty(MAX_MOVES, np.int64)
 
-    def play_deals(self, deals: Records[Deal]) -> list[int]:
+    def play_deals(self, deals: Records[Dealer]) -> list[int]:
         memory = (self._tree, self.setting, self._walks, self._layers)
         return self._moves[: play_games(deals, *memory, self._weights, self._effort, self._moves)].tolist()
 
@@ -70,6 +81,19 @@ class Expert(Adviser):
         ]
         lines = [(line, chance) for line, chance in ways or [(self._finish(), 0.0)] if line]
         return [self._as_advice(board, real_moves(board, line), chance) for line, chance in lines]
+
+    def appraise(self, board: Board, last: Move, thorough: bool = False) -> tuple[float, float]:
+        """``thorough`` changes nothing."""
+        tree = self._tree
+        self._start(board)
+        # The tree is given this line as its only way. The first expansion replaces the chance.
+        tree.positions[0] = _about_to_turn(SeenPosition(*tree.root.tolist()), last)
+        tree.parent[0] = tree.first_child[0] = NO_NODE
+        tree.chances[0] = tree.urgencies[0] = 0.5
+        tree.size = tree.way_count = 1
+        self._think(_ADVISING._replace(expansions=_APPRAISING_EXPANSIONS))
+        chance = float(tree.chances[0])
+        return corrected(chance, unlimited_mean_home(chance, board), self.rules)
 
     def _look_through_stock(self, board: Board) -> Advice:
         """Drawing is free, so see the stock first. The chance is a mean over orders it may have."""
@@ -107,3 +131,13 @@ class Expert(Adviser):
 
     def _follow(self, way: int) -> list[int]:
         return self._tree.line[: follow_way(self._tree, self.setting, self._walks, way)].tolist()
+
+
+def _about_to_turn(position: SeenPosition, move: Move) -> SeenPosition:
+    """The position once ``move`` has taken a card off face-down ones."""
+    assert move.card and move.source
+    card = 1 << bit_index(move.card)
+    if move.target == FOUNDATION:
+        position = position._replace(home=position.home | card, face_up=position.face_up & ~card)
+    piles = position.piles | (NO_CARD << (PILE_BITS * COLUMN_INDEX[move.source]))
+    return position._replace(pinned=position.pinned & ~card, piles=piles)

@@ -36,7 +36,7 @@ from klondike.players.expert.outlook import (
 )
 from klondike.players.kernels.position import (
     NO_CARD,
-    Position,
+    SeenPosition,
     Setting,
     count_face_down,
     covering_cards,
@@ -95,7 +95,7 @@ MAX_FEATURES = 512  # of one position, with those that a pass limit adds
 
 
 @subroutine
-def list_features(position: Position, setting: Setting, rows: Words) -> int:
+def list_features(position: SeenPosition, setting: Setting, rows: Words) -> int:
     """Fill ``rows`` for a position at the end of a way. Returns how many there are."""
     covers = covering_cards(position)
     return list_shared(
@@ -104,7 +104,7 @@ def list_features(position: Position, setting: Setting, rows: Words) -> int:
 
 
 @inlined
-def list_shared(position: Position, setting: Setting, covers: int, outlook: Outlook, rows: Words) -> int:
+def list_shared(position: SeenPosition, setting: Setting, covers: int, outlook: Outlook, rows: Words) -> int:
     """The features that count with or without a pass limit."""
     whereabouts = whereabouts_of(position, covers, outlook)
     count = _list_totals(position, setting, covers, outlook, rows)
@@ -116,13 +116,13 @@ def list_shared(position: Position, setting: Setting, covers: int, outlook: Outl
 
 
 @inlined
-def count_spaces(position: Position) -> int:
+def count_spaces(position: SeenPosition) -> int:
     """The empty columns, but for one in which a card is about to be turned up."""
     return empty_columns(position.face_up, position.pinned) - (turning_column(position) >= 0)
 
 
 @inlined
-def wanted_cards(position: Position, covers: int, outlook: Outlook) -> tuple[int, int]:
+def wanted_cards(position: SeenPosition, covers: int, outlook: Outlook) -> tuple[int, int]:
     """The cards that would help a covering card to move by going to the tableau, and by going anywhere."""
     stranded = ~graded_zero(outlook.placing)
     for_tableau = extend_up_chains(parents_of(covers & stranded), kinds_of(position.stock & stranded))
@@ -130,7 +130,7 @@ def wanted_cards(position: Position, covers: int, outlook: Outlook) -> tuple[int
 
 
 @inlined
-def whereabouts_of(position: Position, covers: int, outlook: Outlook) -> Grades:
+def whereabouts_of(position: SeenPosition, covers: int, outlook: Outlook) -> Grades:
     """0 home, 1 unseen, 2 moved, 3 on nothing, 4 covering; stock: 5 reachable, 6 accessible, 7 stuck."""
     bare, moved = position.pinned & ~covers, position.face_up & ~position.pinned
     reachable = position.stock & graded_below_two(outlook.access)
@@ -143,7 +143,7 @@ def whereabouts_of(position: Position, covers: int, outlook: Outlook) -> Grades:
 
 
 @inlined
-def _list_totals(position: Position, setting: Setting, covers: int, outlook: Outlook, rows: Words) -> int:
+def _list_totals(position: SeenPosition, setting: Setting, covers: int, outlook: Outlook, rows: Words) -> int:
     pinned, stock, unseen = position.pinned, position.stock, unseen_cards(position)
     face_down, turning = count_face_down(position, setting), turning_column(position)
     at_once, soon = graded_zero(outlook.playability), graded_below_two(outlook.playability)
@@ -162,7 +162,7 @@ def _list_totals(position: Position, setting: Setting, covers: int, outlook: Out
 
 
 @inlined
-def _list_kinds(position: Position, whereabouts: Grades, rows: Words, count: int) -> int:
+def _list_kinds(position: SeenPosition, whereabouts: Grades, rows: Words, count: int) -> int:
     slots = count_slots(position.face_up, position.pinned)
     for card in range(0, 52, 2):
         rank = card >> 2
@@ -172,7 +172,7 @@ def _list_kinds(position: Position, whereabouts: Grades, rows: Words, count: int
 
 
 @inlined
-def _list_supply(position: Position, outlook: Outlook, rows: Words, count: int) -> int:
+def _list_supply(position: SeenPosition, outlook: Outlook, rows: Words, count: int) -> int:
     """The outlook lets two twins share one slot; these patterns show where they must compete."""
     _, face_up, pinned, stock, _, _, _ = position
     unseen, stuck = unseen_cards(position), stock & ~outlook.accessible
@@ -188,14 +188,14 @@ def _list_supply(position: Position, outlook: Outlook, rows: Words, count: int) 
 
 
 @inlined
-def unseen_parents(position: Position, card: int) -> int:
+def unseen_parents(position: SeenPosition, card: int) -> int:
     first_parent = (card & ~1) + 4
     return (count_kinds(unseen_cards(position)) >> first_parent) & 3
 
 
 @inlined
 def _list_pinned(
-    position: Position, setting: Setting, outlook: Outlook, whereabouts: Grades, rows: Words, count: int
+    position: SeenPosition, setting: Setting, outlook: Outlook, whereabouts: Grades, rows: Words, count: int
 ) -> int:
     for column in range(COLUMN_COUNT):
         card, depth = pile_card(position, column), pile_depth(position, column)
@@ -214,7 +214,7 @@ def _list_pinned(
 
 
 @inlined
-def _list_other_tableau(position: Position, outlook: Outlook, rows: Words, count: int) -> int:
+def _list_other_tableau(position: SeenPosition, outlook: Outlook, rows: Words, count: int) -> int:
     cards = unseen_cards(position)
     rivals = cards | position.pinned
     while cards:
@@ -237,7 +237,7 @@ def _list_other_tableau(position: Position, outlook: Outlook, rows: Words, count
 
 @inlined
 def _list_stock(
-    position: Position, setting: Setting, covers: int, outlook: Outlook, rows: Words, count: int
+    position: SeenPosition, setting: Setting, covers: int, outlook: Outlook, rows: Words, count: int
 ) -> int:
     for_tableau, wanted = wanted_cards(position, covers, outlook)
     place = overshoot = taken = neighbours = 0

@@ -8,7 +8,7 @@ from klondike.players.expert.lookahead import INNER, OUTER, Effort, Tree, follow
 from klondike.players.expert.network import Layers
 from klondike.players.expert.row_sums import Floats
 from klondike.players.expert.ways import MAX_LINE, Walk
-from klondike.players.kernels.dealer import Deal, play_move, start_game
+from klondike.players.kernels.dealer import Dealer, play_move, start_game
 from klondike.players.kernels.position import Setting, store_position
 
 MAX_MOVES = 2 * 52 * MAX_LINE  # each line shows a card, or sends one more home
@@ -16,7 +16,7 @@ MAX_MOVES = 2 * 52 * MAX_LINE  # each line shows a card, or sends one more home
 
 @kernel
 def play_games(
-    deals: Records[Deal],
+    deals: Records[Dealer],
     tree: Tree,
     setting: Setting,
     walks: Records[Walk],

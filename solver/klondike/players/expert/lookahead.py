@@ -30,7 +30,7 @@ from klondike.players.expert.ways import (
 from klondike.players.kernels.position import (
     NO_MOVE,
     POSITION_WORDS,
-    Position,
+    SeenPosition,
     Setting,
     after_turning,
     load_position,
@@ -43,7 +43,7 @@ MAX_EXPANSIONS = 256  # of one tree
 _KEPT = 3  # ways kept after each turned card
 _MAX_NODES = MAX_WAYS + MAX_EXPANSIONS * 21 * _KEPT
 _ABSENT = -1.0  # the chance of a child that is only padding
-_NO_NODE = -1
+NO_NODE = -1
 OUTER, INNER = range(2)  # the walk of the decision itself, and that of the lookahead
 
 
@@ -94,7 +94,7 @@ def think(
         for way in range(tree.way_count):
             position = after_way(setting, walk, way)
             chance = estimate(weights, layers, list_features(position, setting, layers.features))
-            _set_leaf(tree, way, _NO_NODE, position, chance)
+            _set_leaf(tree, way, NO_NODE, position, chance)
     if not tree.way_count:
         return -1
 
@@ -105,7 +105,7 @@ def think(
         node, urgency = _most_urgent(tree, 0, tree.way_count, effort.doubt, effort.only_to_choose)
         if urgency <= effort.min_urgency:
             break
-        while tree.first_child[node] != _NO_NODE:
+        while tree.first_child[node] != NO_NODE:
             node = tree.urgent_child[node]
         leaf = load_position(tree.positions[node])
         column, cards = turning_column(leaf), unseen_cards(leaf)
@@ -132,7 +132,7 @@ def think(
                 cards = without_lowest(cards)
 
         # 3. Pass the new chances up.
-        while node != _NO_NODE:
+        while node != NO_NODE:
             _back_up(tree, node, effort.doubt)
             node = tree.parent[node]
     return _best_of(tree, 0, tree.way_count)
@@ -181,9 +181,9 @@ def _spread(chance: float) -> float:
 
 
 @inlined
-def _set_leaf(tree: Tree, node: int, parent: int, position: Position, chance: float) -> None:
+def _set_leaf(tree: Tree, node: int, parent: int, position: SeenPosition, chance: float) -> None:
     store_position(tree.positions[node], position)
-    tree.parent[node], tree.first_child[node] = parent, _NO_NODE
+    tree.parent[node], tree.first_child[node] = parent, NO_NODE
     tree.chances[node] = chance
     tree.urgencies[node] = 0.0 if chance == _ABSENT else _spread(chance) / count_bits(unseen_cards(position))
 

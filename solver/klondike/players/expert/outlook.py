@@ -18,7 +18,7 @@ from klondike.bitboards.tableau import open_kinds
 from klondike.jit.bits import count_bits
 from klondike.jit.decorators import inlined
 from klondike.players.kernels.position import (
-    Position,
+    SeenPosition,
     Setting,
     free_cards,
     is_free_stock,
@@ -73,7 +73,7 @@ def graded_below_two(grades: Grades) -> int:
 
 
 @inlined
-def outlook_of(position: Position, setting: Setting, covers: int, spaces: int) -> Outlook:
+def outlook_of(position: SeenPosition, setting: Setting, covers: int, spaces: int) -> Outlook:
     """``covers`` is ``covering_cards``, and ``spaces`` counts the columns that are truly empty."""
     home, face_up, pinned, stock, _, _, _ = position
     unseen, free, bare = unseen_cards(position), free_cards(position), pinned & ~covers
@@ -130,7 +130,7 @@ def playable_through(at_hand: int, placed: int, homed: int, free: int, bare: int
 
 
 @inlined
-def _reachable(position: Position, setting: Setting) -> tuple[int, int]:
+def _reachable(position: SeenPosition, setting: Setting) -> tuple[int, int]:
     """The stock cards that a fresh pass would show; and those with what the rest of this one does."""
     if is_free_stock(position, setting):
         return position.stock, position.stock
@@ -148,7 +148,7 @@ def _reachable(position: Position, setting: Setting) -> tuple[int, int]:
 
 
 @inlined
-def _within_shift(position: Position, setting: Setting, removable: int) -> int:
+def _within_shift(position: SeenPosition, setting: Setting, removable: int) -> int:
     """The stock cards that come into reach if the right ones of ``removable`` are taken."""
     cards = taken = overshoot = previous = 0
     for card in setting.order:

@@ -38,7 +38,7 @@ from klondike.players.kernels.position import (
     POSITION_WORDS,
     TO_HOME,
     UNLIMITED,
-    Position,
+    SeenPosition,
     Setting,
     after_move,
     covering_cards,
@@ -85,7 +85,7 @@ class Walk(Record):
 
 
 @subroutine
-def find_ways(position: Position, setting: Setting, walk: Walk, breadth: int, max_steps: int) -> int:
+def find_ways(position: SeenPosition, setting: Setting, walk: Walk, breadth: int, max_steps: int) -> int:
     """List the ways, shortest first, from about ``breadth`` steps, or up to ``max_steps`` if those give none.
 
     Assumes that a card is unseen. Returns the number of ways.
@@ -113,14 +113,14 @@ def find_ways(position: Position, setting: Setting, walk: Walk, breadth: int, ma
 
 
 @inlined
-def after_way(setting: Setting, walk: Walk, way: int) -> Position:
+def after_way(setting: Setting, walk: Walk, way: int) -> SeenPosition:
     """The position at the end of a way, in which a card is about to be turned up or drawn."""
     position, move = load_position(walk.positions[walk.last_step[way]]), walk.last_move[way]
     return position if move == DRAW else after_move(position, setting, move)
 
 
 @subroutine
-def find_finish(position: Position, setting: Setting, walk: Walk, max_steps: int, only_win: bool) -> int:
+def find_finish(position: SeenPosition, setting: Setting, walk: Walk, max_steps: int, only_win: bool) -> int:
     """Search depth first, among ``max_steps``, for the best line that shows no card. Returns its last step.
 
     That is the step with the most cards home ``after_harvest``; or, with ``only_win``, a won step or -1.
@@ -151,14 +151,14 @@ def find_finish(position: Position, setting: Setting, walk: Walk, max_steps: int
 
 
 @inlined
-def home_bound(position: Position, covers: int) -> int:
+def home_bound(position: SeenPosition, covers: int) -> int:
     """No more cards than this can be home before another card is shown."""
     known = ~(unseen_cards(position) | covers)
     return count_bits(position.home | (extend_up_suits(next_for_home(position.home) & known, known) & known))
 
 
 @inlined
-def after_harvest(position: Position, setting: Setting, covers: int) -> Position:
+def after_harvest(position: SeenPosition, setting: Setting, covers: int) -> SeenPosition:
     """The position once tableau cards, but for ``covers``, have gone home for as long as one can."""
     while True:
         move = _harvest_move(position, covers)
@@ -168,7 +168,9 @@ def after_harvest(position: Position, setting: Setting, covers: int) -> Position
 
 
 @subroutine
-def write_line(position: Position, setting: Setting, walk: Walk, step: int, last: int, moves: Words) -> int:
+def write_line(
+    position: SeenPosition, setting: Setting, walk: Walk, step: int, last: int, moves: Words
+) -> int:
     """Write the moves from ``position``, where the walk began, to ``step``. Returns their number.
 
     They are followed by the move ``last``, or by those of ``after_harvest`` if that is ``NO_MOVE``.
@@ -198,13 +200,13 @@ def write_line(position: Position, setting: Setting, walk: Walk, step: int, last
 
 
 @inlined
-def _harvest_move(position: Position, covers: int) -> int:
+def _harvest_move(position: SeenPosition, covers: int) -> int:
     cards = tableau_to_home(position) & ~covers
     return lowest_index(cards) | TO_HOME if cards else NO_MOVE
 
 
 @inlined
-def _safe(position: Position) -> int:
+def _safe(position: SeenPosition) -> int:
     """The cards that lose nothing by going home, by the stricter test, which holds under all rules."""
     return safe_cards(position.home, True)
 
@@ -234,7 +236,7 @@ def _collect_ways(setting: Setting, walk: Walk, step_count: int) -> int:
 
 
 @inlined
-def _turning_moves(position: Position, covers: int) -> tuple[int, int]:
+def _turning_moves(position: SeenPosition, covers: int) -> tuple[int, int]:
     """The cards that turn one up by going to the tableau, and by going home. A safe one is the only one."""
     to_home = covers & tableau_to_home(position)
     forced = to_home & _safe(position)
@@ -244,7 +246,7 @@ def _turning_moves(position: Position, covers: int) -> tuple[int, int]:
 
 
 @inlined
-def _has_more_to_turn(position: Position, setting: Setting, covers: int) -> bool:
+def _has_more_to_turn(position: SeenPosition, setting: Setting, covers: int) -> bool:
     """Whether any further turning move would come about if no slot were used up and no card out of reach."""
     homeward = extend_up_suits(next_for_home(position.home), ~(unseen_cards(position) | covers))
     leaving = homeward & position.face_up & ~position.pinned
@@ -257,7 +259,7 @@ def _has_more_to_turn(position: Position, setting: Setting, covers: int) -> bool
 
 
 @inlined
-def _start(walk: Walk, position: Position, breadth: int) -> None:
+def _start(walk: Walk, position: SeenPosition, breadth: int) -> None:
     walk.serial += 1
     walk.breadth = breadth
     _add_step(walk, 0, position, -1, NO_MOVE, 0, 0)
@@ -284,7 +286,7 @@ def _expand(setting: Setting, walk: Walk, step: int, count: int) -> int:
 
 
 @inlined
-def _useful_moves(position: Position, setting: Setting, walk: Walk) -> tuple[int, int]:
+def _useful_moves(position: SeenPosition, setting: Setting, walk: Walk) -> tuple[int, int]:
     """The cards worth moving to the tableau, and home, before the next card is shown.
 
     A move must lead to a goal: a turned card, or one of those that the walk says are worth trying.
@@ -317,7 +319,7 @@ def _useful_moves(position: Position, setting: Setting, walk: Walk) -> tuple[int
 
 
 @inlined
-def _safe_move(position: Position, setting: Setting, covers: int) -> int:
+def _safe_move(position: SeenPosition, setting: Setting, covers: int) -> int:
     """A move home that loses nothing and turns no card up, or ``NO_MOVE``."""
     cards = tableau_to_home(position) & ~covers
     cards &= _safe(position)
@@ -330,7 +332,7 @@ def _safe_move(position: Position, setting: Setting, covers: int) -> int:
 
 
 @inlined
-def _settled(position: Position, setting: Setting, covers: int) -> Position:
+def _settled(position: SeenPosition, setting: Setting, covers: int) -> SeenPosition:
     """The position after its safe moves, in the one form that the walk stores."""
     move = _safe_move(position, setting, covers)
     while move != NO_MOVE:
@@ -340,14 +342,14 @@ def _settled(position: Position, setting: Setting, covers: int) -> Position:
     home, face_up, pinned, stock, cursor, piles, recycles = position
     if recycles == UNLIMITED and (holds(setting.stride, cursor) or cursor == count_bits(stock)):
         cursor = 0
-    return Position(home, face_up, pinned, stock, cursor, piles, recycles)
+    return SeenPosition(home, face_up, pinned, stock, cursor, piles, recycles)
 
 
 @inlined
 def _add_step(
     walk: Walk,
     count: int,
-    position: Position,
+    position: SeenPosition,
     parent: int,
     move: int,
     known_to_tableau: int,

@@ -4,13 +4,13 @@ from klondike.bitboards.card_sets import ALL_CARDS
 from klondike.jit.bits import scatter
 from klondike.jit.decorators import kernel
 from klondike.jit.records import Words
-from klondike.players.kernels.dealer import Deal, play_move, start_game
+from klondike.players.kernels.dealer import Dealer, play_move, start_game
 from klondike.players.kernels.greedy import MAX_MOVES, choose_move, seed_of, tie_break
 from klondike.players.kernels.position import DRAW, NO_MOVE, Setting
 
 
 @kernel
-def count_wins(deal: Deal, setting: Setting, tips: int, games: int, moves: Words) -> int:
+def count_wins(deal: Dealer, setting: Setting, tips: int, games: int, moves: Words) -> int:
     """Play ``deal`` so many times, each with random choices of its own, and return the games won.
 
     ``moves`` is left with those of the last game, and its count of decisions in ``deal.nodes``.

@@ -10,7 +10,7 @@ from klondike.jit.records import Record, Words
 from klondike.players.kernels.position import (
     DRAW,
     POSITION_WORDS,
-    Position,
+    SeenPosition,
     Setting,
     after_move,
     after_seeing,
@@ -22,7 +22,7 @@ from klondike.players.kernels.position import (
 )
 
 
-class Deal(Record):
+class Dealer(Record):
     """One game to be played, and how it ended."""
 
     start: Annotated[Words, POSITION_WORDS]
@@ -34,7 +34,7 @@ class Deal(Record):
 
 
 @inlined
-def turn_up(position: Position, deal: Deal) -> Position:
+def turn_up(position: SeenPosition, deal: Dealer) -> SeenPosition:
     """The position once an uncovered card, if there is one, has been turned up."""
     column = turning_column(position)
     if column < 0:
@@ -43,14 +43,14 @@ def turn_up(position: Position, deal: Deal) -> Position:
 
 
 @inlined
-def start_game(setting: Setting, deal: Deal) -> Position:
+def start_game(setting: Setting, deal: Dealer) -> SeenPosition:
     """The first position. ``setting`` is told what may be known of the stock."""
     set_order(setting, deal.order, deal.undrawn)
     return load_position(deal.start)
 
 
 @inlined
-def play_move(position: Position, setting: Setting, deal: Deal, move: int) -> Position:
+def play_move(position: SeenPosition, setting: Setting, deal: Dealer, move: int) -> SeenPosition:
     """The position after a legal ``move``, with the cards that it shows."""
     if move != DRAW:
         return turn_up(after_move(position, setting, move), deal)
@@ -60,7 +60,7 @@ def play_move(position: Position, setting: Setting, deal: Deal, move: int) -> Po
         return position
     home, face_up, pinned, stock, cursor, piles, recycles = position
     if cursor == count_bits(stock):
-        return Position(home, face_up, pinned, stock, 0, piles, recycles - 1)
-    return Position(
+        return SeenPosition(home, face_up, pinned, stock, 0, piles, recycles - 1)
+    return SeenPosition(
         home, face_up, pinned, stock, min(cursor + setting.draw, count_bits(stock)), piles, recycles
     )

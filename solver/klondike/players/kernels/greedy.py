@@ -15,14 +15,14 @@ from klondike.bitboards.card_sets import (
 from klondike.jit.bits import count_bits, lowest_index, scatter, without_lowest
 from klondike.jit.decorators import inlined, kernel
 from klondike.jit.records import Records, Words
-from klondike.players.kernels.dealer import Deal, play_move, start_game
+from klondike.players.kernels.dealer import Dealer, play_move, start_game
 from klondike.players.kernels.position import (
     CARD_MASK,
     DRAW,
     NO_MOVE,
     TO_HOME,
     UNLIMITED,
-    Position,
+    SeenPosition,
     Setting,
     can_draw,
     column_of,
@@ -58,7 +58,7 @@ _WAITS = -1  # the merit of a move that is worse than a draw
 
 
 @kernel
-def play_games(deals: Records[Deal], setting: Setting, tips: int, moves: Words) -> None:
+def play_games(deals: Records[Dealer], setting: Setting, tips: int, moves: Words) -> None:
     """Play every deal, counting its decisions as nodes. ``moves`` is left with those of the last game."""
     for index in range(len(deals)):
         deal = deals[index]
@@ -76,14 +76,14 @@ def play_games(deals: Records[Deal], setting: Setting, tips: int, moves: Words) 
 
 
 @kernel
-def next_move(first: Deal, now: Deal, setting: Setting, tips: int, count: int) -> int:
+def next_move(first: Dealer, now: Dealer, setting: Setting, tips: int, count: int) -> int:
     """The move of ``play_games`` at the start of ``now``, ``count`` moves after that of ``first``."""
     seed = seed_of(start_game(setting, first), setting)
     return choose_move(start_game(setting, now), setting, tips, scatter(seed + count))
 
 
 @inlined
-def seed_of(position: Position, setting: Setting) -> int:
+def seed_of(position: SeenPosition, setting: Setting) -> int:
     """A game's seed is made from what is seen, so that no random choice depends on an unseen card."""
     seed = scatter(position.piles) ^ position.face_up
     for card in setting.order:
@@ -92,7 +92,7 @@ def seed_of(position: Position, setting: Setting) -> int:
 
 
 @inlined
-def choose_move(position: Position, setting: Setting, tips: int, seed: int) -> int:
+def choose_move(position: SeenPosition, setting: Setting, tips: int, seed: int) -> int:
     """The move that the tips prefer, each deciding only what those before it leave open, or ``NO_MOVE``."""
     placeable, next_home = placeable_in(position), next_for_home(position.home)
     is_limited = position.recycles != UNLIMITED
@@ -145,7 +145,7 @@ def tie_break(seed: int, move: int) -> int:
 
 @inlined
 def _merit(
-    position: Position, setting: Setting, tips: int, move: int, movable_kings: int, may_draw: bool
+    position: SeenPosition, setting: Setting, tips: int, move: int, movable_kings: int, may_draw: bool
 ) -> int:
     """A legal move's grades by each tip, as the digits of one number, or ``_WAITS``. Higher is better."""
     card, goes_home = move & CARD_MASK, move >= TO_HOME
@@ -185,28 +185,28 @@ def _follows(tips: int, tip: int) -> bool:
 
 
 @inlined
-def _serves_waste(position: Position, setting: Setting, card: int) -> bool:
+def _serves_waste(position: SeenPosition, setting: Setting, card: int) -> bool:
     """Whether sending up ``card``, a set of one, takes the waste's top card home or clears its way there."""
     top = waste_top_among(position, setting, position.stock)
     return (extend_up_suits(card, free_cards(position) | top) & top) != 0
 
 
 @inlined
-def _king_is_ready(position: Position, setting: Setting) -> bool:
+def _king_is_ready(position: SeenPosition, setting: Setting) -> bool:
     """Whether a king that could move has no empty column yet."""
     movable = covering_cards(position) | reachable_among(position, setting, KINGS)
     return (movable & KINGS & ~placeable_in(position)) != 0
 
 
 @inlined
-def _is_outdone(position: Position, king: int, movable_kings: int) -> bool:
+def _is_outdone(position: SeenPosition, king: int, movable_kings: int) -> bool:
     """Whether a king of the other colour can move, and more is waiting for it."""
     rivals = movable_kings & ~kinds_of(king)
     return rivals != 0 and _waiting_for(position, rivals) > _waiting_for(position, king)
 
 
 @inlined
-def _waiting_for(position: Position, kings: int) -> int:
+def _waiting_for(position: SeenPosition, kings: int) -> int:
     """Pinned queens count double; pinned jacks, and queens in the stock, single."""
     queens = children_of(kings)
     singles = (queens & position.stock) | (children_of(queens) & position.pinned)

@@ -26,7 +26,7 @@ NO_MOVE = -1
 UNLIMITED = -1
 
 
-class Position(NamedTuple):
+class SeenPosition(NamedTuple):
     home: int
     face_up: int
     pinned: int
@@ -36,7 +36,7 @@ class Position(NamedTuple):
     recycles: int  # that are left, or UNLIMITED
 
 
-POSITION_WORDS = len(Position._fields)
+POSITION_WORDS = len(SeenPosition._fields)
 
 
 class Setting(Record):
@@ -68,39 +68,39 @@ def set_order(setting: Setting, order: Words, undrawn: int) -> None:
 
 
 @inlined
-def load_position(words: Words) -> Position:
-    return Position(words[0], words[1], words[2], words[3], words[4], words[5], words[6])
+def load_position(words: Words) -> SeenPosition:
+    return SeenPosition(words[0], words[1], words[2], words[3], words[4], words[5], words[6])
 
 
 @inlined
-def store_position(words: Words, position: Position) -> None:
+def store_position(words: Words, position: SeenPosition) -> None:
     words[0], words[1], words[2], words[3], words[4], words[5], words[6] = position
 
 
 @inlined
-def unseen_cards(position: Position) -> int:
+def unseen_cards(position: SeenPosition) -> int:
     return ALL_CARDS & ~(position.home | position.face_up | position.stock)
 
 
 @inlined
-def count_face_down(position: Position, setting: Setting) -> int:
+def count_face_down(position: SeenPosition, setting: Setting) -> int:
     return count_bits(unseen_cards(position)) - setting.undrawn
 
 
 @inlined
-def pile_card(position: Position, column: int) -> int:
+def pile_card(position: SeenPosition, column: int) -> int:
     """The card that was turned up last in this column. It is still there only if it is pinned."""
     return (position.piles >> (PILE_BITS * column)) & CARD_MASK
 
 
 @inlined
-def pile_depth(position: Position, column: int) -> int:
+def pile_depth(position: SeenPosition, column: int) -> int:
     """The number of face-down cards in this column."""
     return ((position.piles >> (PILE_BITS * column)) & bits_below(PILE_BITS)) >> CARD_BITS
 
 
 @inlined
-def column_of(position: Position, card: int) -> int:
+def column_of(position: SeenPosition, card: int) -> int:
     """The column of ``card``, which must be pinned."""
     column = 0
     while pile_card(position, column) != card:
@@ -109,7 +109,7 @@ def column_of(position: Position, card: int) -> int:
 
 
 @inlined
-def turning_column(position: Position) -> int:
+def turning_column(position: SeenPosition) -> int:
     """The column in which a card is about to be turned up, or -1. It counts as empty meanwhile."""
     for column in range(COLUMN_COUNT):
         if pile_card(position, column) == NO_CARD and pile_depth(position, column):
@@ -118,7 +118,7 @@ def turning_column(position: Position) -> int:
 
 
 @inlined
-def covering_cards(position: Position) -> int:
+def covering_cards(position: SeenPosition) -> int:
     """The face-up cards that lie on face-down ones."""
     cards = 0
     for column in range(COLUMN_COUNT):
@@ -128,43 +128,43 @@ def covering_cards(position: Position) -> int:
 
 
 @inlined
-def placeable_in(position: Position) -> int:
+def placeable_in(position: SeenPosition) -> int:
     return placeable_cards(position.face_up, position.pinned)
 
 
 @inlined
-def free_cards(position: Position) -> int:
+def free_cards(position: SeenPosition) -> int:
     """The face-up cards that have nothing on them, or whose run can move to their twin."""
     return position.face_up & open_kinds(position.face_up, position.pinned)
 
 
 @inlined
-def tableau_to_home(position: Position) -> int:
+def tableau_to_home(position: SeenPosition) -> int:
     """The tableau cards that can go home now."""
     return free_cards(position) & next_for_home(position.home)
 
 
 @inlined
-def place_in_stock(position: Position, setting: Setting, card: int) -> int:
+def place_in_stock(position: SeenPosition, setting: Setting, card: int) -> int:
     """The place of ``card``, which must be in the stock."""
     return count_bits(position.stock & setting.earlier[card])
 
 
 @inlined
-def is_free_stock(position: Position, setting: Setting) -> bool:
+def is_free_stock(position: SeenPosition, setting: Setting) -> bool:
     """Whether every stock card is always at hand, so that their order does not matter."""
     return setting.draw == 1 and position.recycles == UNLIMITED
 
 
 @inlined
-def places_in_reach(position: Position, setting: Setting, may_recycle: bool) -> int:
+def places_in_reach(position: SeenPosition, setting: Setting, may_recycle: bool) -> int:
     """The places that drawing brings to the top of the waste, in this pass or, if it may, in the next."""
     can_recycle = may_recycle and position.recycles != 0
     return reachable_places(setting.stride, position.cursor, count_bits(position.stock), can_recycle)
 
 
 @inlined
-def cards_at(position: Position, setting: Setting, places: int, cards: int) -> int:
+def cards_at(position: SeenPosition, setting: Setting, places: int, cards: int) -> int:
     """Those of ``cards`` that lie at one of ``places`` in the stock."""
     cards &= position.stock
     found = 0
@@ -176,7 +176,7 @@ def cards_at(position: Position, setting: Setting, places: int, cards: int) -> i
 
 
 @inlined
-def reachable_among(position: Position, setting: Setting, cards: int) -> int:
+def reachable_among(position: SeenPosition, setting: Setting, cards: int) -> int:
     """Those of ``cards`` that drawing brings to the top of the waste, without showing an unseen card."""
     if is_free_stock(position, setting):
         return cards & position.stock
@@ -184,19 +184,19 @@ def reachable_among(position: Position, setting: Setting, cards: int) -> int:
 
 
 @inlined
-def waste_top_among(position: Position, setting: Setting, cards: int) -> int:
+def waste_top_among(position: SeenPosition, setting: Setting, cards: int) -> int:
     return cards_at(position, setting, (1 << position.cursor) >> 1, cards)
 
 
 @inlined
-def can_draw(position: Position, setting: Setting) -> bool:
+def can_draw(position: SeenPosition, setting: Setting) -> bool:
     """Whether a draw or the recycle is legal."""
     ahead = setting.undrawn + count_bits(position.stock) - position.cursor
     return ahead > 0 or (position.stock != 0 and position.recycles != 0)
 
 
 @inlined
-def after_move(position: Position, setting: Setting, move: int) -> Position:
+def after_move(position: SeenPosition, setting: Setting, move: int) -> SeenPosition:
     """The position after a card's legal ``move``, and the draws that it needs. No card is turned up yet."""
     home, face_up, pinned, stock, cursor, piles, recycles = position
     card = move & CARD_MASK
@@ -208,12 +208,12 @@ def after_move(position: Position, setting: Setting, move: int) -> Position:
     if pinned & bit:
         piles |= NO_CARD << (PILE_BITS * column_of(position, card))
     if move & TO_HOME:
-        return Position(home | bit, face_up & ~bit, pinned & ~bit, stock & ~bit, cursor, piles, recycles)
-    return Position(home & ~bit, face_up | bit, pinned & ~bit, stock & ~bit, cursor, piles, recycles)
+        return SeenPosition(home | bit, face_up & ~bit, pinned & ~bit, stock & ~bit, cursor, piles, recycles)
+    return SeenPosition(home & ~bit, face_up | bit, pinned & ~bit, stock & ~bit, cursor, piles, recycles)
 
 
 @inlined
-def after_turning(position: Position, column: int, card: int) -> Position:
+def after_turning(position: SeenPosition, column: int, card: int) -> SeenPosition:
     """The position once the card that was about to be turned up in ``column`` has proved to be ``card``."""
     home, face_up, pinned, stock, cursor, piles, recycles = position
     depth = pile_depth(position, column) - 1
@@ -221,17 +221,17 @@ def after_turning(position: Position, column: int, card: int) -> Position:
     pinned |= bit if depth else bit & ~KINGS
     shift = PILE_BITS * column
     piles = (piles & ~(bits_below(PILE_BITS) << shift)) | (((depth << CARD_BITS) | card) << shift)
-    return Position(home, face_up | bit, pinned, stock, cursor, piles, recycles)
+    return SeenPosition(home, face_up | bit, pinned, stock, cursor, piles, recycles)
 
 
 @inlined
-def after_seeing(position: Position, setting: Setting, card: int) -> Position:
+def after_seeing(position: SeenPosition, setting: Setting, card: int) -> SeenPosition:
     """The position once the next undrawn card has proved to be ``card``, which ``setting`` takes in."""
     home, face_up, pinned, stock, cursor, piles, recycles = position
     setting.order[setting.order_length], setting.earlier[card] = card, stock
     setting.order_length += 1
     setting.undrawn -= 1
-    return Position(home, face_up, pinned, stock | (1 << card), cursor + 1, piles, recycles)
+    return SeenPosition(home, face_up, pinned, stock | (1 << card), cursor + 1, piles, recycles)
 
 
 @inlined

@@ -7,7 +7,7 @@ from klondike.bitboards.card_sets import ALL_CARDS, holds
 from klondike.jit.decorators import inlined, kernel, subroutine
 from klondike.jit.records import Records, Words
 from klondike.shortest.kernels.bound import HOPELESS
-from klondike.shortest.kernels.frontier import NO_NODE, Node, Progress, Queues, add_node, next_node
+from klondike.shortest.kernels.frontier import NO_NODE, FrontierState, Node, Queues, add_node, next_node
 from klondike.shortest.kernels.move_generator import (
     HOMEWARD,
     NO_STEP,
@@ -17,13 +17,13 @@ from klondike.shortest.kernels.move_generator import (
     safe_step,
     take_step,
 )
-from klondike.shortest.kernels.position import Deal, Position, read_key
+from klondike.shortest.kernels.position import FixedPart, PricedPosition, read_key
 
 MAX_CHILDREN = 4 + 7 + 24 + 4  # four cards home; the pinned, stock and foundation cards into the tableau
 
 
 @subroutine
-def _take_safe_steps(deal: Deal, position: Position) -> int:
+def _take_safe_steps(deal: FixedPart, position: PricedPosition) -> int:
     """Send home every safe card of the tableau, and return the number of moves."""
     moves = 0
     while True:
@@ -35,12 +35,12 @@ def _take_safe_steps(deal: Deal, position: Position) -> int:
 
 @kernel
 def expand(
-    deal: Deal,
-    progress: Progress,
+    deal: FixedPart,
+    progress: FrontierState,
     nodes: Records[Node],
     table: Words,
     queues: Queues,
-    positions: Records[Position],
+    positions: Records[PricedPosition],
     node_limit: int,
     budget: int,
     sweeping: bool,
@@ -78,12 +78,12 @@ def expand(
 
 @kernel
 def add_line(
-    deal: Deal,
-    progress: Progress,
+    deal: FixedPart,
+    progress: FrontierState,
     nodes: Records[Node],
     table: Words,
     queues: Queues,
-    position: Position,
+    position: PricedPosition,
     steps: Words,
 ) -> None:
     """Queue ``position`` and those along a line, so that the search can branch off it.
@@ -101,7 +101,7 @@ def add_line(
 
 
 @inlined
-def _nearest_legal(deal: Deal, position: Position, step: int) -> int:
+def _nearest_legal(deal: FixedPart, position: PricedPosition, step: int) -> int:
     """The step itself; or its card going home, if it cannot or need not be placed; or NO_STEP."""
     card = step & ~HOMEWARD
     homeward, placing, _ = legal_steps(deal, position)
@@ -114,7 +114,9 @@ def _nearest_legal(deal: Deal, position: Position, step: int) -> int:
 
 
 @kernel
-def follow_line(deal: Deal, position: Position, steps: Words, left_out: int, taken: Words) -> tuple[int, int]:
+def follow_line(
+    deal: FixedPart, position: PricedPosition, steps: Words, left_out: int, taken: Words
+) -> tuple[int, int]:
     """Follow ``steps`` as nearly as possible, less the one at ``left_out``, taking safe steps at once.
 
     Write the steps into ``taken``, which needs room for each twice and for 52 more. Return their number,

@@ -12,8 +12,8 @@ from klondike.shortest.kernels.position import (
     CARDS_PER_RANK,
     CROSSED,
     UNDECIDED,
-    Deal,
-    Position,
+    FixedPart,
+    PricedPosition,
     kind_of,
     pile_height,
 )
@@ -22,7 +22,7 @@ HOPELESS = 1 << 20  # the length of a line that cannot win
 
 
 @kernel
-def tabulate_detours(deal: Deal, start_heights: int) -> None:
+def tabulate_detours(deal: FixedPart, start_heights: int) -> None:
     """Fill ``deal.detours``: for all heights of the piles, the fewest cards that cannot go straight home.
 
     This solves a game in which the top of any pile may be put aside for one move, or for none if no
@@ -46,7 +46,7 @@ def tabulate_detours(deal: Deal, start_heights: int) -> None:
 
 
 @inlined
-def _run_holds(position: Position, card: int, cards: int) -> bool:
+def _run_holds(position: PricedPosition, card: int, cards: int) -> bool:
     """Whether one of ``cards`` is certainly in the run that lies on ``card``."""
     while card >= CARDS_PER_RANK:
         child_kind = kind_of(card) - CARDS_PER_RANK
@@ -60,7 +60,7 @@ def _run_holds(position: Position, card: int, cards: int) -> bool:
 
 
 @inlined
-def _moves_off_piles(deal: Deal, position: Position) -> int:
+def _moves_off_piles(deal: FixedPart, position: PricedPosition) -> int:
     """The fewest moves that take a card from a pile to another column."""
     moves, heights = 0, position.heights
     tops = position.pinned & ~deal.blocked
@@ -76,7 +76,7 @@ def _moves_off_piles(deal: Deal, position: Position) -> int:
 
 
 @inlined
-def _missing_parents(deal: Deal, position: Position) -> int:
+def _missing_parents(deal: FixedPart, position: PricedPosition) -> int:
     """The kinds of which a card must yet enter the tableau, for blocked cards to have somewhere to go."""
     absent = ~kinds_of(position.built | position.piled)
     missing = 0
@@ -88,7 +88,7 @@ def _missing_parents(deal: Deal, position: Position) -> int:
 
 
 @inlined
-def _stock_moves(deal: Deal, position: Position, counted: int) -> int:
+def _stock_moves(deal: FixedPart, position: PricedPosition, counted: int) -> int:
     """Draws, and moves from the waste to the tableau of cards other than the ``counted`` ones.
 
     The waste is a heap, and so is each draw to come. A card above a lower one of its suit in its heap
@@ -116,7 +116,7 @@ def _stock_moves(deal: Deal, position: Position, counted: int) -> int:
 
 
 @subroutine
-def least_moves_left(deal: Deal, position: Position) -> int:
+def least_moves_left(deal: FixedPart, position: PricedPosition) -> int:
     """No solution from ``position`` is shorter than this."""
     missing = _missing_parents(deal, position)
     only_at_home = missing & whole_kinds(position.home)

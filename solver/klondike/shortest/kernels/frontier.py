@@ -22,7 +22,7 @@ from klondike.jit.bits import bits_below, count_bits, highest_index, scatter
 from klondike.jit.decorators import inlined, kernel, subroutine
 from klondike.jit.records import Int16, Int32, Record, Records, Words
 from klondike.shortest.kernels.bound import least_moves_left
-from klondike.shortest.kernels.position import CARD_COUNT, Deal, Position, key_of
+from klondike.shortest.kernels.position import CARD_COUNT, FixedPart, PricedPosition, key_of
 
 Queues = NDArray[np.int32]
 
@@ -43,7 +43,7 @@ class Node(Record):
     superseded: Int16  # whether a later node reaches the position in fewer moves
 
 
-class Progress(Record):
+class FrontierState(Record):
     node_count: int
     best_length: int  # only shorter solutions are looked for
     best_node: int
@@ -77,12 +77,12 @@ def rehash(nodes: Records[Node], table: Words, start: int, stop: int) -> None:
 
 @subroutine
 def add_node(
-    deal: Deal,
-    progress: Progress,
+    deal: FixedPart,
+    progress: FrontierState,
     nodes: Records[Node],
     table: Words,
     queues: Queues,
-    position: Position,
+    position: PricedPosition,
     parent: int,
     step: int,
     length: int,
@@ -119,7 +119,7 @@ def add_node(
 
 
 @inlined
-def next_node(progress: Progress, nodes: Records[Node], queues: Queues, sweeping: bool) -> int:
+def next_node(progress: FrontierState, nodes: Records[Node], queues: Queues, sweeping: bool) -> int:
     """Dequeue the node with the least estimate: of all, or when ``sweeping`` of the next stage down."""
     least = progress.least_estimate
     stage = progress.stage

@@ -23,7 +23,7 @@ from klondike.bitboards.stock import reachable_places
 from klondike.bitboards.tableau import open_kinds, placeable_cards, safe_cards
 from klondike.jit.bits import bits_below, count_bits, lowest_index, without_lowest
 from klondike.jit.decorators import inlined, subroutine
-from klondike.shortest.kernels.position import Deal, Position, kind_of, tie_between, twin_of
+from klondike.shortest.kernels.position import FixedPart, PricedPosition, kind_of, tie_between, twin_of
 
 HOMEWARD = 64  # a step is a card, plus this if it goes home
 NO_STEP = -1
@@ -38,7 +38,7 @@ def first_card(cards: int) -> int:
 
 
 @inlined
-def _reach(deal: Deal, position: Position) -> int:
+def _reach(deal: FixedPart, position: PricedPosition) -> int:
     """The cards that draws can bring to the top of the waste."""
     size = count_bits(position.stock)
     places = reachable_places(deal.stride, position.cursor, size, position.recycles > 0)
@@ -50,7 +50,7 @@ def _reach(deal: Deal, position: Position) -> int:
 
 
 @subroutine
-def legal_steps(deal: Deal, position: Position) -> tuple[int, int, int]:
+def legal_steps(deal: FixedPart, position: PricedPosition) -> tuple[int, int, int]:
     """The cards that can go home, those that are worth placing in the tableau, and the stock's reach."""
     home, pinned = position.home, position.pinned
     face_up = position.built | pinned
@@ -67,7 +67,7 @@ def legal_steps(deal: Deal, position: Position) -> tuple[int, int, int]:
 
 
 @inlined
-def promising_steps(deal: Deal, position: Position) -> tuple[int, int]:
+def promising_steps(deal: FixedPart, position: PricedPosition) -> tuple[int, int]:
     """The cards to send home and the cards to place: ``legal_steps``, less worrying back too early.
 
     A worry back commutes with every move that does not use it, so it waits for one that does (6).
@@ -90,7 +90,7 @@ def promising_steps(deal: Deal, position: Position) -> tuple[int, int]:
 
 
 @inlined
-def safe_step(deal: Deal, position: Position) -> int:
+def safe_step(deal: FixedPart, position: PricedPosition) -> int:
     """A step home that some shortest solution starts with (5), or NO_STEP.
 
     Whatever lies on a safe card is safe too, so the lowest one is uncovered.
@@ -101,7 +101,7 @@ def safe_step(deal: Deal, position: Position) -> int:
 
 
 @inlined
-def _take_from_stock(deal: Deal, position: Position, card: int) -> int:
+def _take_from_stock(deal: FixedPart, position: PricedPosition, card: int) -> int:
     """Take a card that is in reach, and return the number of draws. The earliest way is cheapest (1)."""
     index, draw = deal.stock_index[card], deal.draw
     size = count_bits(position.stock)
@@ -117,7 +117,7 @@ def _take_from_stock(deal: Deal, position: Position, card: int) -> int:
 
 
 @inlined
-def _take_from_pile(deal: Deal, position: Position, card: int) -> None:
+def _take_from_pile(deal: FixedPart, position: PricedPosition, card: int) -> None:
     """Take a pinned card, and turn up the one beneath."""
     pile, height = deal.pile_of[card], deal.height_of[card] - 1
     turned_up = deal.pile_top[pile, height]
@@ -133,7 +133,7 @@ def _take_from_pile(deal: Deal, position: Position, card: int) -> None:
 
 
 @inlined
-def _uncover(position: Position, card: int) -> int:
+def _uncover(position: PricedPosition, card: int) -> int:
     """Put the child that may be on ``card`` on its twin, and return the number of shifts that this takes.
 
     Assumes that the card's kind has a slot, so that the twins carry one child at most.
@@ -148,7 +148,7 @@ def _uncover(position: Position, card: int) -> int:
 
 
 @subroutine
-def take_step(deal: Deal, position: Position, step: int) -> int:
+def take_step(deal: FixedPart, position: PricedPosition, step: int) -> int:
     """Take a step, which must be legal, and return how many of a player's moves it is."""
     card = step & ~HOMEWARD
     face_up = position.built | position.pinned

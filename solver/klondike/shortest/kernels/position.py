@@ -28,7 +28,7 @@ _RECYCLES_SHIFT, _TIES_SHIFT = 6, 9
 ByPileAndHeight = Annotated[Words, COLUMN_COUNT, COLUMN_COUNT + 1]
 
 
-class Deal(Record):
+class FixedPart(Record):
     """What stays fixed during one search."""
 
     draw: int
@@ -47,7 +47,7 @@ class Deal(Record):
     detours: Annotated[Bytes, 1 << PILE_SHIFTS[-1]]  # by ``heights``: see ``tabulate_detours``
 
 
-class Position(Record):
+class PricedPosition(Record):
     """The first four fields are sets of cards."""
 
     home: int
@@ -85,7 +85,7 @@ def pile_height(heights: int, pile: int) -> int:
 
 
 @inlined
-def key_of(position: Position) -> tuple[int, int]:
+def key_of(position: PricedPosition) -> tuple[int, int]:
     """An exact key of two words. It leaves out the built cards, which are those that are nowhere else."""
     first = (
         (position.heights << _HEIGHTS_SHIFT)
@@ -99,7 +99,7 @@ def key_of(position: Position) -> tuple[int, int]:
 
 
 @subroutine
-def read_key(deal: Deal, first: int, second: int, position: Position) -> None:
+def read_key(deal: FixedPart, first: int, second: int, position: PricedPosition) -> None:
     """Fill in ``position`` from its key."""
     home = piled = pinned = in_stock = 0
     for suit in range(4):

@@ -20,7 +20,13 @@ from klondike.players.expert.ways import (
     find_ways,
     home_bound,
 )
-from klondike.players.kernels.position import Position, Setting, covering_cards, load_position, unseen_cards
+from klondike.players.kernels.position import (
+    SeenPosition,
+    Setting,
+    covering_cards,
+    load_position,
+    unseen_cards,
+)
 
 MAX_CHOICES = MAX_LIMITED_WAYS + 1
 DECK_SIZE = 52
@@ -38,7 +44,7 @@ class Choices(Record):
 
 @subroutine
 def list_choices(
-    position: Position,
+    position: SeenPosition,
     setting: Setting,
     walk: Walk,
     spare_walk: Walk,

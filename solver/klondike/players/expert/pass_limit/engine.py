@@ -5,9 +5,10 @@ from collections.abc import Callable
 
 import numpy as np
 
+from klondike.bitboards.card_sets import bit_index
 from klondike.jit.records import Records, new_record, new_records
 from klondike.model.board import Board
-from klondike.model.moves import Move
+from klondike.model.moves import FOUNDATION, Move
 from klondike.model.rules import Rules
 from klondike.players.advice import Advice
 from klondike.players.calibration import corrected
@@ -20,18 +21,19 @@ from klondike.players.expert.pass_limit.lookahead import (
     INNER,
     OUTER,
     SPARE,
-    Decision,
-    Effort,
+    Deliberation,
+    RolloutEffort,
     follow_choice,
     think,
 )
 from klondike.players.expert.ways import MAX_STEPS, Walk
 from klondike.players.expert.weight_files import shipped_weights
-from klondike.players.kernels.dealer import Deal
+from klondike.players.kernels.dealer import Dealer
+from klondike.players.kernels.position import DRAW, TO_HOME
 from klondike.players.names import network_for
 from klondike.players.packing import real_moves
 
-_PLAYING = Effort(
+_PLAYING = RolloutEffort(
     breadth=2048,
     max_steps=MAX_STEPS,
     inner_breadth=256,
@@ -48,18 +50,21 @@ _ADVISING = _PLAYING._replace(depth=3, work=0, rivals=16, margin=math.inf, only_
 _ADVISING_WORK_PER_WAY = 200_000
 _MAX_ADVISING_WORK = 1_600_000
 _WORK_BETWEEN_STOPS = 50_000
+_MIN_ROLLOUTS = 256
+_THOROUGH_ROLLOUTS = 512
+_THOROUGH_DEPTH = 32  # decisions: to the end of most games
 
 
 class PassLimitExpert(Adviser):
     def __init__(self, rules: Rules, best_score: bool) -> None:
         super().__init__(rules, best_score)
-        self._decision, self._choices = new_record(Decision), new_records(Choices, INNER + 1)
+        self._decision, self._choices = new_record(Deliberation), new_records(Choices, INNER + 1)
         self._memory = (self._decision, self.setting, new_records(Walk, SPARE + 1), self._choices)
-        self._scratch = (new_record(Deal), new_layers(), shipped_weights(network_for(rules)))
+        self._scratch = (new_record(Dealer), new_layers(), shipped_weights(network_for(rules)))
         self._effort = _PLAYING
         self._moves = np.empty(MAX_MOVES, np.int64)
 
-    def play_deals(self, deals: Records[Deal]) -> list[int]:
+    def play_deals(self, deals: Records[Dealer]) -> list[int]:
         count = play_games(deals, *self._memory, *self._scratch, self._effort, self._moves)
         return self._moves[:count].tolist()
 
@@ -87,12 +92,35 @@ class PassLimitExpert(Adviser):
                 advice.append(Advice(moves, chance, home))
         return advice
 
+    def appraise(self, board: Board, last: Move, thorough: bool = False) -> tuple[float, float]:
+        """All lines from one position meet the same imagined deals.
+
+        Short rollouts keep much of the network's error. ``thorough`` ones play on, at six times the cost.
+        """
+        decision, choices, walk = self._decision, self._choices[OUTER], self._memory[2][OUTER]
+        self._start(board)
+        walk.positions[0], walk.last_step[0], walk.last_move[0] = decision.root, 0, _kernel_move(last)
+        choices.way_count = choices.count = decision.is_rival[0] = 1
+        choices.chances[0] = choices.homes[0] = 0.0
+        decision.is_listed, decision.rollouts, decision.work = True, 0, 0
+        unseen = len(board.unknown)
+        depth = _THOROUGH_DEPTH if thorough else _ADVISING.depth
+        effort = _ADVISING._replace(depth=depth, prior=0.0)
+        rounds = math.ceil((_THOROUGH_ROLLOUTS if thorough else _MIN_ROLLOUTS) / unseen)
+        for _ in range(unseen * rounds):  # a rollout a call
+            self._think(effort._replace(work=int(decision.work) + 1))
+        return corrected(float(choices.chances[0]), float(choices.homes[0]), self.rules)
+
     def _start(self, board: Board) -> None:
         self._decision.root[:], self._decision.is_listed = self.take_in(board), False
 
-    def _think(self, effort: Effort) -> int:
+    def _think(self, effort: RolloutEffort) -> int:
         return think(*self._memory, *self._scratch, effort)
 
     def _moves_of(self, board: Board, choice: int) -> list[Move]:
         count = follow_choice(*self._memory, self._effort, choice)
         return real_moves(board, self._decision.line[:count].tolist())
+
+
+def _kernel_move(move: Move) -> int:
+    return bit_index(move.card) | (TO_HOME * (move.target == FOUNDATION)) if move.card else DRAW

@@ -37,7 +37,7 @@ from klondike.players.expert.outlook import (
 from klondike.players.expert.pass_limit.sweep import Sweep, sweep_of
 from klondike.players.kernels.position import (
     NO_CARD,
-    Position,
+    SeenPosition,
     Setting,
     count_face_down,
     covering_cards,
@@ -114,7 +114,7 @@ _MAX_BURDEN = 7
 
 
 @subroutine
-def list_features(position: Position, setting: Setting, harvested: int, rows: Words) -> int:
+def list_features(position: SeenPosition, setting: Setting, harvested: int, rows: Words) -> int:
     """Fill ``rows`` for a way's end, whose ``after_harvest`` has ``harvested`` home. Returns the count."""
     covers = covering_cards(position)
     outlook = outlook_of(position, setting, covers, count_spaces(position))
@@ -145,7 +145,7 @@ def list_features(position: Position, setting: Setting, harvested: int, rows: Wo
 
 
 @inlined
-def _whereabouts(position: Position, whereabouts: Grades, card: int) -> int:
+def _whereabouts(position: SeenPosition, whereabouts: Grades, card: int) -> int:
     """The grade of ``card``, a set of one, or 0 if it is empty."""
     if not card:
         return 0
@@ -154,7 +154,7 @@ def _whereabouts(position: Position, whereabouts: Grades, card: int) -> int:
 
 
 @inlined
-def _list_suits(position: Position, whereabouts: Grades, harvested: int, rows: Words, count: int) -> int:
+def _list_suits(position: SeenPosition, whereabouts: Grades, harvested: int, rows: Words, count: int) -> int:
     """Where the next three cards of each suit lie, which says how many more are likely to go home."""
     cards = next_for_home(harvested) & ALL_CARDS
     while cards:
@@ -171,7 +171,7 @@ def _list_suits(position: Position, whereabouts: Grades, harvested: int, rows: W
 
 @inlined
 def _list_hoped_for(
-    position: Position, setting: Setting, outlook: Outlook, wanted: int, rows: Words, count: int
+    position: SeenPosition, setting: Setting, outlook: Outlook, wanted: int, rows: Words, count: int
 ) -> int:
     cards = unseen_cards(position) & graded_below_two(outlook.playability)
     at_once, homeward = graded_zero(outlook.playability), graded_below_two(outlook.homing)
@@ -186,7 +186,13 @@ def _list_hoped_for(
 
 @inlined
 def _list_stock(
-    position: Position, setting: Setting, outlook: Outlook, wanted: int, phase: int, rows: Words, count: int
+    position: SeenPosition,
+    setting: Setting,
+    outlook: Outlook,
+    wanted: int,
+    phase: int,
+    rows: Words,
+    count: int,
 ) -> int:
     this_pass, recycles = places_in_reach(position, setting, False), min(position.recycles, 2)
     place = 0
@@ -214,7 +220,7 @@ def _list_stock(
 
 @inlined
 def _list_swept_totals(
-    position: Position,
+    position: SeenPosition,
     covers: int,
     outlook: Outlook,
     sweep: Sweep,
@@ -238,7 +244,7 @@ def _list_swept_totals(
 
 @inlined
 def _list_swept_tableau(
-    position: Position,
+    position: SeenPosition,
     outlook: Outlook,
     sweep: Sweep,
     whereabouts: Grades,
@@ -268,7 +274,7 @@ def _list_swept_tableau(
 
 @inlined
 def _list_swept_stock(
-    position: Position,
+    position: SeenPosition,
     setting: Setting,
     outlook: Outlook,
     sweep: Sweep,
@@ -295,7 +301,7 @@ def _list_swept_stock(
 
 @inlined
 def _list_buried(
-    position: Position, setting: Setting, outlook: Outlook, wanted: int, rows: Words, count: int
+    position: SeenPosition, setting: Setting, outlook: Outlook, wanted: int, rows: Words, count: int
 ) -> int:
     """The waste, from the top down. A card cannot be helped by one that lies beneath it."""
     depth = burden = 0

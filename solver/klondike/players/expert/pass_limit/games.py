@@ -9,28 +9,28 @@ from klondike.players.expert.pass_limit.lookahead import (
     INNER,
     OUTER,
     SPARE,
-    Decision,
-    Effort,
+    Deliberation,
+    RolloutEffort,
     follow_choice,
     think,
 )
 from klondike.players.expert.row_sums import Floats
 from klondike.players.expert.ways import Walk
-from klondike.players.kernels.dealer import Deal, play_move, start_game
+from klondike.players.kernels.dealer import Dealer, play_move, start_game
 from klondike.players.kernels.position import Setting, store_position
 
 
 @kernel
 def play_games(
-    deals: Records[Deal],
-    decision: Decision,
+    deals: Records[Dealer],
+    decision: Deliberation,
     setting: Setting,
     walks: Records[Walk],
     choices: Records[Choices],
-    imagined: Deal,
+    imagined: Dealer,
     layers: Layers,
     weights: Floats,
-    effort: Effort,
+    effort: RolloutEffort,
     moves: Words,
 ) -> int:
     """Play every deal, counting the walks' steps as nodes. Returns how many ``moves`` the last game has."""

@@ -23,11 +23,11 @@ from klondike.players.expert.pass_limit.choices import (
 )
 from klondike.players.expert.row_sums import Floats
 from klondike.players.expert.ways import MAX_LINE, Walk, find_finish, write_line
-from klondike.players.kernels.dealer import Deal, play_move
+from klondike.players.kernels.dealer import Dealer, play_move
 from klondike.players.kernels.position import (
     NO_MOVE,
     POSITION_WORDS,
-    Position,
+    SeenPosition,
     Setting,
     forget_seen,
     load_position,
@@ -39,7 +39,7 @@ OUTER, INNER, SPARE = range(3)  # the walks: of the decision, of a rollout, and 
 _STEPS_PER_ESTIMATE = 14  # the network takes as long as this many steps of a walk
 
 
-class Effort(NamedTuple):
+class RolloutEffort(NamedTuple):
     breadth: int  # steps walked for the ways of the decision itself
     max_steps: int  # the most that are walked there, when no way has been found or for a finish
     inner_breadth: int  # the same two, in a rollout
@@ -53,7 +53,7 @@ class Effort(NamedTuple):
     only_to_choose: bool  # whether the values matter only for picking the best choice
 
 
-class Decision(Record):
+class Deliberation(Record):
     """The thinking about one position. Its choices are the ``OUTER`` row of an array of ``Choices``."""
 
     root: Annotated[Words, POSITION_WORDS]
@@ -67,14 +67,14 @@ class Decision(Record):
 
 @kernel
 def think(
-    decision: Decision,
+    decision: Deliberation,
     setting: Setting,
     walks: Records[Walk],
     choices: Records[Choices],
-    imagined: Deal,
+    imagined: Dealer,
     layers: Layers,
     weights: Floats,
-    effort: Effort,
+    effort: RolloutEffort,
 ) -> int:
     """List the choices at ``decision.root`` if need be, then roll out the best few. Returns the best."""
     root, outer, inner = load_position(decision.root), choices[OUTER], choices[INNER]
@@ -122,11 +122,11 @@ def think(
 
 @kernel
 def follow_choice(
-    decision: Decision,
+    decision: Deliberation,
     setting: Setting,
     walks: Records[Walk],
     choices: Records[Choices],
-    effort: Effort,
+    effort: RolloutEffort,
     choice: int,
 ) -> int:
     """Write a choice's moves to ``decision.line``. Returns their number."""
@@ -148,7 +148,7 @@ def _stake(choices: Choices, setting: Setting) -> float:
 
 
 @inlined
-def _pick_rivals(decision: Decision, choices: Choices, setting: Setting, count: int) -> None:
+def _pick_rivals(decision: Deliberation, choices: Choices, setting: Setting, count: int) -> None:
     """Mark the best ``count`` choices, the earlier first among equals."""
     for choice in range(choices.count):
         merit, ahead = merit_of(choices, setting, choice), 0
@@ -159,7 +159,7 @@ def _pick_rivals(decision: Decision, choices: Choices, setting: Setting, count: 
 
 
 @inlined
-def _best_rival(decision: Decision, choices: Choices, setting: Setting) -> int:
+def _best_rival(decision: Deliberation, choices: Choices, setting: Setting) -> int:
     """Rollouts shift the values, so only the choices that are still in the running can be compared."""
     best, highest = 0, -1.0
     for choice in range(choices.count):
@@ -169,7 +169,9 @@ def _best_rival(decision: Decision, choices: Choices, setting: Setting) -> int:
 
 
 @inlined
-def _drop_stragglers(decision: Decision, choices: Choices, setting: Setting, effort: Effort) -> int:
+def _drop_stragglers(
+    decision: Deliberation, choices: Choices, setting: Setting, effort: RolloutEffort
+) -> int:
     """Returns how many rivals are left."""
     highest = merit_of(choices, setting, _best_rival(decision, choices, setting))
     spread = math.sqrt(max(highest * (1 - highest), 0.0) + 1e-4)
@@ -182,7 +184,7 @@ def _drop_stragglers(decision: Decision, choices: Choices, setting: Setting, eff
 
 
 @inlined
-def _shuffle_unseen(position: Position, seed: int, cards: Words) -> None:
+def _shuffle_unseen(position: SeenPosition, seed: int, cards: Words) -> None:
     """Write the unseen cards in an order that depends only on them and ``seed``."""
     unseen = unseen_cards(position)
     count, state = 0, scatter(unseen) ^ seed
@@ -197,7 +199,7 @@ def _shuffle_unseen(position: Position, seed: int, cards: Words) -> None:
 
 @inlined
 def _imagine_deal(
-    position: Position, setting: Setting, cards: Words, count: int, first: int, deal: Deal
+    position: SeenPosition, setting: Setting, cards: Words, count: int, first: int, deal: Dealer
 ) -> None:
     """Fill the unseen places of ``deal`` with ``count`` ``cards``, going round from the one at ``first``."""
     for place in range(setting.undrawn):

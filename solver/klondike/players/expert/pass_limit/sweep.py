@@ -10,7 +10,7 @@ from klondike.bitboards.card_sets import holds
 from klondike.jit.bits import bits_below, highest_index, lowest_index, without_lowest
 from klondike.jit.decorators import inlined
 from klondike.players.expert.outlook import Grades, Outlook, graded_zero, playable_through
-from klondike.players.kernels.position import Position, Setting, free_cards, places_in_reach
+from klondike.players.kernels.position import SeenPosition, Setting, free_cards, places_in_reach
 
 NEVER = 3  # the grade after those of the passes that are swept; 0 is this pass
 
@@ -22,7 +22,7 @@ class Sweep(NamedTuple):
 
 
 @inlined
-def sweep_of(position: Position, setting: Setting, covers: int, outlook: Outlook) -> Sweep:
+def sweep_of(position: SeenPosition, setting: Setting, covers: int, outlook: Outlook) -> Sweep:
     """``in_stock``, ``waiting``, ``gone`` and ``to_come`` have a bit for each index of the order."""
     free, bare = free_cards(position), position.pinned & ~covers
     placed, homed = playable_through(0, graded_zero(outlook.placing), graded_zero(outlook.homing), free, bare)
