@@ -1,22 +1,25 @@
 """Runs the kernel in slices, and between slices keeps time, grows its arrays and sees Ctrl-C."""
 
 import time
+from typing import cast
 
 import numpy as np
 
 from klondike.bitboards.card_sets import set_of
-from klondike.jit.records import Bytes, as_array, new_records
+from klondike.jit.records import Bytes, Records, Words, as_array, dtype_of, new_records
 from klondike.model.board import Board
 from klondike.model.cards import Card
 from klondike.model.limits import Limits, Stop
 from klondike.model.moves import Move
 from klondike.model.rules import Rules
-from klondike.model.verdict import LIMITS, Outcomes
+from klondike.model.verdict import LIMITS, UNDECIDED, Outcomes
 from klondike.search import translation, workspace
 from klondike.search.kernels import deal_loop
 from klondike.search.kernels.codes import FINISHED, PAUSED, STACK_FULL, Code
-from klondike.search.kernels.records import Answer
+from klondike.search.kernels.records import Answer, Start
 from klondike.search.tuning import Tuning
+
+_NO_STARTS = new_records(Start, 0)
 
 
 class Driver:
@@ -40,6 +43,21 @@ class Driver:
         scores = (home, bound) if maximises else ()
         return Outcomes(verdicts, done["nodes"].copy(), done["seconds"].copy(), limits, *scores)
 
+    def run_starts(self, decks: Bytes, starts: Words, stop: Stop | None) -> Outcomes:
+        """Search positions, each a row with the fields of ``Start``. A stop leaves the rest undecided."""
+        state = self.work.state[0]
+        state.maximises, state.goal_card = False, 0
+        self._run(decks, stop, cast(Records[Start], starts.view(dtype_of(Start))[:, 0]))
+        answers = as_array(self._answers)
+        answers["verdict"][state.deal_index :] = UNDECIDED
+        return Outcomes(answers["verdict"].astype(np.int8), answers["nodes"], answers["seconds"])
+
+    def run_moves(self, board: Board, moves: list[Move], stop: Stop | None) -> list[int]:
+        """The verdict code after each of ``moves``. ``board`` comes first: if it is lost, they all are."""
+        deck = translation.pack(board, self.work.state[0])
+        outcomes = self.run_starts(deck[np.newaxis], translation.starts_after(board, moves), stop)
+        return outcomes.verdicts[1:].tolist()
+
     def run_board(
         self, board: Board, stop: Stop | None, *, maximises: bool = False, card: Card | None = None
     ) -> tuple[Answer, str | None]:
@@ -58,14 +76,14 @@ class Driver:
         steps = as_array(self.work.line)[: state.line_length].tolist()
         return translation.replay(board, steps, int(state.line_home))
 
-    def _run(self, decks: Bytes, stop: Stop | None) -> None:
-        self._answers = new_records(Answer, len(decks))
+    def _run(self, decks: Bytes, stop: Stop | None, starts: Records[Start] = _NO_STARTS) -> None:
+        self._answers = new_records(Answer, len(starts) or len(decks))
         state = self.work.state[0]
-        state.deal_index, state.under_way = 0, False
+        state.deal_index, state.under_way, state.keeps_table = 0, False, False
         while True:
-            if not state.under_way and state.deal_index < len(decks):
+            if not (state.under_way or state.keeps_table) and state.deal_index < len(self._answers):
                 self.work = workspace.at_rest(self.work)
-            outcome = deal_loop.decide_decks(self.work, decks, self._answers, self._slice_positions)
+            outcome = deal_loop.decide_decks(self.work, decks, starts, self._answers, self._slice_positions)
             if outcome == FINISHED or (stop and stop()):
                 return
             limit = self._grow_or_name_limit(outcome, stop) if state.under_way else None

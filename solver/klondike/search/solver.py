@@ -89,6 +89,24 @@ class Solver:
             raise KlondikeError("each deck must hold the card codes 0 to 51, once each")
         return self._driver.run_decks(decks, stop, maximises=best_score)
 
+    def decide_positions(
+        self, decks: NDArray[np.uint8], starts: NDArray[np.int64], stop: Stop | None = None
+    ) -> Outcomes:
+        """The verdicts on games in progress, in one compiled call. The limits are for each.
+
+        A row of ``starts`` has the fields of ``kernels.records.Start``. Play must be able to reach it.
+        Neighbouring rows from one of the ``decks`` share a table.
+        """
+        decks, starts = np.array(decks, np.uint8, order="C"), np.array(starts, np.int64, order="C")
+        return self._driver.run_starts(decks if len(starts) else decks[:0], starts, stop)
+
+    def decide_moves(self, board: Board, stop: Stop | None = None) -> dict[Move, Verdict]:
+        """The verdict after each legal move. The limits are for each."""
+        board = board.copy(self.rules)
+        moves = board.legal_moves()
+        codes = self._driver.run_moves(board, moves, stop)
+        return {move: VERDICTS[code] for move, code in zip(moves, codes, strict=True)}
+
     def _search(
         self, board: Board, stop: Stop | None, *, maximises: bool = False, card: Card | None = None
     ) -> Decision:

@@ -29,6 +29,23 @@ def pack(board: Board, state: State) -> NDArray[np.uint8]:
     return deck
 
 
+def _start_of(board: Board, piles: list[Card], parent: int) -> tuple[int, ...]:
+    """A row of ``Start`` from the first deck, of whose tableau ``piles`` have not moved."""
+    stock = set_of(board.stock) | set_of(board.waste)
+    return 0, parent, set_of(board.home_cards()), set_of(piles), stock, len(board.waste), board.recycles
+
+
+def starts_after(board: Board, moves: Iterable[Move]) -> NDArray[np.int64]:
+    """Rows of ``Start``: for ``board``, and then for where each of ``moves`` leads from it."""
+    piles = [card for index in range(len(board.columns)) for card in board.base(index)]
+    rows = [_start_of(board, piles, 0)]
+    for move in moves:
+        board.push(move)
+        rows.append(_start_of(board, [card for card in piles if card != move.card], len(rows)))
+        board.pop()
+    return np.array(rows, np.int64)
+
+
 def replay(board: Board, line: Iterable[tuple[int, int]], home_at_end: int) -> list[Move]:
     """Play a line on a copy of ``board``, then send ``home_at_end`` home, and return a player's moves.
 

@@ -9,24 +9,28 @@ from klondike.model.verdict import LIMITS
 from klondike.search.kernels import table
 from klondike.search.kernels.closure import closure
 from klondike.search.kernels.codes import FINISHED, LOST, PAUSED, TABLE_FULL, UNDECIDED, WON, Code
-from klondike.search.kernels.dealing import read_deck
-from klondike.search.kernels.depth_first import begin, search
+from klondike.search.kernels.dealing import position_at, read_deck
+from klondike.search.kernels.depth_first import begin, keep_win, search
 from klondike.search.kernels.goals import WHOLE_DECK
-from klondike.search.kernels.position import load
-from klondike.search.kernels.records import Answer, Workspace
+from klondike.search.kernels.make_move import carry_over
+from klondike.search.kernels.position import load, store
+from klondike.search.kernels.records import Answer, Start, Workspace
 
 _SET_UP_COST = 10  # in positions
 _MAX_NODES = LIMITS.index("max_nodes")
 
 
 @kernel
-def decide_decks(work: Workspace, decks: Bytes, answers: Records[Answer], budget: int) -> Code:
+def decide_decks(
+    work: Workspace, decks: Bytes, starts: Records[Start], answers: Records[Answer], budget: int
+) -> Code:
     """Go on from ``state.deal_index`` for about ``budget`` positions. Return why it stopped.
 
     ``decks`` has a row a deal, as ``read_deck`` takes it. A deal's answer is kept up to date as it goes.
+    If there are ``starts``, the answers are theirs, and neighbours from one deck share the table.
     """
     state = work.state[0]
-    while state.deal_index < len(decks):
+    while state.deal_index < len(answers):
         if budget <= 0:
             return PAUSED
         answer = answers[state.deal_index]
@@ -34,7 +38,11 @@ def decide_decks(work: Workspace, decks: Bytes, answers: Records[Answer], budget
         if not state.under_way:
             state.started_at, state.nodes, answer.verdict = nanoseconds(), 0, UNDECIDED
         if not state.under_way or state.searches_again:
-            outcome = _start_search(work, decks[state.deal_index], answer)
+            _set_out(work, decks, starts)
+            outcome = _start_search(work, answer)
+            parent = starts[state.deal_index].parent if len(starts) else 0
+            if parent and answers[state.deal_index - parent].verdict == LOST:
+                outcome = LOST
             budget -= _SET_UP_COST
 
         while outcome == UNDECIDED:
@@ -62,6 +70,10 @@ def decide_decks(work: Workspace, decks: Bytes, answers: Records[Answer], budget
         else:
             answer.verdict = outcome if answer.verdict == UNDECIDED else answer.verdict
             answer.home_bound = answer.home
+            if state.deal_index + 1 < len(starts):
+                state.keeps_table = starts[state.deal_index + 1].deck == starts[state.deal_index].deck
+                if outcome == WON:
+                    keep_win(work)
         answer.seconds = (nanoseconds() - state.started_at) * 1e-9
         state.deal_index += 1
         state.under_way = False
@@ -69,14 +81,27 @@ def decide_decks(work: Workspace, decks: Bytes, answers: Records[Answer], budget
 
 
 @inlined
-def _start_search(work: Workspace, deck: Bytes, answer: Answer) -> Code:
+def _set_out(work: Workspace, decks: Bytes, starts: Records[Start]) -> None:
+    """Put the position to be decided in ``work.start``, as the real game sees it."""
+    deal, state = work.deal[0], work.state[0]
+    position = load(work.start[0])
+    if not state.keeps_table:
+        position = read_deck(work, decks[starts[state.deal_index].deck if len(starts) else state.deal_index])
+        begin(work)
+    if len(starts):
+        position = position_at(deal, starts[state.deal_index])
+    store(work.start[0], carry_over(deal, work.levels[state.real_level], position))
+    state.keeps_table = False
+
+
+@inlined
+def _start_search(work: Workspace, answer: Answer) -> Code:
     """Start on a deal, or start again on a lost one for the most cards at home. LOST if that needs no search.
 
     The win is tried first, because rungs refuse far more positions for it than for a goal that creeps up.
     """
     deal, state = work.deal[0], work.state[0]
     state.under_way, state.searches_again = True, False
-    begin(work, read_deck(work, deck))
     if answer.verdict == LOST:
         state.goal_home, state.home_bound = answer.home + 1, answer.home_bound
         return UNDECIDED if answer.home < answer.home_bound else LOST

@@ -3,13 +3,13 @@
 from klondike.bitboards.card_sets import ALL_CARDS, BIT_OF_CODE, lower_in_suit
 from klondike.bitboards.deposit import CHUNK_BITS, STOCK_CHUNKS
 from klondike.bitboards.tableau import COLUMN_COUNT
-from klondike.jit.bits import widen
+from klondike.jit.bits import lowest_index, widen, without_lowest
 from klondike.jit.decorators import inlined
 from klondike.jit.records import Bytes
 from klondike.search.kernels.building import column_cards, parents_in
 from klondike.search.kernels.fillers import places_of
-from klondike.search.kernels.position import Position
-from klondike.search.kernels.records import NO_CARD, Cards, Deal, Dealt, Workspace
+from klondike.search.kernels.position import ONE_RECYCLE, Position
+from klondike.search.kernels.records import NO_CARD, Cards, Deal, Dealt, Start, Workspace
 from klondike.search.kernels.stock import cards_of_stock
 
 FIRST_STOCK_PLACE = 28
@@ -40,6 +40,19 @@ def read_deck(work: Workspace, deck: Bytes) -> Position:
     home = state.start_home
     face_up = ALL_CARDS & ~(home | hidden | stock)
     return Position(home, face_up, pinned, stock, ordered, state.start_cursor, 0)
+
+
+@inlined
+def position_at(deal: Deal, start: Start) -> Position:
+    """``start``, with the cursor as it lies. Its deck must have been read."""
+    hidden, piles = 0, start.piles
+    while piles:
+        hidden |= deal.beneath[lowest_index(piles)]
+        piles = without_lowest(piles)
+    face_up = ALL_CARDS & ~(start.home | hidden | start.stock)
+    pinned = start.piles & face_up & deal.pinnable
+    cursor = start.waste + ONE_RECYCLE * min(start.recycles, deal.max_recycles)
+    return Position(start.home, face_up, pinned, start.stock, places_of(deal, start.stock), cursor, 0)
 
 
 @inlined

@@ -30,8 +30,8 @@ from klondike.search.kernels.stock import reachable_cards
 
 
 @inlined
-def begin(work: Workspace, start: Position) -> None:
-    """Forget the last search, and keep ``start`` as the real game sees it in ``work.start``."""
+def begin(work: Workspace) -> None:
+    """Forget the last search."""
     deal, state = work.deal[0], work.state[0]
     table.clear(work)
     state.depth = 0
@@ -42,7 +42,12 @@ def begin(work: Workspace, start: Position) -> None:
     real.below = real.beside = NO_LEVEL
     weigh_piles(deal, real, work.weights[real.index])
     restarts.schedule(work, real)
-    store(work.start[0], carry_over(deal, real, start))
+
+
+@inlined
+def keep_win(work: Workspace) -> None:
+    """After a win in the real game, leave the table fit for another search from the same deck."""
+    _close_as_won(work, work.levels[work.state[0].real_level])
 
 
 @subroutine
@@ -216,7 +221,7 @@ def _expand(work: Workspace, level: Level, frame: Frame) -> Code:
 
 @inlined
 def _close_as_won(work: Workspace, level: Level) -> None:
-    """Every open position of this rung leads to the win just found."""
+    """Every open position of this level leads to the win just found."""
     state = work.state[0]
     table.close(work, level, 0, WON, 0)
     while state.depth and work.frames[state.depth - 1].level == level.index:

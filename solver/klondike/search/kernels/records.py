@@ -176,6 +176,18 @@ class Entry(Record):
     status: Byte
 
 
+class Start(Record):
+    """A position that play has reached from a deck."""
+
+    deck: int  # its row in the decks
+    parent: int  # how many starts back lies one that it is reached from, or 0
+    home: Cards
+    piles: Cards  # the cards of the tableau that still lie where the deck has them
+    stock: Cards  # with the waste
+    waste: int
+    recycles: int
+
+
 class Answer(Record):
     """What is known of one deal. The fields are those of ``Outcomes``."""
 
@@ -206,6 +218,7 @@ class State(Record):
     deal_index: int
     under_way: bool
     searches_again: bool  # the deal is lost, and its search for the most cards at home is yet to start
+    keeps_table: bool  # the next start is from the same deck, and no entry is open
     started_at: int
     # The table.
     entry_count: int

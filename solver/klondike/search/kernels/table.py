@@ -80,8 +80,8 @@ def probe(work: Workspace, level: Level, position: Position) -> tuple[Code, int]
                 is_covered = not _better_off(deal, level, entry, face_up, at_hand) & entry.blame
                 if is_covered and reaches_all_of(deal, level, position.ordered, its_reach, reach):
                     return LOST, number
-            elif entry.status == WON and deal.uses_covering:
-                # Only a rung has won entries, and it may err toward a win.
+            elif entry.status == WON and deal.uses_covering and level.is_rung:
+                # Only a rung may err toward a win.
                 is_as_good = not (face_up & ~entry.face_up) | (entry.at_hand & ~at_hand)
                 if is_as_good and reaches_all_of(deal, level, position.ordered, reach, its_reach):
                     return WON, number
