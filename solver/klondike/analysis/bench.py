@@ -49,7 +49,7 @@ def signature(measurements: list[Measurement]) -> int:
 
 
 def peak_memory_mb() -> int | None:
-    """Of the whole process, numba included."""
+    """Of the whole process."""
     if sys.platform == "win32":
         return None
     import resource

@@ -1,4 +1,4 @@
-"""How hard a deal is for a model of a player. Importing this does not import numba."""
+"""How hard a deal is for a model of a player."""
 
 import dataclasses
 import math
@@ -30,7 +30,7 @@ def rating_of(board: Board) -> float:
     """The share of its games from ``board`` that the casual player wins. It is the same on every call."""
     SUPPORTED_RULES.require(board.rules)
     board.require_known("a rating")
-    from klondike.players.casual import count_wins  # imports numba
+    from klondike.players.casual import count_wins  # slow to import
 
     return count_wins(board, GAMES_PER_RATING) / GAMES_PER_RATING
 

@@ -1,7 +1,6 @@
 """``klondike batch``: the win rate over a range of deals, or files of them."""
 
 import atexit
-import gc
 import json
 import logging
 import time
@@ -132,7 +131,6 @@ def command(
     elif batch.tally.deals:
         click.echo("\n".join(_summary_lines(batch, elapsed, recheck)), err=is_stdout_taken)
     if interrupted:
-        gc.freeze()  # or Python would spend a fifth of a second collecting numba's objects as it exits
         return status.INTERRUPTED
     if precision is not None:
         _warn_if_too_wide(batch, precision)

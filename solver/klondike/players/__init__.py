@@ -1,4 +1,4 @@
-"""Players that see no face-down card. Importing this does not import numba."""
+"""Players that see no face-down card."""
 
 from klondike.players.advice import Advice, assumption
 from klondike.players.built_in import BuiltInPlayer, Player, advise, player

@@ -1,4 +1,4 @@
-"""The Python side of the player that rates deals. Importing this imports numba.
+"""The Python side of the player that rates deals.
 
 Both functions assume rules that ``tips`` supports.
 """

@@ -1,4 +1,4 @@
-"""Can it be won? Importing this package does not import numba; making a solver does."""
+"""Can it be won?"""
 
 from klondike.search.solver import SEARCH_VERSION, Decision, Solver
 

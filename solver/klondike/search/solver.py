@@ -1,4 +1,4 @@
-"""The Python face of the compiled search. numba is imported when a ``Solver`` is made, not before."""
+"""The Python face of the compiled search. Its kernels are imported when a ``Solver`` is made, not before."""
 
 from typing import NamedTuple
 
@@ -56,7 +56,7 @@ class Solver:
         if search not in SEARCHES:
             raise KlondikeError(f"search must be {' or '.join(SEARCHES)}, not {search!r}")
         SUPPORTED_RULES.require(rules)
-        from klondike.search.driver import Driver  # imports numba
+        from klondike.search.driver import Driver
 
         self.rules = rules
         self.limits = limits or Limits()

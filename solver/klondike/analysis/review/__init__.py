@@ -1,4 +1,4 @@
-"""The review of a game: its mistakes, and its luck. Importing this does not import numba."""
+"""The review of a game: its mistakes, and its luck."""
 
 from klondike.analysis.review.findings import Mistake, Review, Stretch
 from klondike.analysis.review.reviewing import review
