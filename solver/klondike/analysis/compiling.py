@@ -119,7 +119,7 @@ def _load_simple_players() -> None:
 def _play_through(name: str, rules: Rules) -> None:
     """Decide each move of a game that is soon lost, so as to reach the kernel that ends one."""
     from klondike.deals import deal
-    from klondike.players.by_name import new_engine
+    from klondike.players.built_in import new_engine
 
     rules = Rules(draw=7, passes=rules.passes)
     engine, board = new_engine(name, rules, best_score=True), deal(1, rules)
