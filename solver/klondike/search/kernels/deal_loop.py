@@ -84,13 +84,12 @@ def decide_decks(
 def _set_out(work: Workspace, decks: Bytes, starts: Records[Start]) -> None:
     """Put the position to be decided in ``work.start``, as the real game sees it."""
     deal, state = work.deal[0], work.state[0]
-    position = load(work.start[0])
     if not state.keeps_table:
-        position = read_deck(work, decks[starts[state.deal_index].deck if len(starts) else state.deal_index])
-        begin(work)
+        deck = decks[starts[state.deal_index].deck if len(starts) else state.deal_index]
+        begin(work, read_deck(work, deck))
     if len(starts):
         position = position_at(deal, starts[state.deal_index])
-    store(work.start[0], carry_over(deal, work.levels[state.real_level], position))
+        store(work.start[0], carry_over(deal, work.levels[state.real_level], position))
     state.keeps_table = False
 
 

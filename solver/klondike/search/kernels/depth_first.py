@@ -30,8 +30,8 @@ from klondike.search.kernels.stock import reachable_cards
 
 
 @inlined
-def begin(work: Workspace) -> None:
-    """Forget the last search."""
+def begin(work: Workspace, start: Position) -> None:
+    """Forget the last search, and keep ``start`` as the real game sees it in ``work.start``."""
     deal, state = work.deal[0], work.state[0]
     table.clear(work)
     state.depth = 0
@@ -42,6 +42,7 @@ def begin(work: Workspace) -> None:
     real.below = real.beside = NO_LEVEL
     weigh_piles(deal, real, work.weights[real.index])
     restarts.schedule(work, real)
+    store(work.start[0], carry_over(deal, real, start))
 
 
 @inlined
