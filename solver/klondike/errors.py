@@ -24,7 +24,7 @@ def require_whole_number(name: str, value: object, lowest: int, highest: int | N
 
     Use what it returns: numpy's integers are accepted, and they overflow and are not JSON.
     """
-    if isinstance(value, Integral) and not isinstance(value, bool):
+    if type(value) is int or (isinstance(value, Integral) and not isinstance(value, bool)):
         value = int(value)
         if lowest <= value and (highest is None or value <= highest):
             return value

@@ -8,6 +8,7 @@ import pytest
 import klondike
 from klondike import Card, KlondikeError, Rules
 from klondike.deals.numberings import NUMBERINGS
+from klondike.deals.shuffles import FEW_DEALS
 from klondike.notation.formats import write_deal
 from sample_positions import REFERENCE, SAMPLES
 
@@ -63,9 +64,10 @@ def test_solvitaire_matches_a_plain_shuffle(number):
 )
 def test_a_range_gives_the_same_decks_as_single_numbers(name, first):
     decks = NUMBERINGS[name].decks
-    together = decks(range(first, first + 6))
+    numbers = range(first, first + 6)
+    together = decks([*numbers] * FEW_DEALS)[:6]  # enough to be shuffled in arrays
     assert together.dtype == np.uint8 and together.flags.c_contiguous
-    assert together.tolist() == [decks([first + offset])[0].tolist() for offset in range(6)]
+    assert together.tolist() == decks(numbers).tolist() == [decks([number])[0].tolist() for number in numbers]
     assert decks([]).shape == (0, 52)
 
 

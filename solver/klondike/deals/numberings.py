@@ -1,6 +1,8 @@
 """The ways of numbering deals. A number means the same cards for ever."""
 
+import functools
 import math
+import operator
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
@@ -47,7 +49,11 @@ class Numbering:
     def board_of(self, number: int, deck: NDArray[np.uint8], rules: Rules | None) -> Board:
         """The same from the deal's row of ``decks``, which is far quicker for many deals."""
         name = f"{self.name}:{number}".replace("-ms:", ":ms")
-        return Board.from_deck([DECK[code] for code in deck], rules or self.rules(), name=name)
+        return Board.from_sound_deck(operator.itemgetter(*deck.tolist())(DECK), rules or self.own_rules, name)
+
+    @functools.cached_property
+    def own_rules(self) -> Rules:
+        return self.rules()
 
 
 NUMBERINGS = {

@@ -1,50 +1,53 @@
-"""Solvitaire's deal numbers: a Fisher-Yates shuffle on MT19937, for many deals at once.
+"""Solvitaire's deal numbers: a Fisher-Yates shuffle on MT19937.
 
-Seeding a generator object costs as much as solving an easy deal, so the first outputs are computed
-for all the deals together, with one array operation a step.
+A few deals take their outputs from numpy's generator. For many, it is quicker to compute the first
+outputs of all together, with one array operation a step.
 """
 
-from collections.abc import Sequence
+import threading
+from collections.abc import Iterable, Sequence
+from itertools import pairwise
 
 import numpy as np
 from numpy.typing import NDArray
 
+from klondike.deals.shuffles import FEW_DEALS, SIZES, shuffled
 from klondike.model.cards import Card
 
 LAST_NUMBER = 2**32 - 1
 
-_UNSHUFFLED = np.array([Card(rank, suit).code for rank in range(1, 14) for suit in "CHSD"], np.uint8)
-_SWAPS = 51
-_SIZES = np.arange(52, 1, -1)[:, np.newaxis]  # how many cards each swap picks from
+_UNSHUFFLED = [Card(rank, suit).code for rank in range(1, 14) for suit in "CHSD"]
+_SWAPS = len(SIZES)
+_SPANS = (np.int64(2**32) // SIZES).astype(np.uint32)  # how many outputs stand for each pick
 _TWIST_OFFSET = 397
 # Cards 27 down to 0 are dealt in rows from the right; a deck lists each row from the left.
 _ROW_ENDS = (28, 21, 15, 10, 6, 3, 1, 0)
-_DECK_ORDER = [i for row in range(7) for i in range(_ROW_ENDS[row + 1], _ROW_ENDS[row])] + [*range(28, 52)]
+_DECK_ORDER: NDArray[np.intp] = np.r_[*(slice(start, end) for end, start in pairwise(_ROW_ENDS)), 28:52]
+_of_thread = threading.local()  # making a generator takes a hundred times as long as seeding one
 
 
 def decks(numbers: Sequence[int]) -> NDArray[np.uint8]:
     """One row of card codes a deal, in the order of ``Board.from_deck``."""
-    outputs = _first_outputs(np.array(numbers, np.uint32))
-    picks = outputs // (2**32 // _SIZES).astype(np.uint32)
-    for rare in np.flatnonzero((picks >= _SIZES).any(axis=0)).tolist():
-        picks[:, rare] = picks_with_redraws(numbers[rare])
-    # A column a deal, and one flat index a swap: both are quicker in numpy.
-    cards = np.repeat(_UNSHUFFLED[:, np.newaxis], len(numbers), axis=1)
-    flat, deals = cards.reshape(-1), np.arange(len(numbers))
-    for last, pick in zip(range(51, 0, -1), picks, strict=True):
-        picked = pick.astype(np.intp) * len(numbers) + deals
-        cards[last], flat[picked] = flat[picked], cards[last].copy()
-    return np.ascontiguousarray(cards[_DECK_ORDER].T)
+    if len(numbers) <= FEW_DEALS:
+        picks = np.empty((_SWAPS, len(numbers)), np.uint32)
+        singles: Iterable[int] = range(len(numbers))
+    else:
+        picks = _first_outputs(np.array(numbers, np.uint32)) // _SPANS[:, np.newaxis]
+        singles = np.flatnonzero((picks >= SIZES[:, np.newaxis]).any(axis=0)).tolist()
+    for deal in singles:
+        picks[:, deal] = _picks(numbers[deal])
+    return np.take(shuffled(_UNSHUFFLED, picks), _DECK_ORDER, axis=1)
 
 
-def picks_with_redraws(number: int) -> list[int]:
+def _picks(number: int) -> NDArray[np.uint64]:
     """The shuffle's choices for one deal. About one deal in seven million has an output to discard."""
-    generator = np.random.RandomState(number)  # seeded by init_genrand, and frozen by numpy's policy
-    picks = []
-    for size in range(52, 1, -1):
-        while (pick := int(generator.randint(2**32, dtype=np.uint32)) // (2**32 // size)) >= size:
-            pass
-        picks.append(pick)
+    if not hasattr(_of_thread, "bits"):
+        _of_thread.bits = np.random.MT19937()
+        _of_thread.seed = np.random.RandomState(_of_thread.bits).seed  # init_genrand, which numpy keeps
+    _of_thread.seed(number)
+    outputs = _of_thread.bits.random_raw(_SWAPS)
+    while len(too_high := ((picks := outputs // _SPANS) >= SIZES).nonzero()[0]):
+        outputs = np.append(np.delete(outputs, too_high[0]), _of_thread.bits.random_raw(1))
     return picks
 
 
@@ -52,8 +55,11 @@ def _first_outputs(seeds: NDArray[np.uint32]) -> NDArray[np.uint32]:
     """The first 51 outputs of MT19937, a column a seed. They need only 448 of its 624 words."""
     state = np.empty((_SWAPS + _TWIST_OFFSET, len(seeds)), np.uint32)
     state[0] = seeds
-    for i in range(1, len(state)):
-        state[i] = 1812433253 * (state[i - 1] ^ (state[i - 1] >> 30)) + i
+    for place, (before, words) in enumerate(pairwise(state), 1):
+        np.right_shift(before, 30, out=words)
+        words ^= before
+        words *= 1812433253
+        words += place
     joined = (state[:_SWAPS] & 0x80000000) | (state[1 : _SWAPS + 1] & 0x7FFFFFFF)
     words = state[_TWIST_OFFSET:] ^ (joined >> 1) ^ ((joined & 1) * 0x9908B0DF)
     words ^= words >> 11

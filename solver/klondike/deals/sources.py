@@ -46,8 +46,10 @@ def deal(
     if rules is not None and not isinstance(rules, Rules):
         raise KlondikeError(f"rules must be a Rules, not {type(rules).__name__}")
     check_layout(layout)
-    if isinstance(source, np.ndarray) and source.ndim == 0:
+    if isinstance(source, np.ndarray | np.integer) and source.ndim == 0:
         source = source.item()
+    if type(source) is int and pick is None and 0 <= source <= NUMBERINGS[DEFAULT_NUMBERING].last:
+        return NUMBERINGS[DEFAULT_NUMBERING].board(source, rules)
     if isinstance(source, np.ndarray | Sequence) and not isinstance(source, str):
         _require_one_deal(pick)
         return Board.from_deck(in_rows(source, layout), rules)

@@ -3,15 +3,17 @@
 It shares no logic with the search, so that a win replayed here is checked independently.
 """
 
+import functools
 import itertools
-from collections.abc import Hashable, Iterable, Mapping
+import operator
+from collections.abc import Hashable, Iterable, Mapping, Sequence
 from typing import SupportsIndex
 
 from klondike.errors import IllegalMoveError, InvalidPositionError, KlondikeError, UnreadableError
 from klondike.model import board_checks as checks
 from klondike.model import board_display, legality
 from klondike.model.board_checks import STOCK_SIZE as STOCK_SIZE
-from klondike.model.cards import DECK, Card
+from klondike.model.cards import DECK, SUITS, Card
 from klondike.model.moves import (
     COLUMN_INDEX,
     COLUMNS,
@@ -31,6 +33,12 @@ from klondike.text import plain, printable, quoted
 TABLEAU_SIZE = 28
 AnyCard = Card | str | SupportsIndex  # a card, its name, or its code
 _STANDARD = Rules()
+# Each picks a column's cards from a deck that is dealt row by row. The first column has just the first card.
+_DEALT = [
+    operator.itemgetter(*(row * (13 - row) // 2 + column for row in range(column + 1)))
+    for column in range(1, len(COLUMNS))
+]
+_as_played = functools.partial(tuple.__new__, Played)  # in half the time of Played(...)
 
 
 class Board:
@@ -76,7 +84,7 @@ class Board:
         self.name = str(name)
         self.unknown = frozenset(checks.as_cards("unknown", unknown))
         self._played: list[Played] = []
-        checks.check_whole_deck(itertools.chain(*self.columns, self.stock, self.waste, self.home_cards()))
+        checks.check_whole_deck([*itertools.chain(*self.columns, self.stock, self.waste, self.home_cards())])
         checks.check_stock(len(self.stock) + len(self.waste), self.recycles)
         checks.check_columns(self.columns, self.face_down, self.rules)
         if self.unknown:
@@ -92,13 +100,19 @@ class Board:
         cards = checks.as_cards("the deck", deck)
         if len(cards) != len(DECK):
             raise InvalidPositionError(f"a deck has 52 cards, not {len(cards)}")
-        columns: list[list[Card]] = [[] for _ in COLUMNS]
-        dealt = iter(cards)
-        for row in range(len(COLUMNS)):
-            for column in columns[row:]:
-                column.append(next(dealt))
-        stock = reversed(cards[TABLEAU_SIZE:])
-        return cls(columns=columns, face_down=range(len(COLUMNS)), stock=stock, rules=rules, name=name)
+        checks.check_whole_deck(cards)
+        return cls.from_sound_deck(cards, checks.as_rules(rules, _STANDARD), str(name))
+
+    @classmethod
+    def from_sound_deck(cls, cards: Sequence[Card], rules: Rules, name: str) -> "Board":
+        """``from_deck`` without its checks, for the package's own shuffles."""
+        board = object.__new__(cls)
+        board.columns = [[cards[0]], *[[*column_of(cards)] for column_of in _DEALT]]
+        board.face_down = [*range(len(COLUMNS))]
+        board.stock, board.waste = [*cards[: TABLEAU_SIZE - 1 : -1]], []
+        board.foundations, board.recycles = dict.fromkeys(SUITS, 0), 0
+        board.rules, board.name, board._played = rules, name, []
+        return board
 
     @classmethod
     def from_view(cls, view: View) -> "Board":
@@ -132,9 +146,10 @@ class Board:
         twin.waste = self.waste.copy()
         twin.foundations = self.foundations.copy()
         twin._played = self._played.copy()
-        twin.rules = checks.as_rules(rules, self.rules)
-        if twin.rules.build != self.rules.build:
-            checks.check_columns(twin.columns, twin.face_down, twin.rules)
+        if rules is not None:
+            twin.rules = checks.as_rules(rules, self.rules)
+            if rules.build != self.rules.build:
+                checks.check_columns(twin.columns, twin.face_down, rules)
         return twin
 
     __copy__ = copy
@@ -227,11 +242,13 @@ class Board:
         return [] if len(cards) == 1 and self.rules.may_enter_empty_column(cards[0]) else cards
 
     def face_up_cards(self) -> list[Card]:
-        return [card for index in range(len(COLUMNS)) for card in self.face_up(index)]
+        piles = zip(self.columns, self.face_down, strict=True)
+        return [card for column, hidden in piles for card in column[hidden:]]
 
     def home_cards(self) -> list[Card]:
         """The cards on the foundations."""
-        return [card for card in DECK if card.rank <= self.foundations[card.suit]]
+        heights = self.foundations.items()
+        return sorted([card for suit, height in heights for card in legality.CARDS_OF_SUIT[suit][:height]])
 
     def stock_order(self) -> list[Card]:
         """The waste from its bottom, then the stock: the order in which a fresh pass turns them."""
@@ -296,7 +313,7 @@ class Board:
             assert move.card and move.source and move.target
             if turned_up:
                 self.face_down[COLUMN_INDEX[move.source]] += 1
-            self._put(move.source, self._take(move.target, move.card, count))
+            self._shift(move.card, count, move.target, move.source)
         return move
 
     def unnamed(self) -> list[tuple[str, Card]]:
@@ -353,9 +370,7 @@ class Board:
         if not self.stock:
             hint = "; recycle the waste first" if self.waste and self.recycles_left != 0 else ""
             raise IllegalMoveError(f"the stock is empty{hint}")
-        count = min(self.rules.draw, len(self.stock))
-        _turn_over(self.stock, self.waste, count)
-        return Played(DRAW, count, False)
+        return _as_played((DRAW, _turn_over(self.stock, self.waste, self.rules.draw), False))
 
     def _recycle(self) -> Played:
         if self.stock:
@@ -373,30 +388,26 @@ class Board:
         count = legality.count_cards_moved(self, move)
         _, card, source, target = move
         assert card and source and target
-        self._put(target, self._take(source, card, count))
+        self._shift(card, count, source, target)
         index = COLUMN_INDEX.get(source)
-        turned_up = index is not None and 0 < self.face_down[index] == len(self.columns[index])
-        if index is not None and turned_up:
+        if index is not None and 0 < self.face_down[index] == len(self.columns[index]):
             self.face_down[index] -= 1
-        return Played(move, count, turned_up)
+            return _as_played((move, count, True))
+        return _as_played((move, count, False))
 
-    def _take(self, pile: str, card: Card, count: int) -> list[Card]:
-        if pile == FOUNDATION:
+    def _shift(self, card: Card, count: int, source: str, target: str) -> None:
+        """Move ``count`` cards, from ``card`` to the top of its pile, and ask no questions."""
+        if source == FOUNDATION:
             self.foundations[card.suit] -= 1
-            return [card]
-        cards = self._cards_in(pile)
-        taken = cards[-count:]
-        del cards[-count:]
-        return taken
-
-    def _put(self, pile: str, cards: list[Card]) -> None:
-        if pile == FOUNDATION:
-            self.foundations[cards[0].suit] += 1
+            taken = [card]
         else:
-            self._cards_in(pile).extend(cards)
-
-    def _cards_in(self, pile: str) -> list[Card]:
-        return self.waste if pile == WASTE else self.columns[COLUMN_INDEX[pile]]
+            cards = self.waste if source == WASTE else self.columns[COLUMN_INDEX[source]]
+            taken = cards[-count:]
+            del cards[-count:]
+        if target == FOUNDATION:
+            self.foundations[card.suit] += 1
+        else:
+            (self.waste if target == WASTE else self.columns[COLUMN_INDEX[target]]).extend(taken)
 
 
 def require_board(board: object, purpose: str) -> None:
@@ -405,7 +416,9 @@ def require_board(board: object, purpose: str) -> None:
         raise KlondikeError(f"{purpose} takes a Board, not {type(board).__name__}; klondike.deal gives one")
 
 
-def _turn_over(source: list[Card], target: list[Card], count: int) -> None:
-    """Move the top ``count`` cards across one at a time, which reverses their order."""
-    target.extend(reversed(source[-count:]))
+def _turn_over(source: list[Card], target: list[Card], count: int) -> int:
+    """Move up to ``count`` top cards across one at a time, which reverses their order. Say how many went."""
+    turned = source[: -count - 1 : -1]
+    target += turned
     del source[-count:]
+    return len(turned)

@@ -13,7 +13,7 @@ from klondike.model.moves import COLUMNS
 from klondike.model.rules import Rules
 
 STOCK_SIZE = 24
-_CARDS = frozenset(DECK)
+_CARDS = {card: card for card in DECK}
 _MAX_FAULTS_NAMED = 52
 
 
@@ -37,10 +37,13 @@ def as_card(value: Any) -> Card:
 def as_cards(what: str, values: Any) -> list[Card]:
     """A list of cards, each given as ``as_card`` takes it. A text holds names with spaces between."""
     values = values.split() if isinstance(values, str) else as_list(what, values)
-    cards, faults = [], []
+    try:
+        return [DECK[value] if type(value) is int and value >= 0 else _CARDS[value] for value in values]
+    except (LookupError, TypeError):  # names, or faults
+        cards, faults = [], []
     for value in values:
         try:
-            cards.append(value if type(value) is Card and value in _CARDS else as_card(value))
+            cards.append(as_card(value))
         except (UnreadableError, TypeError, ValueError):
             faults.append(f"{value!r:.40}")
     if faults:
@@ -51,6 +54,8 @@ def as_cards(what: str, values: Any) -> list[Card]:
 
 
 def as_list(what: str, values: Any) -> list[Any]:
+    if type(values) in (list, tuple):
+        return list(values)
     if isinstance(values, Mapping) or not isinstance(values, Iterable) or getattr(values, "ndim", 1) == 0:
         raise InvalidPositionError(f"{what} must be a list, not {type(values).__name__}")
     return values.tolist() if hasattr(values, "tolist") else list(values)
@@ -77,10 +82,10 @@ def as_rules(rules: Any, default: Rules) -> Rules:
     return rules or default
 
 
-def check_whole_deck(cards: Iterable[Card]) -> None:
-    seen = Counter(cards)
-    if len(seen) == seen.total() == len(DECK):
+def check_whole_deck(cards: Sequence[Card]) -> None:
+    if len(set(cards)) == len(cards) == len(DECK):
         return
+    seen = Counter(cards)
     faults = {
         "missing": [str(card) for card in DECK if card not in seen],
         "doubled": [str(card) for card in DECK if seen[card] > 1],
@@ -115,4 +120,4 @@ def check_columns(columns: Sequence[Sequence[Card]], face_down: Sequence[int], r
 
 def _is_whole(value: Any) -> bool:
     """Whether ``value`` is an integer, numpy's included."""
-    return isinstance(value, Integral) and not isinstance(value, bool)
+    return type(value) is int or (isinstance(value, Integral) and not isinstance(value, bool))

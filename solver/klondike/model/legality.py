@@ -4,12 +4,13 @@ import functools
 from typing import Protocol
 
 from klondike.errors import IllegalMoveError
-from klondike.model.cards import ACE, DECK, Card
-from klondike.model.moves import COLUMN_INDEX, COLUMNS, DRAW, FOUNDATION, RECYCLE, WASTE, Move
+from klondike.model.cards import ACE, DECK, SUITS, Card
+from klondike.model.moves import COLUMN_INDEX, COLUMNS, DRAW, FOUNDATION, RECYCLE, WASTE, Move, card_move
 from klondike.model.rules import Rules
 
 _CARDS = frozenset(DECK)
-_CARD_OF = {(card.suit, card.rank): card for card in DECK}
+_SOURCES = (*COLUMNS, WASTE)
+CARDS_OF_SUIT = {suit: [card for card in DECK if card.suit == suit] for suit in SUITS}  # from the ace
 
 
 class Piles(Protocol):
@@ -25,31 +26,36 @@ class Piles(Protocol):
     @property
     def recycles_left(self) -> int | None: ...
 
-    def face_up(self, index: int) -> list[Card]: ...
-
 
 def legal_moves(board: Piles) -> list[Move]:
     """Card moves by source and then target, and last the draw or the recycle."""
-    taken_by, heights = _cards_taken(board.rules), board.foundations
-    targets: dict[Card, tuple[str, ...]] = {}
-    movable: list[tuple[str, list[Card]]] = []
-    for name, column, hidden in zip(COLUMNS, board.columns, board.face_down, strict=True):
-        for card in taken_by[column[-1] if column else None]:
-            targets[card] = (*targets[card], name) if card in targets else (name,)
-        if column:
-            movable.append((name, column[hidden:]))
-    if board.waste:
-        movable.append((WASTE, board.waste[-1:]))
-    if board.rules.worry_back:
-        movable.append((FOUNDATION, [_CARD_OF[top] for top in heights.items() if top[1]]))
+    rules, heights, columns = board.rules, board.foundations, board.columns
+    taken_by = cards_taken(rules.build, rules.spaces)
+    targets: dict[Card, list[str]] = {}
+    for name, index in COLUMN_INDEX.items():
+        for card in taken_by[columns[index][-1] if columns[index] else None]:
+            if card in targets:
+                targets[card].append(name)
+            else:
+                targets[card] = [name]
 
     moves: list[Move] = []
-    for source, cards in movable:
-        for card in cards:
-            if card is cards[-1] and heights[card.suit] == card.rank - 1:
-                moves += _moves_of(card, source, (FOUNDATION,))
-            if card in targets:
-                moves += _moves_of(card, source, targets[card])
+    for source, cards in zip(_SOURCES, (*columns, board.waste), strict=True):
+        if not cards:
+            continue
+        if source != WASTE:
+            for card in cards[board.face_down[COLUMN_INDEX[source]] : -1]:
+                for target in targets.get(card, ()):
+                    moves.append(card_move(card, source, target))
+        card = cards[-1]
+        if heights[card.suit] == card.rank - 1:
+            moves.append(card_move(card, source, FOUNDATION))
+        for target in targets.get(card, ()):
+            moves.append(card_move(card, source, target))
+    for suit, height in heights.items() if rules.worry_back else ():
+        if height:
+            for target in targets.get(card := CARDS_OF_SUIT[suit][height - 1], ()):
+                moves.append(card_move(card, FOUNDATION, target))
     if board.stock:
         moves.append(DRAW)
     elif board.waste and board.recycles_left != 0:
@@ -59,11 +65,13 @@ def legal_moves(board: Piles) -> list[Move]:
 
 def count_cards_moved(board: Piles, move: Move) -> int:
     """How many cards a card move takes along, or ``IllegalMoveError`` with the reason why it cannot."""
-    _, card, source, target = move
+    kind, card, source, target = move
     is_card = isinstance(card, Card) and card in _CARDS
-    if move.kind != "card" or not (is_card and card and isinstance(source, str) and isinstance(target, str)):
+    if kind != "card" or not (is_card and card and isinstance(source, str) and isinstance(target, str)):
         raise IllegalMoveError("a move is a draw, a recycle, or a card with its source and target")
-    count = _count_lifted(board, card, source)
+    index = COLUMN_INDEX.get(source)
+    cards = board.columns[index] if index is not None else board.waste if source == WASTE else None
+    count = 1 if cards and cards[-1] == card else _count_lifted(board, card, source)
     _check_target(board, card, count, source, target)
     return count
 
@@ -92,16 +100,15 @@ def pile_topped_by(board: Piles, onto: Card | None, card: Card) -> str:
 
 
 def _count_lifted(board: Piles, card: Card, source: str) -> int:
-    """How many cards come along when ``card`` is picked up, if it may be."""
-    if (index := COLUMN_INDEX.get(source)) is not None and card in (run := board.face_up(index)):
+    """How many cards come along with ``card``, if it may be picked up. It tops no column or waste."""
+    index = COLUMN_INDEX.get(source)
+    if index is not None and card in (run := board.columns[index][board.face_down[index] :]):
         return len(run) - run.index(card)
     pile = pile_of(board, card)
     if pile != source:
         raise IllegalMoveError(f"{card} is in {pile}, not in {source}")
     if source == WASTE:
-        if card != board.waste[-1]:
-            raise IllegalMoveError(f"{card} is not the top card of the waste; {board.waste[-1]} is")
-        return 1
+        raise IllegalMoveError(f"{card} is not the top card of the waste; {board.waste[-1]} is")
     if not board.rules.worry_back:
         raise IllegalMoveError(f"{card} may not leave its foundation: worry back is off")
     if card.rank != board.foundations[card.suit]:
@@ -122,7 +129,7 @@ def _check_target(board: Piles, card: Card, count: int, source: str, target: str
     if target not in COLUMN_INDEX:
         raise IllegalMoveError(f"a card can go to foundation or to t1 to t7, not to {target!r}")
     column = board.columns[COLUMN_INDEX[target]]
-    if board.rules.column_takes(column, card):
+    if card in cards_taken(board.rules.build, board.rules.spaces)[column[-1] if column else None]:
         return
     if not column:
         allowed = "only a king" if board.rules.spaces == "kings" else "no card"
@@ -132,15 +139,16 @@ def _check_target(board: Piles, card: Card, count: int, source: str, target: str
     raise IllegalMoveError(f"{card} cannot go on {top} in {target}, which takes {wanted}")
 
 
-@functools.lru_cache(maxsize=4096)
-def _moves_of(card: Card, source: str, targets: tuple[str, ...]) -> tuple[Move, ...]:
-    return tuple(Move("card", card, source, target) for target in targets)
-
-
-@functools.lru_cache(maxsize=64)
-def _cards_taken(rules: Rules) -> dict[Card | None, list[Card]]:
+@functools.cache
+def cards_taken(build: str, spaces: str) -> dict[Card | None, list[Card]]:
     """By a column's top card, or ``None`` for an empty column, the cards that may move there."""
+    rules = Rules(build=build, spaces=spaces)
     columns: dict[Card | None, list[Card]] = {None: []} | {top: [top] for top in DECK}
     return {
-        top: [card for card in DECK if rules.column_takes(column, card)] for top, column in columns.items()
+        top: [
+            card
+            for card in DECK
+            if (not top or card.rank + 1 == top.rank) and rules.column_takes(column, card)
+        ]
+        for top, column in columns.items()
     }

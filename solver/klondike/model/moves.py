@@ -1,5 +1,6 @@
 """Moves as a player makes them, and the names of the piles."""
 
+import functools
 import operator
 from collections.abc import Iterable
 from typing import Literal, NamedTuple
@@ -36,6 +37,12 @@ class Move(NamedTuple):
 
 DRAW = Move("draw")
 RECYCLE = Move("recycle")
+
+
+@functools.cache
+def card_move(card: Card, source: str, target: str) -> Move:
+    """Looking a move up is quicker than making it. The arguments must be a real card and real piles."""
+    return Move("card", card, source, target)
 
 
 def solution_length(moves: Iterable[Move]) -> int:

@@ -9,7 +9,8 @@ from collections.abc import Callable, Iterable
 
 from klondike.model.board import Board
 from klondike.model.cards import DECK, Card
-from klondike.model.moves import COLUMNS, DRAW, FOUNDATION, RECYCLE, WASTE, Move
+from klondike.model.legality import pile_of
+from klondike.model.moves import COLUMNS, DRAW, FOUNDATION, RECYCLE, WASTE, card_move
 from klondike.model.rules import Rules
 
 # Given a board, a card, and the indexes of two or more columns that take it: the one to use.
@@ -38,8 +39,7 @@ def try_tableau(board: Board, card: Card, choose: ColumnChoice | None = None) ->
     if not columns or not draw_to(board, card):
         return False
     column = choose(board, card, columns) if choose and len(columns) > 1 else columns[0]
-    is_drawn = board.waste and board.waste[-1] == card
-    board.push(_move(card, WASTE, COLUMNS[column]) if is_drawn else board.move_of(card, COLUMNS[column]))
+    board.push(card_move(card, pile_of(board, card), COLUMNS[column]))
     return True
 
 
@@ -48,18 +48,19 @@ def try_home(board: Board, card: Card) -> bool:
     if card.rank != board.foundations[card.suit] + 1:
         return False
     for index, column in enumerate(board.columns):
+        if column and column[-1] == card:
+            board.push(card_move(card, COLUMNS[index], FOUNDATION))
+            return True
+    for index, column in enumerate(board.columns):
         if card not in column:
             continue
-        if card == column[-1]:
-            board.push(_move(card, COLUMNS[index], FOUNDATION))
-            return True
         depth = column.index(card)
         if depth < board.face_down[index] or not try_tableau(board, column[depth + 1]):
             return False
         return try_home(board, card)
     if not draw_to(board, card):
         return False
-    board.push(_move(card, WASTE, FOUNDATION))
+    board.push(card_move(card, WASTE, FOUNDATION))
     return True
 
 
@@ -106,12 +107,6 @@ def _make_space(board: Board, card: Card) -> list[int]:
             board.push(board.move_of(column[0], COLUMNS[targets[0]]))
             return [index]
     return []
-
-
-@functools.cache
-def _move(card: Card, source: str, target: str) -> Move:
-    """Looking a move up is quicker than making it, and replaying is most of what a bare verdict costs."""
-    return Move("card", card, source, target)
 
 
 @functools.cache

@@ -92,7 +92,7 @@ class Rules:
 
     def to_json(self) -> dict[str, Any]:
         """Every field, for output. It gains keys as the rules grow, so nothing may be identified by it."""
-        return dataclasses.asdict(self)
+        return dict(vars(self))
 
     def to_stored_json(self) -> dict[str, Any]:
         """The form for files, identities and checksums, which a new field leaves as it was."""
