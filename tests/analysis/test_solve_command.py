@@ -189,7 +189,7 @@ def test_a_result_shows_in_a_line_and_survives_pickling_in_an_interruption():
 
 def test_memory_that_the_system_refused_is_not_blamed_on_the_flag(solve, monkeypatch):
     unknown = Decision(klondike.Verdict.UNKNOWN, 5, 0.0, [], "system_memory")
-    monkeypatch.setattr(Solver, "decide", lambda *arguments, **keywords: unknown)
+    monkeypatch.setattr(Solver, "decide_unreplayed", lambda *arguments, **keywords: unknown)
     text = solve("2", status=3)
     assert "system refused" in text
     assert "--memory" not in text
@@ -216,3 +216,16 @@ def test_the_shortener_says_when_the_system_refused_memory(solve, monkeypatch, r
         monkeypatch.setattr(shortener.np, "empty", within(100_000, shortener.np.empty))
     answer = solve("5", "--shortest", "--json")
     assert (answer["verdict"], answer["shortest"], answer["limit"]) == ("winnable", False, "system_memory")
+
+
+def test_a_bare_verdict_keeps_its_moves_whatever_happens_before_they_are_read():
+    board = klondike.deal(2)
+    result = klondike.solve(board, verdict_only=True)
+    board.push("draw")
+    klondike.solve(klondike.deal(4), verdict_only=True)  # on the same tables
+    copy = pickle.loads(pickle.dumps(result))
+    board.pop()
+    for move in result.moves:
+        board.push(move)
+    assert board.is_won()
+    assert copy == result and isinstance(copy.moves, list)

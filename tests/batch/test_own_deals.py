@@ -264,3 +264,20 @@ def test_a_numbering_carries_its_programs_rules(cli, numbering, flags, rules):
     run = run_batch([7], rules if flags else None, numbering=numbering, jobs=1)
     assert summary["rules"] == rules.to_json() == run.rules.to_json()
     assert_same_results(summary, run)
+
+
+@pytest.mark.parametrize("best_score", [False, True])
+@pytest.mark.parametrize("rules", [Rules(), Rules(draw=1), Rules(draw=2, passes=2)], ids=str)
+def test_games_in_progress_among_fresh_deals_get_the_answers_of_solve(rules, best_score):
+    boards = [klondike.deal(number, rules) for number in range(1, 41)]
+    for number, board in enumerate(boards):
+        line = klondike.solve(board, verdict_only=True).moves if number % 2 else []
+        for move in line[: 4 * number]:
+            board.push(move)
+        for _ in range(number % 5 * number):
+            if moves := board.legal_moves():
+                board.push(moves[number % len(moves)])
+    run = klondike.run_batch(boards, best_score=best_score)
+    results = [klondike.solve(board, verdict_only=True, best_score=best_score) for board in boards]
+    assert list(zip(run.verdicts, run.nodes, strict=True)) == [(each.verdict, each.nodes) for each in results]
+    assert not best_score or run.home.tolist() == [each.most_home for each in results]

@@ -88,8 +88,7 @@ def test_verify_catches_a_false_solution(monkeypatch, cli, spoil):
 
     def decide(self, board, stop=None):
         decision = real(self, board, stop)
-        decision.moves[:] = spoil(decision.moves)
-        return decision
+        return decision._replace(line=spoil(decision.moves))
 
     monkeypatch.setattr(Solver, "decide", decide)
     outcome = cli("batch --first 2 --deals 1 --verify --jobs 2")

@@ -1,7 +1,6 @@
 """One set of limits, shared by all the searches behind one answer."""
 
 import contextlib
-import functools
 import time
 from collections.abc import Callable, Iterator
 
@@ -13,7 +12,6 @@ from klondike.model.verdict import Verdict
 from klondike.search import Decision, Solver
 
 _UNLIMITED_NODES = 10**18
-_MAX_NODES_BEFORE_REUSE = 100_000  # a solver that did more may hold a large table, and is let go
 
 
 class Budget:
@@ -50,7 +48,7 @@ class Budget:
 
     def decide(self, board: Board, at_most: int = _UNLIMITED_NODES) -> Decision:
         """Decide ``board`` under its own rules, with what is left and ``at_most`` so many positions."""
-        return self._ask(board.rules, at_most, lambda solver: solver.decide(board, self.is_late))
+        return self._ask(board.rules, at_most, lambda solver: solver.decide_unreplayed(board, self.is_late))
 
     def most_home(self, board: Board) -> Decision:
         return self._ask(board.rules, _UNLIMITED_NODES, lambda solver: solver.most_home(board, self.is_late))
@@ -63,20 +61,9 @@ class Budget:
             return Decision(Verdict.UNKNOWN, 0, 0.0, [], limit)
         self._has_asked = True
         limits = Limits(max_nodes=min(at_most, self.nodes_left), memory=self.limits.memory)
-        idle = _idle_solvers(rules, limits, self.search)
-        try:
-            solver = idle.pop()  # atomic, so no two threads get the same one
-        except IndexError:
-            with self.clock_stopped():
-                solver = Solver(rules, limits, self.search)
+        with self.clock_stopped():
+            solver = Solver.borrow(rules, limits, self.search)
         decision = question(solver)
+        solver.give_back()
         self.nodes += decision.nodes
-        if decision.nodes <= _MAX_NODES_BEFORE_REUSE:
-            idle.append(solver)
         return decision._replace(limit="timeout") if decision.limit == "stop" else decision
-
-
-@functools.lru_cache(maxsize=8)
-def _idle_solvers(rules: Rules, limits: Limits, search: str) -> list[Solver]:
-    """The solvers of one kind that are not in use. Making one costs more than most deals do."""
-    return []

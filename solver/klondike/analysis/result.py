@@ -1,6 +1,7 @@
 """What ``solve`` returns."""
 
-from dataclasses import dataclass, field
+from collections.abc import Iterable
+from dataclasses import dataclass
 from typing import Any
 
 from klondike.analysis.blunder import Blunder
@@ -12,6 +13,20 @@ from klondike.model.vegas import vegas_score
 from klondike.model.verdict import Verdict
 from klondike.text import printable
 from klondike.version import __version__
+
+
+class _Moves:
+    """A field that becomes a list when it is first read, so that a bare verdict pays for no replay."""
+
+    def __get__(self, result: "Result | None", owner: object = None) -> list[Move]:
+        if result is None:
+            return ()  # type: ignore[return-value]  # the field's default
+        if not isinstance(moves := vars(result)["moves"], list):
+            moves = vars(result)["moves"] = list(moves)
+        return moves
+
+    def __set__(self, result: "Result", moves: Iterable[Move]) -> None:
+        vars(result)["moves"] = moves
 
 
 @dataclass(frozen=True, kw_only=True, repr=False)
@@ -34,7 +49,7 @@ class Result:
     verdict: Verdict
     nodes: int
     seconds: float
-    moves: list[Move] = field(default_factory=list)
+    moves: _Moves = _Moves()
     lower_bound: int | None = None
     limit: str | None = None
     extra_nodes: int = 0

@@ -55,8 +55,8 @@ def solve(
     ``timeout`` (seconds), ``max_nodes`` (positions) and ``memory`` (megabytes) limit the whole answer.
     ``shortest`` looks for a proven shortest solution. ``review`` looks through the history of a lost game
     for the move that lost it. ``verdict_only`` skips the shortening, the reason and the review; a win's
-    moves are still replayed and given. ``best_score`` finds the most cards that can go home, and moves that
-    bring them. ``certificate`` writes the proof of a loss. ``board`` is not changed.
+    moves are replayed when they are read. ``best_score`` finds the most cards that can go home, and moves
+    that bring them. ``certificate`` writes the proof of a loss. ``board`` is not changed.
 
     >>> import klondike
     >>> result = klondike.solve(klondike.deal(2), klondike.Rules(draw=3), shortest=True)
@@ -95,6 +95,8 @@ def answer(
     if on_verdict:
         with budget.clock_stopped():
             on_verdict(result)
+    if extras.verdict_only and not extras.certificate:
+        return result
 
     if result.verdict == Verdict.WINNABLE and not extras.verdict_only:
         result = _with_short_moves(result, board, budget, extras)
@@ -120,7 +122,7 @@ def _result_of(board: Board, decision: Decision, best_score: bool) -> Result:
         verdict=decision.verdict,
         nodes=decision.nodes,
         seconds=decision.seconds,
-        moves=decision.moves,
+        moves=decision.line,
         lower_bound=cards_left(board) if decision.verdict == Verdict.WINNABLE else None,
         limit=decision.limit,
         most_home=decision.home if best_score else None,

@@ -36,11 +36,12 @@ def up_to_rank(rank: int) -> int:
 
 CARD_AT_BIT = tuple(sorted(DECK, key=bit_index))
 BIT_OF_CODE = np.array([bit_index(card) for card in DECK], np.uint8)
+_SET_OF_CARD = {card: 1 << bit for bit, card in enumerate(CARD_AT_BIT)}
 SUIT_CARDS = np.array([_CLUBS, _CLUBS << 1, _DIAMONDS, _DIAMONDS << 1], np.int64)
 
 
 def set_of(cards: Iterable[Card]) -> int:
-    return sum(1 << bit_index(card) for card in cards)
+    return sum(map(_SET_OF_CARD.__getitem__, cards))
 
 
 def cards_in(cards: int) -> list[Card]:

@@ -14,6 +14,7 @@ and stand as the type of one row, which numba passes as a pointer.
 """
 
 import functools
+import operator
 from typing import Annotated, Any, Protocol, TypeVar, cast, get_args, get_origin, get_type_hints
 
 import numpy as np
@@ -47,13 +48,15 @@ class Records(Protocol[Row]):
 @functools.cache
 def dtype_of(layout: type) -> np.dtype[Any]:
     fields = [(name, *_format_of(hint)) for name, hint in get_type_hints(layout, include_extras=True).items()]
-    # np.record gives Python the fields as attributes, as compiled code has them.
-    return np.dtype((np.record, np.dtype(fields, align=True)))
+    # Python gets the fields as attributes too. np.record is slower, and hides a field called "size".
+    getters = {name: property(operator.itemgetter(name)) for name, *_ in fields}
+    row = type(layout.__name__, (np.void,), {**getters, "__setattr__": np.void.__setitem__})
+    return np.dtype((row, np.dtype(fields, align=True)))
 
 
 def new_records(layout: type[Row], count: int) -> Records[Row]:
     """Rows of zeros. A page of them costs nothing until it is touched."""
-    return cast(Records[Row], np.zeros(count, dtype_of(cast(type, layout))))
+    return cast("Records[Row]", np.zeros(count, dtype_of(cast(type, layout))))
 
 
 def new_record(layout: type[Row]) -> Row:
@@ -62,7 +65,7 @@ def new_record(layout: type[Row]) -> Row:
 
 def as_array(records: Records[Row]) -> NDArray[Any]:
     """The same memory, for slicing and whole columns."""
-    return cast(NDArray[Any], records)
+    return cast("NDArray[Any]", records)
 
 
 def _format_of(hint: Any) -> tuple[Any, tuple[int, ...]]:

@@ -13,7 +13,7 @@ from klondike.errors import IllegalMoveError, InvalidPositionError, KlondikeErro
 from klondike.model import board_checks as checks
 from klondike.model import board_display, legality
 from klondike.model.board_checks import STOCK_SIZE as STOCK_SIZE
-from klondike.model.cards import DECK, SUITS, Card
+from klondike.model.cards import CARDS_OF_SUIT, DECK, SUITS, Card
 from klondike.model.moves import (
     COLUMN_INDEX,
     COLUMNS,
@@ -248,7 +248,7 @@ class Board:
     def home_cards(self) -> list[Card]:
         """The cards on the foundations."""
         heights = self.foundations.items()
-        return sorted([card for suit, height in heights for card in legality.CARDS_OF_SUIT[suit][:height]])
+        return sorted([card for suit, height in heights for card in CARDS_OF_SUIT[suit][:height]])
 
     def stock_order(self) -> list[Card]:
         """The waste from its bottom, then the stock: the order in which a fresh pass turns them."""

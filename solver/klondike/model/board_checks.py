@@ -8,12 +8,11 @@ from numbers import Integral
 from typing import Any
 
 from klondike.errors import InvalidPositionError, KlondikeError, UnreadableError
-from klondike.model.cards import DECK, KING, SUITS, Card
+from klondike.model.cards import CODES, DECK, KING, SUITS, Card
 from klondike.model.moves import COLUMNS
 from klondike.model.rules import Rules
 
 STOCK_SIZE = 24
-_CARDS = {card: card for card in DECK}
 _MAX_FAULTS_NAMED = 52
 
 
@@ -38,7 +37,7 @@ def as_cards(what: str, values: Any) -> list[Card]:
     """A list of cards, each given as ``as_card`` takes it. A text holds names with spaces between."""
     values = values.split() if isinstance(values, str) else as_list(what, values)
     try:
-        return [DECK[value] if type(value) is int and value >= 0 else _CARDS[value] for value in values]
+        return [DECK[value if type(value) is int and value >= 0 else CODES[value]] for value in values]
     except (LookupError, TypeError):  # names, or faults
         cards, faults = [], []
     for value in values:

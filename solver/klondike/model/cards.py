@@ -94,3 +94,5 @@ def _letters_of(rank_and_suit: Iterable[str]) -> list[str]:
 
 
 DECK = tuple(Card(rank, suit) for rank in range(ACE, KING + 1) for suit in SUITS)
+CODES = {card: card.code for card in DECK}
+CARDS_OF_SUIT = {suit: DECK[place :: len(SUITS)] for place, suit in enumerate(SUITS)}  # from the ace

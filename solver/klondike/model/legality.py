@@ -4,13 +4,11 @@ import functools
 from typing import Protocol
 
 from klondike.errors import IllegalMoveError
-from klondike.model.cards import ACE, DECK, SUITS, Card
+from klondike.model.cards import ACE, CARDS_OF_SUIT, CODES, DECK, Card
 from klondike.model.moves import COLUMN_INDEX, COLUMNS, DRAW, FOUNDATION, RECYCLE, WASTE, Move, card_move
 from klondike.model.rules import Rules
 
-_CARDS = frozenset(DECK)
 _SOURCES = (*COLUMNS, WASTE)
-CARDS_OF_SUIT = {suit: [card for card in DECK if card.suit == suit] for suit in SUITS}  # from the ace
 
 
 class Piles(Protocol):
@@ -66,7 +64,7 @@ def legal_moves(board: Piles) -> list[Move]:
 def count_cards_moved(board: Piles, move: Move) -> int:
     """How many cards a card move takes along, or ``IllegalMoveError`` with the reason why it cannot."""
     kind, card, source, target = move
-    is_card = isinstance(card, Card) and card in _CARDS
+    is_card = isinstance(card, Card) and card in CODES
     if kind != "card" or not (is_card and card and isinstance(source, str) and isinstance(target, str)):
         raise IllegalMoveError("a move is a draw, a recycle, or a card with its source and target")
     index = COLUMN_INDEX.get(source)

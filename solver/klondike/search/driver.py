@@ -1,6 +1,7 @@
 """Runs the kernel in slices, and between slices keeps time, grows its arrays and sees Ctrl-C."""
 
 import time
+from collections.abc import Callable
 from typing import cast
 
 import numpy as np
@@ -17,7 +18,7 @@ from klondike.search import translation, workspace
 from klondike.search.kernels import deal_loop
 from klondike.search.kernels.codes import FINISHED, PAUSED, STACK_FULL, Code
 from klondike.search.kernels.records import Answer, Start
-from klondike.search.tuning import Tuning
+from klondike.search.tuning import NEVER, Tuning
 
 _NO_STARTS = new_records(Start, 0)
 
@@ -28,7 +29,17 @@ class Driver:
     def __init__(self, rules: Rules, limits: Limits, tuning: Tuning) -> None:
         self.limits, self._slice_positions = limits, tuning.slice_positions
         self.work = workspace.new_workspace(rules, limits, tuning)
+        self._bound = self.work, deal_loop.decide_decks.bind(self.work)
         self.run_decks(np.empty((0, 52), np.uint8), None)
+
+    def set_limits(self, limits: Limits) -> None:
+        """Of time and positions. The memory stays as it was."""
+        self.limits, self.work.state[0].max_nodes = limits, limits.max_nodes or NEVER
+
+    def rest(self) -> None:
+        """Give back the memory that a hard deal took."""
+        self.work = workspace.at_rest(self.work)
+        self._kernel()  # lets go of the old arrays
 
     def run_decks(self, decks: Bytes, stop: Stop | None, *, maximises: bool = False) -> Outcomes:
         """Search fresh deals. After a stop, only those finished are returned."""
@@ -36,21 +47,17 @@ class Driver:
         state.start_home = state.start_cursor = state.goal_card = 0
         state.maximises = maximises
         self._run(decks, stop)
-        done = as_array(self._answers)[: state.deal_index]
-        verdicts, limits, home, bound = (
-            done[name].astype(np.int8) for name in ("verdict", "limit", "home", "home_bound")
-        )
-        scores = (home, bound) if maximises else ()
-        return Outcomes(verdicts, done["nodes"].copy(), done["seconds"].copy(), limits, *scores)
+        return self._outcomes(state.deal_index)
 
-    def run_starts(self, decks: Bytes, starts: Words, stop: Stop | None) -> Outcomes:
+    def run_starts(
+        self, decks: Bytes, starts: Words, stop: Stop | None, *, maximises: bool = False
+    ) -> Outcomes:
         """Search positions, each a row with the fields of ``Start``. A stop leaves the rest undecided."""
         state = self.work.state[0]
-        state.maximises, state.goal_card = False, 0
+        state.maximises, state.goal_card = maximises, 0
         self._run(decks, stop, cast(Records[Start], starts.view(dtype_of(Start))[:, 0]))
-        answers = as_array(self._answers)
-        answers["verdict"][state.deal_index :] = UNDECIDED
-        return Outcomes(answers["verdict"].astype(np.int8), answers["nodes"], answers["seconds"])
+        as_array(self._answers)["verdict"][state.deal_index :] = UNDECIDED
+        return self._outcomes(len(starts))
 
     def run_moves(self, board: Board, moves: list[Move], stop: Stop | None) -> list[int]:
         """The verdict code after each of ``moves``. ``board`` comes first: if it is lost, they all are."""
@@ -63,18 +70,24 @@ class Driver:
     ) -> tuple[Answer, str | None]:
         """Search for a win, or for a way to get ``card`` off its pile. Also name what cut that short."""
         state = self.work.state[0]
-        state.maximises, state.goal_card = maximises, set_of([card] if card else [])
+        state.maximises, state.goal_card = maximises, set_of([card]) if card else 0
         self._run(translation.pack(board, state)[np.newaxis], stop)
         answer = self._answers[0]
         if not state.deal_index:
             answer.seconds = self._elapsed()
         return answer, LIMITS[answer.limit] if state.deal_index else "stop"
 
-    def moves_found(self, board: Board) -> list[Move]:
-        """The line that the last search found from ``board``, replayed on the rules model."""
+    def line_found(self, board: Board) -> translation.FoundLine:
+        """The line that the last search found from ``board``, which must not change afterwards."""
         state = self.work.state[0]
-        steps = as_array(self.work.line)[: state.line_length].tolist()
-        return translation.replay(board, steps, int(state.line_home))
+        steps = as_array(self.work.line)[: state.line_length].tobytes()
+        return translation.FoundLine(board, steps, int(state.line_home))
+
+    def _outcomes(self, count: int) -> Outcomes:
+        done = as_array(self._answers)[:count]
+        names = ("verdict", "limit", "home", "home_bound")[: 4 if self.work.state[0].maximises else 2]
+        verdicts, limits, *scores = [done[name].astype(np.int8) for name in names]
+        return Outcomes(verdicts, done["nodes"].copy(), done["seconds"].copy(), limits, *scores)
 
     def _run(self, decks: Bytes, stop: Stop | None, starts: Records[Start] = _NO_STARTS) -> None:
         self._answers = new_records(Answer, len(starts) or len(decks))
@@ -83,7 +96,7 @@ class Driver:
         while True:
             if not (state.under_way or state.keeps_table) and state.deal_index < len(self._answers):
                 self.work = workspace.at_rest(self.work)
-            outcome = deal_loop.decide_decks(self.work, decks, starts, self._answers, self._slice_positions)
+            outcome = self._kernel()(decks, starts, self._answers, self._slice_positions)
             if outcome == FINISHED or (stop and stop()):
                 return
             limit = self._grow_or_name_limit(outcome, stop) if state.under_way else None
@@ -93,6 +106,12 @@ class Driver:
                 answer = self._answers[state.deal_index]
                 answer.seconds, answer.limit = self._elapsed(), LIMITS.index(limit)
                 state.deal_index, state.under_way = state.deal_index + 1, False
+
+    def _kernel(self) -> Callable[..., Code]:
+        """Bound to the workspace, which makes a call quicker."""
+        if self._bound[0] is not self.work:
+            self._bound = self.work, deal_loop.decide_decks.bind(self.work)
+        return self._bound[1]
 
     def _grow_or_name_limit(self, outcome: Code, stop: Stop | None) -> str | None:
         """Let the paused deal go on, or name the limit that ends it."""

@@ -1,5 +1,7 @@
 """The Python face of the compiled search. Its kernels are imported when a ``Solver`` is made, not before."""
 
+import functools
+from collections.abc import Iterable
 from typing import NamedTuple
 
 import numpy as np
@@ -30,7 +32,7 @@ SUPPORTED_RULES = SupportedRules(
 
 
 class Decision(NamedTuple):
-    """``moves`` win, and have been replayed on the rules model. ``limit`` names what cut the search short.
+    """``moves`` win, and are replayed on the rules model first. ``limit`` names what cut the search short.
 
     From ``most_home``, ``moves`` bring ``home`` cards home, and no line brings more than ``home_bound``.
     """
@@ -38,10 +40,14 @@ class Decision(NamedTuple):
     verdict: Verdict
     nodes: int
     seconds: float
-    moves: list[Move]
+    line: Iterable[Move]  # replayed when it is first read
     limit: str | None
     home: int | None = None
     home_bound: int | None = None
+
+    @property
+    def moves(self) -> list[Move]:
+        return list(self.line)
 
 
 class Solver:
@@ -60,10 +66,33 @@ class Solver:
 
         self.rules = rules
         self.limits = limits or Limits()
+        self._idle: list[Solver] = []
         self._driver = Driver(rules, self.limits, tuning or tuning_for(rules, search))
 
+    @classmethod
+    def borrow(cls, rules: Rules, limits: Limits, search: str = "ladder") -> "Solver":
+        """A solver that was given back, or else a new one, which costs more than most deals do."""
+        idle = _idle_solvers(rules, limits.memory, search)
+        try:
+            solver = idle.pop()  # atomic, so no two threads get the same one
+        except IndexError:
+            solver = cls(rules, limits, search)
+        solver._idle, solver.limits = idle, limits
+        solver._driver.set_limits(limits)
+        return solver
+
+    def give_back(self) -> None:
+        """End a loan. A solver that is never given back is merely not used again."""
+        self._driver.rest()
+        self._idle.append(self)
+
     def decide(self, board: Board, stop: Stop | None = None) -> Decision:
-        """The verdict on any legal position."""
+        """The verdict on any legal position. A win is replayed at once."""
+        decision = self.decide_unreplayed(board, stop)
+        return decision._replace(line=decision.moves)
+
+    def decide_unreplayed(self, board: Board, stop: Stop | None = None) -> Decision:
+        """The same, but a win is replayed only if its moves are read."""
         return self._search(board, stop)
 
     def most_home(self, board: Board, stop: Stop | None = None) -> Decision:
@@ -90,15 +119,22 @@ class Solver:
         return self._driver.run_decks(decks, stop, maximises=best_score)
 
     def decide_positions(
-        self, decks: NDArray[np.uint8], starts: NDArray[np.int64], stop: Stop | None = None
+        self,
+        decks: NDArray[np.uint8],
+        starts: NDArray[np.int64],
+        stop: Stop | None = None,
+        *,
+        best_score: bool = False,
     ) -> Outcomes:
         """The verdicts on games in progress, in one compiled call. The limits are for each.
 
         A row of ``starts`` has the fields of ``kernels.records.Start``. Play must be able to reach it.
-        Neighbouring rows from one of the ``decks`` share a table.
+        Neighbouring rows from one of the ``decks`` share a table. A stop leaves the rest unknown.
         """
         decks, starts = np.array(decks, np.uint8, order="C"), np.array(starts, np.int64, order="C")
-        return self._driver.run_starts(decks if len(starts) else decks[:0], starts, stop)
+        return self._driver.run_starts(
+            decks if len(starts) else decks[:0], starts, stop, maximises=best_score
+        )
 
     def decide_moves(self, board: Board, stop: Stop | None = None) -> dict[Move, Verdict]:
         """The verdict after each legal move. The limits are for each."""
@@ -112,8 +148,13 @@ class Solver:
     ) -> Decision:
         board = board.copy(self.rules)
         answer, limit = self._driver.run_board(board, stop, maximises=maximises, card=card)
-        moves = self._driver.moves_found(board) if maximises or (answer.verdict == WON and not card) else []
+        line = self._driver.line_found(board) if maximises or (answer.verdict == WON and not card) else ()
         scores = (int(answer.home), int(answer.home_bound)) if maximises else ()
         return Decision(
-            VERDICTS[answer.verdict], int(answer.nodes), float(answer.seconds), moves, limit, *scores
+            VERDICTS[answer.verdict], int(answer.nodes), float(answer.seconds), line, limit, *scores
         )
+
+
+@functools.lru_cache(maxsize=8)
+def _idle_solvers(rules: Rules, memory: int, search: str) -> list[Solver]:
+    return []

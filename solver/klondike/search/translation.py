@@ -1,32 +1,35 @@
 """Between the rules model and the search: a board as a deck, and a winning line as a player's moves."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 
 import numpy as np
 from numpy.typing import NDArray
 
 from klondike.bitboards.card_sets import ALL_CARDS, CARD_AT_BIT, cards_in, set_of
+from klondike.jit.records import dtype_of
 from klondike.model.board import Board
-from klondike.model.cards import DECK, Card
-from klondike.model.moves import Move
+from klondike.model.cards import CARDS_OF_SUIT, CODES, DECK, Card
+from klondike.model.moves import COLUMNS, Move
 from klondike.model.replay import put_on_tableau, send_home, try_home
 from klondike.search.kernels.dealing import FIRST_STOCK_PLACE, place_in_deck
 from klondike.search.kernels.make_move import GOES_HOME, card_of
 from klondike.search.kernels.position import ONE_RECYCLE
-from klondike.search.kernels.records import NO_CARD, State
+from klondike.search.kernels.records import NO_CARD, LineStep, State
+
+_PLACES = [[place_in_deck(pile, depth) for depth in range(pile + 1)] for pile in range(len(COLUMNS))]
 
 
 def pack(board: Board, state: State) -> NDArray[np.uint8]:
     """The board as ``read_deck`` takes it. What a deck cannot show goes into ``state``."""
-    deck = np.full(len(DECK), NO_CARD, np.uint8)
-    for pile in range(len(board.columns)):
-        for depth, card in enumerate(board.base(pile)):
-            deck[place_in_deck(pile, depth)] = card.code
-    for place, card in enumerate(board.stock_order(), FIRST_STOCK_PLACE):
-        deck[place] = card.code
+    deck = bytearray([NO_CARD]) * len(DECK)
+    for places, column, hidden in zip(_PLACES, board.columns, board.face_down, strict=True):
+        for depth in range(hidden + 1 if column else 0):
+            deck[places[depth]] = CODES[column[depth]]
+    stock = board.stock_order()
+    deck[FIRST_STOCK_PLACE : FIRST_STOCK_PLACE + len(stock)] = map(CODES.__getitem__, stock)
     state.start_home = set_of(board.home_cards())
     state.start_cursor = len(board.waste) + ONE_RECYCLE * min(board.recycles, (board.rules.passes or 1) - 1)
-    return deck
+    return np.frombuffer(deck, np.uint8)
 
 
 def _start_of(board: Board, piles: list[Card], parent: int) -> tuple[int, ...]:
@@ -46,6 +49,20 @@ def starts_after(board: Board, moves: Iterable[Move]) -> NDArray[np.int64]:
     return np.array(rows, np.int64)
 
 
+class FoundLine:
+    """A line's moves, replayed when they are first read, since that takes longer than most searches."""
+
+    def __init__(self, board: Board, steps: bytes, home_at_end: int) -> None:
+        self._board, self._steps, self._home_at_end = board, steps, home_at_end
+        self._moves: list[Move] | None = None
+
+    def __iter__(self) -> Iterator[Move]:
+        if self._moves is None:
+            steps = np.frombuffer(self._steps, dtype_of(LineStep)).tolist()
+            self._moves = replay(self._board, steps, self._home_at_end)
+        return iter(self._moves)
+
+
 def replay(board: Board, line: Iterable[tuple[int, int]], home_at_end: int) -> list[Move]:
     """Play a line on a copy of ``board``, then send ``home_at_end`` home, and return a player's moves.
 
@@ -62,10 +79,7 @@ def replay(board: Board, line: Iterable[tuple[int, int]], home_at_end: int) -> l
             home &= ~supplied
             card = CARD_AT_BIT[card_of(move)]
             if move & GOES_HOME:
-                send_home(
-                    game,
-                    [Card(rank, card.suit) for rank in range(game.foundations[card.suit] + 1, card.rank + 1)],
-                )
+                send_home(game, CARDS_OF_SUIT[card.suit][game.foundations[card.suit] : card.rank])
             elif not (supplied >> card_of(move)) & 1:  # a supply can be a move of its own
                 put_on_tableau(game, card)
         if forced := home_after & ~home:

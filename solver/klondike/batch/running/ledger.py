@@ -123,12 +123,14 @@ class Ledger:
         done = chunk.part(0, count)
         records, awaited = self._open[chunk.block]
         results["method"] = self._method
-        self._compare(done, records.take(done.offsets), results)
-        merge(records, done.offsets, results)
+        if self._store:
+            self._compare(done, records.take(done.offsets), results)
+            merge(records, done.offsets, results)
+            self._unsaved[chunk.block].append((done.offsets, results))
+        else:
+            records.put(done.offsets, results)
         awaited[done.offsets] = False
         self.computed += count
-        if self._store:
-            self._unsaved[chunk.block].append((done.offsets, results))
 
     def prepare_release(self) -> None:
         """Load the next block to be released, if it is not in memory. This may wait for the file."""
@@ -167,7 +169,7 @@ class Ledger:
     def _read_block(self) -> None:
         block, offsets = next(self._unread)
         records = self._load(block)
-        to_do = offsets[self._needs_work(records)[offsets]]
+        to_do = offsets[self._needs_work(records.take(offsets))] if self._store else offsets
         awaited = np.zeros(BLOCK_SIZE, np.bool_)
         awaited[to_do] = True
         self._open[block] = _OpenBlock(records, awaited)

@@ -21,7 +21,7 @@ from klondike.batch.running.pools import MAX_JOBS, CallingThread, Pool, PoolErro
 from klondike.batch.running.progress import progress_bar
 from klondike.batch.running.resuming import Sample
 from klondike.batch.running.selection import Selection
-from klondike.batch.running.worker import MAX_CHUNK_SECONDS, ReplayError
+from klondike.batch.running.worker import MAX_CHUNK_SECONDS, ReplayError, Worker
 from klondike.errors import KlondikeError, require_whole_number
 from klondike.model.verdict import UNDECIDED
 from klondike.players.protocol import PlayerError, require_flag
@@ -30,6 +30,9 @@ from klondike.text import counted
 
 SAVE_SECONDS = 1.0
 _POLL_SECONDS = 0.1
+# Starting workers takes longer than a small batch, so this thread has the first go at one.
+_SMALL_BATCH = 256
+_HEAD_START_SECONDS = 0.03
 
 notices = logging.getLogger("klondike")
 
@@ -81,6 +84,8 @@ class Batch:
         if resume and db is None:
             raise KlondikeError("resuming needs the results file of an earlier batch (--db)")
         self._first_out_of_time: int | None = None
+        is_small = len(selection) <= _SMALL_BATCH
+        self._has_head_start = is_small and jobs in (None, 1) and scheduler is None and not job.own_player
         self.selection = selection
         self.tally = Tally()
         with ExitStack() as stack:
@@ -177,30 +182,49 @@ class Batch:
                 saver.join()
 
     def _work(self, sink: Sink | None, progress: bool) -> None:
-        ledger, pool, own = self.ledger, self._pool, self.selection.own
+        ledger, pool = self.ledger, self._pool
+        if self._has_head_start:
+            self._start_here(sink)
         sizer = _ChunkSizer(pool.chunk_seconds)
         next_save = time.monotonic() + SAVE_SECONDS
         with progress_bar(len(self.selection), progress) as show_progress:
             while not ledger.is_finished:
                 # Workers first, so that they work while this process writes.
                 while pool.has_room() and (chunk := ledger.take(sizer.size)):
-                    pool.submit(Task(chunk, own.positions(*chunk) if own else None))
+                    pool.submit(self._task(chunk))
                 released = self._release(sink)
                 if time.monotonic() > next_save:
                     ledger.save(pool.in_hand())
                     next_save = time.monotonic() + SAVE_SECONDS
-                show_progress(ledger.reused, ledger.computed, self._estimate())
+                show_progress(ledger.reused, ledger.computed, self._estimate() if progress else "")
                 has_more_to_do = released or (ledger.has_work and pool.has_room())
                 with self._saving_meanwhile():
                     replies = pool.collect(0 if has_more_to_do else _POLL_SECONDS)
                 for reply in replies:
                     sizer.learn(reply)
-                    with interrupts_deferred():
-                        ledger.record(reply)
-                for reply in replies:  # only now, so that no other reply is lost
-                    if reply.error:
-                        raise reply.error
-            show_progress(ledger.reused, ledger.computed, self._estimate())
+                self._record(replies)
+            show_progress(ledger.reused, ledger.computed, self._estimate() if progress else "")
+
+    def _start_here(self, sink: Sink | None) -> None:
+        """Work for a moment without the pool. What is cut short goes back to the ledger."""
+        if chunk := self.ledger.take(_SMALL_BATCH):
+            worker, deadline = Worker(self.job), time.monotonic() + _HEAD_START_SECONDS
+            while chunk:
+                self._record([worker.run(self._task(chunk), lambda: time.monotonic() > deadline)])
+                chunk = self.ledger.take(_SMALL_BATCH) if time.monotonic() < deadline else None
+        self._release(sink)
+
+    def _task(self, chunk: Chunk) -> Task:
+        own = self.selection.own
+        return Task(chunk, own.positions(*chunk) if own else None)
+
+    def _record(self, replies: list[Reply]) -> None:
+        for reply in replies:
+            with interrupts_deferred():
+                self.ledger.record(reply)
+        for reply in replies:  # only now, so that no other reply is lost
+            if reply.error:
+                raise reply.error
 
     def _estimate(self) -> str:
         return self.tally.estimate(self.job.subject.best_score) if self.tally.deals else ""

@@ -77,10 +77,13 @@ class OwnDeals:
     def add_each(self, deals: Iterable[Any], rules: Rules | None) -> None:
         """Take boards or single decks. Without ``rules``, the boards' own apply, and must agree."""
         for index, each in enumerate(deals):
-            with prefixing_errors(_row_name(index)):
-                board = each.copy(rules) if isinstance(each, Board) else Board.from_deck(each, rules)
-                board.require_known("run_batch")
-            self._require_rules(board.rules, _row_name(index))
+            board = each
+            if not isinstance(each, Board) or each.unknown or rules not in (None, each.rules):
+                with prefixing_errors(_row_name(index)):
+                    board = each.copy(rules) if isinstance(each, Board) else Board.from_deck(each, rules)
+                    board.require_known("run_batch")
+            if board.rules is not self.rules:
+                self._require_rules(board.rules, _row_name(index))
             self._append(row_of(board))
 
     def deal_set(self) -> DealSet:

@@ -3,15 +3,16 @@
 import math
 import time
 from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import Any
 
 import numpy as np
 
-from klondike.batch.results.records import RECORD, Records, deal_numbers
+from klondike.batch.results.records import RECORD, Records, count_leading, deal_numbers
 from klondike.batch.results.subject import OWN_DEALS
 from klondike.batch.running.chunks import Chunk, Reply, Task
 from klondike.batch.running.job_settings import Job
-from klondike.batch.running.positions import Positions, board_of, decks_of, positions_of_decks
+from klondike.batch.running.positions import Positions, board_of, decks_of, positions_of_decks, starts_of
 from klondike.batch.running.scoresheet import Scoresheet
 from klondike.deals.numberings import numbering_named
 from klondike.errors import IllegalMoveError, KlondikeError
@@ -41,7 +42,7 @@ def out_of_time(job: Job) -> Records:
 
 
 class Worker:
-    """Owns a solver or a player. Making one compiles its kernels, or loads them.
+    """Owns a player, or borrows solvers. Making one compiles their kernels, or loads them.
 
     An own player also writes each game on a ``sheet``.
     """
@@ -51,7 +52,7 @@ class Worker:
         self._sheet = sheet
         subject, method = job.subject, job.method
         if not subject.player:
-            self._solver = Solver(subject.rules, method.limits, method.search)
+            Solver.borrow(subject.rules, method.limits, method.search).give_back()
         elif not job.own_player:
             self._player = Player(subject.player, subject.rules, subject.best_score)
 
@@ -66,15 +67,31 @@ class Worker:
         if positions is None:
             numbering = numbering_named(self.job.subject.numbering)
             positions = positions_of_decks(numbering.decks(deal_numbers(*chunk)))
-        decks = None if self.job.method.verified else decks_of(positions)
-        if decks is None:
+        error = None
+        if self.job.method.verified:
             results, error = self._one_by_one(self._boards(chunk, positions), stop)
-        elif self.job.subject.player:
-            results, error = self._records(self._player.play_decks(decks, stop)), None
+        elif not self.job.subject.player:
+            results = self._records(self._decided(positions, stop))
+        elif (decks := decks_of(positions)) is not None:
+            results = self._records(self._player.play_decks(decks, stop))
         else:
-            outcomes = self._solver.decide_decks(decks, stop, best_score=self.job.subject.best_score)
-            results, error = self._records(outcomes), None
+            results = self._records(self._player.play_boards(list(self._boards(chunk, positions)), stop))
         return Reply(chunk, results, time.monotonic() - start, error)
+
+    def _decided(self, positions: Positions, stop: Stop) -> Outcomes:
+        best_score = self.job.subject.best_score
+        with self._solver() as solver:
+            if (decks := decks_of(positions)) is not None:
+                return solver.decide_decks(decks, stop, best_score=best_score)
+            outcomes = solver.decide_positions(*starts_of(positions), stop, best_score=best_score)
+        finished = count_leading((outcomes.verdicts != UNDECIDED) | (outcomes.limits != 0))
+        return Outcomes._make(None if field is None else field[:finished] for field in outcomes)
+
+    @contextmanager
+    def _solver(self) -> Iterator[Solver]:
+        solver = Solver.borrow(self.job.subject.rules, self.job.method.limits, self.job.method.search)
+        yield solver
+        solver.give_back()
 
     def _boards(self, chunk: Chunk, positions: Positions) -> Iterator[Board]:
         subject = self.job.subject
@@ -83,6 +100,7 @@ class Worker:
             yield board_of(position, subject.rules, f"{prefix}deal {number}")
 
     def _one_by_one(self, boards: Iterator[Board], stop: Stop) -> tuple[Records, KlondikeError | None]:
+        """Each result borne out by the rules model."""
         parts = [np.zeros(0, RECORD)]
         error: KlondikeError | None = None
         try:
@@ -103,20 +121,21 @@ class Worker:
 
     def _solved(self, board: Board, stop: Stop) -> Records:
         best_score = self.job.subject.best_score
-        decision = (self._solver.most_home if best_score else self._solver.decide)(board.copy(), stop)
+        with self._solver() as solver:
+            decision = (solver.most_home if best_score else solver.decide)(board, stop)
         if decision.limit == "stop":
             return np.zeros(0, RECORD)
         verdict, limit = VERDICTS.index(decision.verdict), LIMITS.index(decision.limit)
         results = self._record(
             verdict, decision.nodes, decision.seconds, limit, decision.home, decision.home_bound
         )
-        if self.job.method.verified and (best_score or results["verdict"][0] == WON):
+        if best_score or verdict == WON:
             self._check(results, board, decision.moves)
         return results
 
     def _played(self, board: Board, stop: Stop) -> Records:
         results = self._records(self._player.play_boards([board], stop))
-        if len(results) and self.job.method.verified:
+        if len(results):
             self._check(results, board, self._player.play(board.copy()))
         return results
 
