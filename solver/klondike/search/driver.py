@@ -1,7 +1,7 @@
 """Runs the kernel in slices, and between slices keeps time, grows its arrays and sees Ctrl-C."""
 
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from typing import cast
 
 import numpy as np
@@ -9,7 +9,7 @@ import numpy as np
 from klondike.bitboards.card_sets import set_of
 from klondike.jit.records import Bytes, Records, Words, as_array, dtype_of, new_records
 from klondike.model.board import Board
-from klondike.model.cards import Card
+from klondike.model.cards import CODES, Card
 from klondike.model.limits import Limits, Stop
 from klondike.model.moves import Move
 from klondike.model.rules import Rules
@@ -44,8 +44,18 @@ class Driver:
     def run_decks(self, decks: Bytes, stop: Stop | None, *, maximises: bool = False) -> Outcomes:
         """Search fresh deals. After a stop, only those finished are returned."""
         state = self.work.state[0]
-        state.start_home = state.start_cursor = state.goal_card = 0
-        state.maximises = maximises
+        state.start_home = state.start_cursor = 0
+        self._ask(maximises)
+        self._run(decks, stop)
+        return self._outcomes(state.deal_index)
+
+    def run_layouts(self, board: Board, layouts: Bytes, stop: Stop | None) -> Outcomes:
+        """Search ``board`` with each row of card codes in place of its sorted stand-ins."""
+        state = self.work.state[0]
+        deck = translation.pack(board, state)
+        decks = np.tile(deck, (len(layouts), 1))
+        decks[:, [deck.tobytes().index(CODES[card]) for card in sorted(board.unknown)]] = layouts
+        self._ask()
         self._run(decks, stop)
         return self._outcomes(state.deal_index)
 
@@ -54,7 +64,7 @@ class Driver:
     ) -> Outcomes:
         """Search positions, each a row with the fields of ``Start``. A stop leaves the rest undecided."""
         state = self.work.state[0]
-        state.maximises, state.goal_card = maximises, 0
+        self._ask(maximises)
         self._run(decks, stop, cast(Records[Start], starts.view(dtype_of(Start))[:, 0]))
         as_array(self._answers)["verdict"][state.deal_index :] = UNDECIDED
         return self._outcomes(len(starts))
@@ -66,12 +76,18 @@ class Driver:
         return outcomes.verdicts[1:].tolist()
 
     def run_board(
-        self, board: Board, stop: Stop | None, *, maximises: bool = False, card: Card | None = None
+        self,
+        board: Board,
+        stop: Stop | None,
+        *,
+        maximises: bool = False,
+        cards: Collection[Card] = (),
+        aside: frozenset[Card] = frozenset(),
     ) -> tuple[Answer, str | None]:
-        """Search for a win, or for a way to get ``card`` off its pile. Also name what cut that short."""
+        """Search for a win, or for a way to get one of ``cards`` off its pile. Name what cut that short."""
         state = self.work.state[0]
-        state.maximises, state.goal_card = maximises, set_of([card]) if card else 0
-        self._run(translation.pack(board, state)[np.newaxis], stop)
+        self._ask(maximises, set_of(cards), set_of(aside))
+        self._run(translation.pack(board, state, aside)[np.newaxis], stop)
         answer = self._answers[0]
         if not state.deal_index:
             answer.seconds = self._elapsed()
@@ -82,6 +98,10 @@ class Driver:
         state = self.work.state[0]
         steps = as_array(self.work.line)[: state.line_length].tobytes()
         return translation.FoundLine(board, steps, int(state.line_home))
+
+    def _ask(self, maximises: bool = False, goal_cards: int = 0, aside: int = 0) -> None:
+        state = self.work.state[0]
+        state.maximises, state.goal_cards, self.work.deal[0].aside = maximises, goal_cards, aside
 
     def _outcomes(self, count: int) -> Outcomes:
         done = as_array(self._answers)[:count]

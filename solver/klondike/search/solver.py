@@ -1,7 +1,7 @@
 """The Python face of the compiled search. Its kernels are imported when a ``Solver`` is made, not before."""
 
 import functools
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from typing import NamedTuple
 
 import numpy as np
@@ -107,7 +107,33 @@ class Solver:
         board = board.copy(self.rules)
         if not any(card in board.pile(index) for index in range(len(board.columns))):
             raise KlondikeError(f"{card} is in no pile")
-        return self._search(board, stop, card=card)
+        return self._search(board, stop, cards=[card])._replace(line=())
+
+    def can_uncover(self, board: Board, cards: Collection[Card], stop: Stop | None = None) -> Decision:
+        """Whether any of ``cards``, which lie directly on unseen ones, can leave its pile.
+
+        The moves end as the first unseen card shows. It may be another, or one of the stock.
+        """
+        from klondike.search.translation import until_unseen_shows
+
+        decision = self._search(board, stop, cards=cards)
+        moves = until_unseen_shows(board.copy(self.rules), decision.line)
+        return decision._replace(line=list(moves)) if decision.verdict == Verdict.WINNABLE else decision
+
+    def decide_with_unseen_aside(self, board: Board, stop: Stop | None = None) -> Decision:
+        """The verdict on an easier game, in which the unseen cards are laid out face up beside the table.
+
+        "Unwinnable" holds for every layout of them. A win says nothing, and has no moves.
+        """
+        if self.rules.draw > 1 and not board.unknown.isdisjoint(board.stock_order()):
+            raise KlondikeError("taking cards out of the stock makes the game easier only at draw 1")
+        return self._search(board, stop, aside=board.unknown)._replace(line=())
+
+    def decide_layouts(self, board: Board, layouts: NDArray[np.uint8], stop: Stop | None = None) -> Outcomes:
+        """The verdict with each row of card codes in place of ``sorted(board.unknown)``."""
+        if (np.sort(layouts) != sorted(card.code for card in board.unknown)).any():
+            raise KlondikeError("each layout must hold the codes of the unseen cards, once each")
+        return self._driver.run_layouts(board.copy(self.rules), layouts, stop)
 
     def decide_decks(
         self, decks: NDArray[np.uint8], stop: Stop | None = None, *, best_score: bool = False
@@ -144,11 +170,17 @@ class Solver:
         return {move: VERDICTS[code] for move, code in zip(moves, codes, strict=True)}
 
     def _search(
-        self, board: Board, stop: Stop | None, *, maximises: bool = False, card: Card | None = None
+        self,
+        board: Board,
+        stop: Stop | None,
+        *,
+        maximises: bool = False,
+        cards: Collection[Card] = (),
+        aside: frozenset[Card] = frozenset(),
     ) -> Decision:
         board = board.copy(self.rules)
-        answer, limit = self._driver.run_board(board, stop, maximises=maximises, card=card)
-        line = self._driver.line_found(board) if maximises or (answer.verdict == WON and not card) else ()
+        answer, limit = self._driver.run_board(board, stop, maximises=maximises, cards=cards, aside=aside)
+        line = self._driver.line_found(board) if maximises or answer.verdict == WON else ()
         scores = (int(answer.home), int(answer.home_bound)) if maximises else ()
         return Decision(
             VERDICTS[answer.verdict], int(answer.nodes), float(answer.seconds), line, limit, *scores

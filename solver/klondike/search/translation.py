@@ -19,8 +19,10 @@ from klondike.search.kernels.records import NO_CARD, LineStep, State
 _PLACES = [[place_in_deck(pile, depth) for depth in range(pile + 1)] for pile in range(len(COLUMNS))]
 
 
-def pack(board: Board, state: State) -> NDArray[np.uint8]:
-    """The board as ``read_deck`` takes it. What a deck cannot show goes into ``state``."""
+def pack(board: Board, state: State, aside: frozenset[Card] = frozenset()) -> NDArray[np.uint8]:
+    """The board, less ``aside``, as ``read_deck`` takes it. What a deck cannot show goes into ``state``."""
+    if aside:
+        board = _closed_up(board, aside)
     deck = bytearray([NO_CARD]) * len(DECK)
     for places, column, hidden in zip(_PLACES, board.columns, board.face_down, strict=True):
         for depth in range(hidden + 1 if column else 0):
@@ -30,6 +32,15 @@ def pack(board: Board, state: State) -> NDArray[np.uint8]:
     state.start_home = set_of(board.home_cards())
     state.start_cursor = len(board.waste) + ONE_RECYCLE * min(board.recycles, (board.rules.passes or 1) - 1)
     return np.frombuffer(deck, np.uint8)
+
+
+def _closed_up(board: Board, gone: frozenset[Card]) -> Board:
+    """A copy whose columns, stock and waste lack some cards. It is fit only to be packed."""
+    rest = board.copy()
+    for pile in (*rest.columns, rest.stock, rest.waste):
+        pile[:] = [card for card in pile if card not in gone]
+    rest.face_down = [max(len(set(board.base(index)) - gone) - 1, 0) for index in range(len(COLUMNS))]
+    return rest
 
 
 def _start_of(board: Board, piles: list[Card], parent: int) -> tuple[int, ...]:
@@ -63,6 +74,17 @@ class FoundLine:
         return iter(self._moves)
 
 
+def until_unseen_shows(board: Board, moves: Iterable[Move]) -> Iterator[Move]:
+    """The start of a line that was found with stand-ins. Up to there, no move depends on what they are."""
+    game = board.copy()
+    for move in moves:
+        game.push(move)
+        yield move
+        if game.unnamed():
+            return
+    raise RuntimeError("the search's line shows no unseen card")
+
+
 def replay(board: Board, line: Iterable[tuple[int, int]], home_at_end: int) -> list[Move]:
     """Play a line on a copy of ``board``, then send ``home_at_end`` home, and return a player's moves.
 
@@ -70,6 +92,7 @@ def replay(board: Board, line: Iterable[tuple[int, int]], home_at_end: int) -> l
     The rules model judges every move, so a faulty line raises an error here.
     """
     game = board.copy()
+    game.unknown = frozenset()
     home = 0
     for move, home_after in line:
         if move:

@@ -144,10 +144,11 @@ def without_parent(deal: Deal, face_up: Cards, pinned: Cards) -> int:
 @inlined
 def usable_columns(deal: Deal, face_up: Cards, pinned: Cards) -> int:
     """Those that a card may enter."""
-    spaces = spaces_of(deal)
+    spaces, aside = spaces_of(deal), pinned & deal.aside
     if spaces == ANY_SPACES:
-        return tableau.COLUMN_COUNT - count_bits(pinned) - count_bits(without_parent(deal, face_up, pinned))
-    return 0 if spaces == NO_SPACES else tableau.empty_columns(face_up, pinned)
+        in_use = count_bits(pinned ^ aside) + count_bits(without_parent(deal, face_up, pinned))
+        return tableau.COLUMN_COUNT - in_use
+    return 0 if spaces == NO_SPACES else tableau.empty_columns(face_up ^ aside, pinned ^ aside)
 
 
 @inlined

@@ -110,5 +110,5 @@ def _start_search(work: Workspace, answer: Answer) -> Code:
     state.goal_home = state.home_bound = WHOLE_DECK
     may_go_home, may_be_unpinned = closure(deal, work.levels[state.real_level], start)
     answer.home, answer.home_bound = count_bits(start.home), count_bits(may_go_home)
-    is_hopeless = not state.goal_card & may_be_unpinned if state.goal_card else may_go_home != ALL_CARDS
+    is_hopeless = not state.goal_cards & may_be_unpinned if state.goal_cards else may_go_home != ALL_CARDS
     return LOST if deal.uses_closure and is_hopeless else UNDECIDED

@@ -79,7 +79,11 @@ def _read_stock(deal: Deal, deck: Bytes) -> Dealt:
 @inlined
 def _read_piles(deal: Deal, deck: Bytes) -> tuple[Cards, Cards]:
     """Return the pinned cards and the face-down ones."""
-    deal.pinnable = deal.awkward = deal.blocked = pinned = hidden = 0
+    deal.awkward = deal.blocked = hidden = 0
+    deal.pinnable = pinned = aside = deal.aside
+    while aside:
+        deal.beneath[lowest_index(aside)] = deal.all_beneath[lowest_index(aside)] = 0
+        aside = without_lowest(aside)
     for pile in range(COLUMN_COUNT):
         top = beneath = 0
         for depth in range(pile + 1):

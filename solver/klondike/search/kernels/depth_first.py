@@ -173,7 +173,7 @@ def _keep_if_best(work: Workspace, real: Level, end: Position, is_at_goal: bool)
         line[depth].home, line[depth + 1].move = frames[depth].home, frames[depth].move
     line[state.depth].home = end.home
     state.line_length, state.line_home = state.depth + 1, home
-    if is_at_goal and (state.goal_card or count_bits(home) >= state.home_bound):
+    if is_at_goal and (state.goal_cards or count_bits(home) >= state.home_bound):
         return True
     if count_bits(home) >= state.goal_home:
         state.goal_home, state.entries_before_goal = count_bits(home) + 1, state.entry_count

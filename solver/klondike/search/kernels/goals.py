@@ -1,4 +1,4 @@
-"""What a search is after: a win, so many cards at home, or one card off its pile.
+"""What a search is after: a win, so many cards at home, or one of some cards off its pile.
 
 A rung may err toward its goal, and the real game may not.
 """
@@ -27,8 +27,8 @@ def sure_to_go_home(deal: Deal, level: Level, position: Position) -> Cards:
 @inlined
 def is_reached(deal: Deal, state: State, level: Level, position: Position) -> bool:
     hidden = face_down(position)
-    if state.goal_card:
-        return not state.goal_card & (hidden | position.pinned)
+    if state.goal_cards:
+        return state.goal_cards & ~(hidden | position.pinned) != 0
     if level.stops_early and not hidden:
         return True
     if position.pinned and state.goal_home == WHOLE_DECK:

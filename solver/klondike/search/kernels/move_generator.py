@@ -46,7 +46,7 @@ def find_candidates(deal: Deal, level: Level, position: Position, reachable: Car
     # A card that can go home does so in place of going to the tableau, if it is safe or can come back.
     better_home = next_for_home(home) & uncovered & (safe | level.reversible)
     return Candidates(
-        (pinned | reachable) & ~better_home,
+        (pinned | reachable) & ~better_home & ~deal.aside,  # a card that lies aside covers nothing
         homeward_cards(deal, level, position) & (face_up | reachable),
         cards_with_place(deal, level, face_up, pinned, home, position.stock),
         uncovered,

@@ -36,6 +36,7 @@ class Deal(Record):
     uses_covering: bool
     uses_closure: bool
     # The cards.
+    aside: Cards  # unseen cards, each laid out as a pile of its own, which leaves no column when it goes
     pinnable: Cards  # those dealt to piles, but for one at the bottom that could enter an empty column
     awkward: Cards  # those dealt above one of their own parents
     blocked: Cards  # those dealt above a lower card of their suit
@@ -208,7 +209,7 @@ class State(Record):
     restart_interval: int
     patience: int
     # The question.
-    goal_card: Cards  # a card to get off its pile, as a set; or none, to get ``goal_home`` cards home
+    goal_cards: Cards  # any one of which is to leave its pile; or none, to get ``goal_home`` cards home
     goal_home: int
     maximises: bool  # whether a lost deal is searched again, for the most cards at home
     # The part of a game in progress that a deck does not show.
