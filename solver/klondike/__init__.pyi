@@ -3,6 +3,11 @@ from .analysis import Interrupted as Interrupted
 from .analysis import Result as Result
 from .analysis import check_certificate as check_certificate
 from .analysis import solve as solve
+from .analysis.difficulty import rate as rate
+from .analysis.generating import generate as generate
+from .analysis.hints import hint as hint
+from .analysis.hints import move_verdicts as move_verdicts
+from .analysis.review import review as review
 from .batch.api import decks as decks
 from .batch.api import open_runs as open_runs
 from .batch.api import run_batch as run_batch
@@ -12,6 +17,7 @@ from .deals import deal as deal
 from .errors import IllegalMoveError as IllegalMoveError
 from .errors import InvalidPositionError as InvalidPositionError
 from .errors import KlondikeError as KlondikeError
+from .errors import LimitError as LimitError
 from .errors import UnreadableError as UnreadableError
 from .model.board import Board as Board
 from .model.cards import Card as Card

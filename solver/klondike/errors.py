@@ -19,6 +19,17 @@ class IllegalMoveError(KlondikeError):
     """A move that the rules do not allow in this position."""
 
 
+class LimitError(KlondikeError):
+    """A limit ended a search for an answer that has no way to say "unknown"."""
+
+    def __init__(self, limit: str) -> None:
+        super().__init__(limit)  # an exception is pickled as its arguments
+        self.limit = limit
+
+    def __str__(self) -> str:
+        return f"the search was stopped by a limit ({self.limit}) before it had an answer"
+
+
 def require_whole_number(name: str, value: object, lowest: int, highest: int | None = None) -> int:
     """Refuse anything but an integer from ``lowest`` to ``highest``, and return it as a plain ``int``.
 

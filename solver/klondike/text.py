@@ -1,6 +1,7 @@
 """Text from outside, made plain to parse and safe to show; and plurals and full stops, for messages."""
 
 import re
+from collections.abc import Iterable
 
 # Zero-width marks, the selectors that follow emoji suits, DOS's end-of-file mark, and terminal colours.
 _INVISIBLE = re.compile("[\u00ad\u200b-\u200f\u2060\ufe0e\ufe0f\ufeff\x1a]|\x1b\\[[0-9;]{0,40}m")
@@ -53,3 +54,11 @@ def counted(number: int, noun: str) -> str:
     """
     ending = "" if number == 1 else "es" if noun.endswith(("s", "sh", "ch")) else "s"
     return f"{number:,} {noun}{ending}"
+
+
+def preformatted(lines: Iterable[str]) -> str:
+    """HTML that shows ``lines`` as they are. The classes keep a notebook from typesetting dollar signs."""
+    import html
+
+    text = html.escape("\n".join(lines))
+    return f'<pre class="tex2jax_ignore mathjax_ignore" style="white-space:pre-wrap">{text}</pre>'

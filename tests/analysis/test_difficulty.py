@@ -8,7 +8,7 @@ import pytest
 import klondike
 from klondike import Board, KlondikeError, Rules
 from klondike.analysis import generating
-from klondike.analysis.difficulty import LEVELS, level_at, level_of, rating_of
+from klondike.analysis.difficulty import LEVELS, level_at, rating_of
 from klondike.analysis.generating import rated_deals, seeded_numbers
 from klondike.analysis.review.judge import shows_a_card
 from klondike.players.casual import count_wins, moves_of_game
@@ -66,7 +66,7 @@ def test_only_winnable_deals_are_won_or_offered():
     offered = {deal.board.name for deal in rated_deals(range(40), Rules())}
     lost = [board for board in map(klondike.deal, range(40)) if board.name not in offered]
     assert {klondike.solve(board, verdict_only=True).verdict for board in lost} == {"unwinnable"}
-    assert {(rating_of(board), level_of(board)) for board in lost} == {(0, "hard")}
+    assert set(map(klondike.rate, lost)) == {(0, None)}
 
 
 @pytest.mark.parametrize(
@@ -94,7 +94,7 @@ def test_generated_deals_have_their_level_and_are_won_by_their_moves(cli, tmp_pa
         board = klondike.deal(deal["deal"])
         assert board.columns == klondike.deal(deal["deck"]).columns
         assert (deal["difficulty"], deal["rating"]) == (level, rating_of(board))
-        assert level_of(board) == level
+        assert klondike.rate(board).level == level
         (tmp_path / "deal.json").write_text(json.dumps(deal), encoding="utf-8")
         with caplog.at_level("INFO", "klondike"):
             assert cli("verify deal.json deal.json").status == 0
@@ -129,7 +129,7 @@ def test_the_deals_depend_on_neither_workers_nor_blocks(cli, monkeypatch, flags)
 
 
 def test_running_out_of_deals_is_said(cli, monkeypatch):
-    monkeypatch.setattr("klondike.cli.generate.seeded_numbers", lambda _: iter([21, 4]))
+    monkeypatch.setattr("klondike.analysis.generating.seeded_numbers", lambda _: iter([21, 4]))
     status, out, err = cli("generate --count 2 --seed 1")
     assert (status, json.loads(out)["deal"]) == (2, "solvitaire:4")
     assert "only 1 of" in err
@@ -159,3 +159,17 @@ def test_a_rating_refuses_other_rules_and_unknown_cards():
         rating_of(klondike.deal(1, Rules(spaces="none")))
     with pytest.raises(KlondikeError, match="a rating"):
         rating_of(Board.from_view(klondike.deal(1).view()))
+
+
+def test_the_function_gives_the_deals_of_the_command(cli):
+    deals = klondike.generate(2, Rules(draw=1), "medium", 5)
+    assert [deal.to_json() for deal in deals] == generated(
+        cli, "--count 2 --draw 1 --difficulty medium --seed 5"
+    )
+    assert klondike.rate(deals[0].board) == (deals[0].rating, "medium")
+
+
+@pytest.mark.parametrize("bad", [{"count": 0}, {"difficulty": "brutal"}, {"seed": -1}, {"rules": "draw 1"}])
+def test_the_function_refuses_bad_input_by_name(bad):
+    with pytest.raises(KlondikeError, match=next(iter(bad))):
+        klondike.generate(**{"count": 1} | bad)

@@ -8,8 +8,9 @@ from pathlib import Path
 
 import pytest
 
+import klondike
 from klondike import KlondikeError, Rules, solve
-from klondike.analysis.difficulty import LEVELS, level_of
+from klondike.analysis.difficulty import LEVELS
 from klondike.game import dealing, tips
 from klondike.game.choices import GameChoices
 from klondike.game.dealing import WantedDeal, find_deal, random_deal
@@ -52,7 +53,7 @@ def test_the_search_for_a_winnable_deal_passes_over_lost_ones_and_ends(monkeypat
 @pytest.mark.parametrize("level", LEVELS)
 def test_a_deal_of_a_difficulty_is_winnable_and_of_that_level(level):
     board = find_deal(WantedDeal(Rules(), seed=1, difficulty=level), never)
-    assert (level_of(board), solve(board, verdict_only=True).verdict) == (level, "winnable")
+    assert (klondike.rate(board).level, solve(board, verdict_only=True).verdict) == (level, "winnable")
     assert GameChoices(difficulty=f" {level.title()}").setup().difficulty == level
 
 

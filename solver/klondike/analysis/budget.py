@@ -3,10 +3,12 @@
 import contextlib
 import time
 from collections.abc import Callable, Iterator
+from dataclasses import replace
 
 from klondike.model.board import Board
 from klondike.model.cards import Card
 from klondike.model.limits import Limits
+from klondike.model.moves import Move
 from klondike.model.rules import Rules
 from klondike.model.verdict import Verdict
 from klondike.search import Decision, Solver
@@ -55,6 +57,14 @@ class Budget:
 
     def can_move(self, board: Board, card: Card, at_most: int) -> Decision:
         return self._ask(board.rules, at_most, lambda solver: solver.can_move(board, card, self.is_late))
+
+    def decide_moves(self, board: Board) -> dict[Move, Verdict]:
+        """The verdict after each legal move. Each may take ``max_nodes`` positions."""
+        with self.clock_stopped():
+            solver = Solver.borrow(board.rules, replace(self.limits, timeout=None), self.search)
+        verdicts = solver.decide_moves(board, self.is_late)
+        solver.give_back()
+        return verdicts
 
     def _ask(self, rules: Rules, at_most: int, question: Callable[[Solver], Decision]) -> Decision:
         if self._has_asked and (limit := self.reached_limit()):

@@ -2,11 +2,15 @@
 
 import dataclasses
 import math
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from klondike import players
-from klondike.model.board import Board
+from klondike.analysis.budget import Budget
+from klondike.errors import LimitError
+from klondike.model.board import Board, require_board
+from klondike.model.limits import Limits
 from klondike.model.rules import Rules
+from klondike.model.verdict import Verdict
 
 LEVELS = ("easy", "medium", "hard")
 GAMES_PER_RATING = 50
@@ -26,6 +30,34 @@ _MIN_LENIENT_PASSES = {1: 3}  # by draw
 _MIN_USUAL_PASSES = {1: 2, 2: 4, 3: math.inf}
 
 
+class Rating(NamedTuple):
+    """The share of its games that the casual player wins, and the ``level``. A lost game has none."""
+
+    rating: float
+    level: str | None
+
+    def to_json(self) -> dict[str, Any]:
+        return {"difficulty": self.level, "rating": self.rating}
+
+
+def rate(board: Board, *, timeout: float | None = None) -> Rating:
+    """How hard ``board`` is. If ``timeout`` leaves it open whether it can be won, ``LimitError`` is raised.
+
+    >>> import klondike
+    >>> klondike.rate(klondike.deal(21))
+    Rating(rating=0.0, level=None)
+    """
+    require_board(board, "rate")
+    limits, rating = Limits(timeout=timeout), rating_of(board)
+    if not rating:  # any other rating counts a win
+        decision = Budget(limits).decide(board)
+        if decision.limit:
+            raise LimitError(decision.limit)
+        if decision.verdict == Verdict.UNWINNABLE:
+            return Rating(rating, None)
+    return Rating(rating, level_at(rating, board.rules))
+
+
 def rating_of(board: Board) -> float:
     """The share of its games from ``board`` that the casual player wins. It is the same on every call."""
     SUPPORTED_RULES.require(board.rules)
@@ -33,11 +65,6 @@ def rating_of(board: Board) -> float:
     from klondike.players.casual import count_wins  # slow to import
 
     return count_wins(board, GAMES_PER_RATING) / GAMES_PER_RATING
-
-
-def level_of(board: Board) -> str:
-    """The level of ``board``, if it is winnable. That is not checked: a lost deal comes out as hard."""
-    return level_at(rating_of(board), board.rules)
 
 
 def level_at(rating: float, rules: Rules) -> str:

@@ -2,11 +2,15 @@
 
 import hashlib
 import itertools
+import secrets
 import threading
 from collections import deque
 from collections.abc import Generator, Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
-from typing import NamedTuple
+from contextlib import closing
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
 
 import numpy as np
 
@@ -14,12 +18,24 @@ from klondike.analysis import difficulty
 from klondike.analysis.budget import Budget
 from klondike.analysis.shortening import shorten
 from klondike.deals.numberings import DEFAULT_NUMBERING, NUMBERINGS
+from klondike.errors import KlondikeError, require_whole_number
 from klondike.model.board import Board
+from klondike.model.board_checks import as_rules
 from klondike.model.limits import Limits, Stop
 from klondike.model.moves import Move
 from klondike.model.rules import Rules
 from klondike.model.verdict import WON
+from klondike.notation.formats import write_deal
+from klondike.processes import available_cores
 from klondike.search import Solver
+from klondike.text import quoted
+from klondike.version import __version__
+
+MAX_COUNT = 1_000_000
+MAX_SEED = 2**64 - 1
+MAX_JOBS = 64
+_MAX_DEFAULT_JOBS = 4  # more threads would mostly wait for the GIL
+_FRESH_SEEDS = 10**9  # short enough to copy
 
 # Positions and not seconds, so that the same deals and moves come out on any machine.
 _DECIDING = Limits(max_nodes=20_000)  # a deal that needs more is passed over
@@ -30,17 +46,76 @@ _ODD_MULTIPLIER = np.uint32(0x9E3779B1)  # its product's high half depends on ev
 _NUMBERING = NUMBERINGS[DEFAULT_NUMBERING]
 
 
-class RatedDeal(NamedTuple):
+@dataclass(frozen=True)
+class RatedDeal:
     """A deal that the solver has won."""
 
     board: Board
     rating: float
     level: str
 
-    def solution(self) -> list[Move]:
+    @cached_property
+    def moves(self) -> list[Move]:
         """Winning moves, briefly shortened, and replayed on the rules model."""
-        moves = Budget(Limits()).decide(self.board).moves
-        return shorten(self.board, moves, Budget(_SHORTENING)).moves
+        board = self.board.root()  # the caller may have started to play
+        return shorten(board, Budget(Limits()).decide(board).moves, Budget(_SHORTENING)).moves
+
+    def to_json(self) -> dict[str, Any]:
+        """A line of ``klondike generate``."""
+        return {
+            "deal": self.board.name,
+            "deck": write_deal(self.board.root(), "digits"),
+            "rules": self.board.rules.to_json(),
+            **difficulty.Rating(self.rating, self.level).to_json(),
+            "moves": [move.to_json() for move in self.moves],
+            "version": __version__,
+        }
+
+
+def generate(
+    count: int,
+    rules: Rules | None = None,
+    difficulty: str | None = None,
+    seed: int | None = None,
+    *,
+    jobs: int | None = None,
+) -> list[RatedDeal]:
+    """So many winnable deals, each with its ``board``, ``rating``, ``level`` and winning ``moves``.
+
+    ``difficulty`` is a level, or ``None`` for any. The same ``seed`` gives the same deals, with any ``jobs``.
+    """
+    return list(generated_deals(count, rules, difficulty, seed, jobs))
+
+
+def generated_deals(
+    count: int,
+    rules: Rules | None = None,
+    level: str | None = None,
+    seed: int | None = None,
+    jobs: int | None = None,
+    stop: Stop | None = None,
+) -> Generator[RatedDeal, None, None]:
+    """``generate``, a deal at a time. If ``stop()`` comes true, the deals end early."""
+    count = require_whole_number("count", count, 1, MAX_COUNT)
+    seed = fresh_seed() if seed is None else require_whole_number("seed", seed, 0, MAX_SEED)
+    jobs = min(available_cores(), _MAX_DEFAULT_JOBS) if jobs is None else jobs
+    jobs = require_whole_number("jobs", jobs, 1, MAX_JOBS)
+    if level not in (None, *difficulty.LEVELS):
+        levels = ", ".join(difficulty.LEVELS)
+        raise KlondikeError(f"difficulty must be one of {levels}, not {quoted(str(level))}")
+    rules = as_rules(rules, Rules())
+    with closing(rated_deals(seeded_numbers(seed), rules, level, jobs, stop)) as deals:
+        for found in range(count):
+            deal = next(deals, None)
+            if stop and stop():
+                return
+            if deal is None:
+                raise KlondikeError(f"only {found:,} of all the numbered deals suit ({rules})")
+            yield deal
+
+
+def fresh_seed() -> int:
+    return secrets.randbelow(_FRESH_SEEDS)
 
 
 def seeded_numbers(seed: int) -> Iterator[int]:

@@ -2,24 +2,14 @@
 
 import json
 import logging
-import secrets
 from contextlib import closing
 
 import click
 
 from klondike.analysis.difficulty import LEVELS, SUPPORTED_RULES
-from klondike.analysis.generating import RatedDeal, rated_deals, seeded_numbers
+from klondike.analysis.generating import MAX_COUNT, MAX_JOBS, MAX_SEED, fresh_seed, generated_deals
 from klondike.cli.options import RuleFlags, rule_options
-from klondike.errors import KlondikeError, require_whole_number
-from klondike.notation.formats import write_deal
-from klondike.processes import available_cores
-from klondike.version import __version__
-
-MAX_COUNT = 1_000_000
-MAX_SEED = 2**64 - 1
-MAX_JOBS = 64
-_MAX_DEFAULT_JOBS = 4  # more threads would mostly wait for the GIL
-_FRESH_SEEDS = 10**9  # short enough to copy
+from klondike.errors import require_whole_number
 
 
 @click.command("generate")
@@ -43,26 +33,12 @@ def command(count: int, level: str | None, seed: int | None, jobs: int | None, r
     rules = rule_flags.over()
     SUPPORTED_RULES.require(rules)
     require_whole_number("--count", count, 1, MAX_COUNT)
-    jobs = min(available_cores(), _MAX_DEFAULT_JOBS) if jobs is None else jobs
-    require_whole_number("--jobs", jobs, 1, MAX_JOBS)
+    if jobs is not None:
+        require_whole_number("--jobs", jobs, 1, MAX_JOBS)
     if seed is None:
-        seed = secrets.randbelow(_FRESH_SEEDS)
+        seed = fresh_seed()
         logging.getLogger("klondike").info("To get these deals again, add --seed %d.", seed)
     require_whole_number("--seed", seed, 0, MAX_SEED)
-    with closing(rated_deals(seeded_numbers(seed), rules, level, jobs)) as deals:
-        for written in range(count):
-            if (deal := next(deals, None)) is None:
-                raise KlondikeError(f"only {written:,} of all the numbered deals suit ({rules})")
-            click.echo(json.dumps(_as_json(deal)))
-
-
-def _as_json(deal: RatedDeal) -> dict[str, object]:
-    return {
-        "deal": deal.board.name,
-        "deck": write_deal(deal.board, "digits"),
-        "rules": deal.board.rules.to_json(),
-        "difficulty": deal.level,
-        "rating": deal.rating,
-        "moves": [move.to_json() for move in deal.solution()],
-        "version": __version__,
-    }
+    with closing(generated_deals(count, rules, level, seed, jobs)) as deals:
+        for deal in deals:
+            click.echo(json.dumps(deal.to_json()))

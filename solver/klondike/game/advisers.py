@@ -72,6 +72,9 @@ class Oracle:
             self._not_won[board.key()] = verdict
         return verdict
 
+    def hint(self, board: Board) -> Waiting[list[Move]]:
+        return self._background.answer(worker.hint, board.without_history())
+
     def reason(self, board: Board) -> Waiting[Reason]:
         """Why ``board``, which must be proven lost, cannot be won."""
         return self._background.answer(worker.explain, board.without_history())

@@ -225,7 +225,8 @@ class Assistant:
         return move
 
     def _hint(self) -> Waiting[None]:
-        self._hinted = yield from self._winning_move()
+        yield from self._winning_move()  # which refuses if there is none
+        self._hinted = (yield from self.session.oracle.hint(self.session.game.board))[0]
         self.session.say(f"Hint ({PEEKS}): {self._move_text(self._hinted)}")
 
     def _fair_hint(self) -> Waiting[None]:

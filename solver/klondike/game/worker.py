@@ -9,6 +9,7 @@ from typing import NamedTuple
 from klondike import players
 from klondike.analysis import tidy
 from klondike.analysis.budget import Budget
+from klondike.analysis.hints import find_hint
 from klondike.analysis.reasons import explaining as reasons
 from klondike.analysis.review import Review, review
 from klondike.errors import KlondikeError
@@ -53,13 +54,17 @@ def decide(board: Board, stop: Stop) -> tuple[Verdict, list[Move]]:
     return decision.verdict, tidy(board, decision.moves) if decision.moves else []
 
 
+def hint(board: Board, stop: Stop) -> list[Move]:
+    return find_hint(board, _StoppableBudget(LIMITS, stop))
+
+
 def explain(board: Board, stop: Stop) -> reasons.Reason:
-    return reasons.explain(board, _StoppableBudget(stop))
+    return reasons.explain(board, _StoppableBudget(_REASON_LIMITS, stop))
 
 
 class _StoppableBudget(Budget):
-    def __init__(self, stop: Stop) -> None:
-        super().__init__(_REASON_LIMITS)
+    def __init__(self, limits: Limits, stop: Stop) -> None:
+        super().__init__(limits)
         self._stop = stop
 
     def is_late(self) -> bool:

@@ -1,9 +1,11 @@
 """One choice in the expert's advice, and what its figures assume."""
 
 from dataclasses import dataclass
+from typing import Any
 
 from klondike.model.moves import Move
 from klondike.model.rules import Rules
+from klondike.notation.move_text import steps_of
 
 
 @dataclass(frozen=True)
@@ -16,6 +18,22 @@ class Advice:
     moves: list[Move]
     chance: float
     mean_home: float
+
+    def to_json(self) -> dict[str, Any]:
+        return {
+            "chance": round(self.chance, 4),
+            "moves": [move.to_json() for move in self.moves],
+            "mean_home": round(self.mean_home, 2),
+        }
+
+    def __repr__(self) -> str:
+        steps = (f"draw {len(step)} times" if step[1:] else str(step[0]) for step in steps_of(self.moves))
+        return f"<Advice, {percent(self.chance)} chance, {self.mean_home:.1f} cards home: {', '.join(steps)}>"
+
+
+def percent(chance: float) -> str:
+    """An estimate is no proof, so it is never shown as 0% or 100%."""
+    return "under 1%" if chance < 0.01 else "over 99%" if chance > 0.99 else f"{chance:.0%}"
 
 
 def assumption(rules: Rules) -> str:

@@ -1,6 +1,7 @@
 """The built-in players: by name for whole games, as callables for single moves, and the expert's advice."""
 
 from collections.abc import Callable, Sequence
+from operator import attrgetter
 from time import process_time
 from typing import TYPE_CHECKING, Any
 
@@ -14,9 +15,9 @@ from klondike.model.moves import DRAW, Move
 from klondike.model.rules import Rules
 from klondike.model.verdict import LOST, WON, Outcomes
 from klondike.model.view import View
-from klondike.players.advice import Advice
 from klondike.players.names import PLAYERS_VERSION, check_name, check_player
 from klondike.players.protocol import require_flag, require_stop
+from klondike.players.ranking import Ranking
 
 if TYPE_CHECKING:
     from klondike.players.engine import Adviser, Engine
@@ -94,7 +95,7 @@ class Player:
         return Outcomes(verdicts[:done], nodes[:done], seconds[:done], home=home[:done].astype(np.int8))
 
 
-def advise(board: Board, *, best_score: bool = False, stop: Callable[[], bool] | None = None) -> list[Advice]:
+def advise(board: Board, *, best_score: bool = False, stop: Callable[[], bool] | None = None) -> Ranking:
     """The ways to go on from ``board``, best first, found without reading an unseen card.
 
     Best is the highest chance of winning or, with ``best_score``, the most cards home. The estimates assume
@@ -105,10 +106,11 @@ def advise(board: Board, *, best_score: bool = False, stop: Callable[[], bool] |
     require_flag("best_score", best_score)
     require_stop(stop)
     adviser = new_adviser(board.rules, bool(best_score))
-    choices = [] if board.is_won() else adviser.advise(Board.from_view(board.view()), stop)
-    if best_score:
-        return sorted(choices, key=lambda choice: (choice.mean_home, choice.chance), reverse=True)
-    return sorted(choices, key=lambda choice: (choice.chance, choice.mean_home), reverse=True)
+    seen = Board.from_view(board.view())
+    choices = [] if board.is_won() else adviser.advise(seen.copy(), stop)
+    seen.name = board.name
+    worth = attrgetter("mean_home", "chance") if best_score else attrgetter("chance", "mean_home")
+    return Ranking(sorted(choices, key=worth, reverse=True), seen, bool(best_score))
 
 
 class BuiltInPlayer:
