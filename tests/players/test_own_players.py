@@ -93,3 +93,15 @@ def test_a_built_in_player_goes_on_after_another_decision_and_forgets_earlier_ga
         game = play_game(used, klondike.deal(number))
         assert game == play_game(meddling(klondike.player(name)), klondike.deal(number))
         assert len(game.moves) > 7
+
+
+@pytest.mark.parametrize("name", ["random", "tips", "tips-1-4"])
+@pytest.mark.parametrize("rules", [Rules(), Rules(draw=1), Rules(passes=3), Rules(draw=1, passes=1)], ids=str)
+def test_a_built_in_player_plays_the_same_game_bare_as_from_views(name, rules):
+    player = klondike.player(name)
+    for number in range(1, 7):
+        board = klondike.deal(number, rules)
+        for step in range(number % 3 * 9):
+            if moves := board.legal_moves():
+                board.push(moves[step % len(moves)])
+        assert klondike.play_game(player, board) == klondike.play_game(player.__call__, board)

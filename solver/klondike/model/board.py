@@ -6,7 +6,7 @@ It shares no logic with the search, so that a win replayed here is checked indep
 import functools
 import itertools
 import operator
-from collections.abc import Hashable, Iterable, Mapping, Sequence
+from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
 from typing import SupportsIndex
 
 from klondike.errors import IllegalMoveError, InvalidPositionError, KlondikeError, UnreadableError
@@ -38,6 +38,7 @@ _DEALT = [
     operator.itemgetter(*(row * (13 - row) // 2 + column for row in range(column + 1)))
     for column in range(1, len(COLUMNS))
 ]
+_BACKS = [(None,) * count for count in range(len(DECK))]
 _as_played = functools.partial(tuple.__new__, Played)  # in half the time of Played(...)
 
 
@@ -84,12 +85,14 @@ class Board:
         self.name = str(name)
         self.unknown = frozenset(checks.as_cards("unknown", unknown))
         self._played: list[Played] = []
-        checks.check_whole_deck([*itertools.chain(*self.columns, self.stock, self.waste, self.home_cards())])
+        home = self.home_cards()
+        checks.check_whole_deck([*itertools.chain(*self.columns, self.stock, self.waste, home)])
         checks.check_stock(len(self.stock) + len(self.waste), self.recycles)
         checks.check_columns(self.columns, self.face_down, self.rules)
         if self.unknown:
-            runs = [run for run in map(self.face_up, range(len(COLUMNS))) if len(run) > 1]
-            if self.unknown.intersection(itertools.chain(*runs, self.home_cards())):
+            piles = zip(self.columns, self.face_down, strict=True)
+            runs = [column[hidden:] for column, hidden in piles if len(column) > hidden + 1]
+            if self.unknown.intersection(itertools.chain(*runs, home)):
                 raise InvalidPositionError("a card in a run or on a foundation cannot be unknown")
 
     @classmethod
@@ -185,24 +188,35 @@ class Board:
 
     def view(self) -> View:
         """What a person at the table would know, with no way back to an unseen card."""
-        stock: tuple[Card | None, ...] = tuple(self.stock)
-        if self.rules.passes is not None and not self.recycles:
-            stock = (None,) * len(stock)
-        elif self.unknown:
-            stock = tuple(None if card in self.unknown else card for card in self.stock)
-        piles = zip(self.columns, self.face_down, strict=True)
-        return View(
-            tuple([(None,) * hidden + tuple(column[hidden:]) for column, hidden in piles]),
-            tuple(self.face_down),
-            stock,
-            tuple(self.waste),
-            self.foundations.copy(),
-            self.recycles,
-            self.recycles_left,
-            self.rules,
-            tuple(self.legal_moves()),
-            tuple(self._played),
-        )
+        return next(self.views())
+
+    def views(self) -> Iterator[View]:
+        """``view()`` again and again, but quicker. Push exactly one move between two of them."""
+        moves = None
+        while True:
+            if self.unknown:
+                self._require_named()
+            if not moves or self._played[-1].move.card:
+                moves, face_down = legality.LegalMoves(self), tuple(self.face_down)
+                piles = zip(self.columns, face_down, strict=True)
+                columns = tuple([_BACKS[hidden] + tuple(column[hidden:]) for column, hidden in piles])
+            stock: tuple[Card | None, ...] = tuple(self.stock)
+            if self.rules.passes is not None and not self.recycles:
+                stock = _BACKS[len(stock)]
+            elif self.unknown:
+                stock = tuple(None if card in self.unknown else card for card in self.stock)
+            yield View(
+                columns,
+                face_down,
+                stock,
+                tuple(self.waste),
+                self.foundations.copy(),
+                self.recycles,
+                self.recycles_left,
+                self.rules,
+                tuple(moves.all()),
+                tuple(self._played),
+            )
 
     @property
     def history(self) -> list[Move]:
@@ -258,7 +272,7 @@ class Board:
         """Every move that ``push`` accepts."""
         if self.unknown:
             self._require_named()
-        return legality.legal_moves(self)
+        return legality.LegalMoves(self).all()
 
     def move_of(self, card: AnyCard, target: str) -> Move:
         """The move of ``card`` to ``target`` from wherever it lies. ``push`` judges whether it is legal."""
@@ -304,9 +318,9 @@ class Board:
         if not self._played:
             raise IllegalMoveError("there is no move to undo")
         move, count, turned_up = self._played.pop()
-        if move == DRAW:
+        if move.kind == "draw":
             _turn_over(self.waste, self.stock, count)
-        elif move == RECYCLE:
+        elif move.kind == "recycle":
             _turn_over(self.stock, self.waste, count)
             self.recycles -= 1
         else:

@@ -8,8 +8,6 @@ from klondike.model.cards import ACE, CARDS_OF_SUIT, CODES, DECK, Card
 from klondike.model.moves import COLUMN_INDEX, COLUMNS, DRAW, FOUNDATION, RECYCLE, WASTE, Move, card_move
 from klondike.model.rules import Rules
 
-_SOURCES = (*COLUMNS, WASTE)
-
 
 class Piles(Protocol):
     """What the rules look at, as ``Board`` describes it. Nothing here changes it."""
@@ -25,40 +23,45 @@ class Piles(Protocol):
     def recycles_left(self) -> int | None: ...
 
 
-def legal_moves(board: Piles) -> list[Move]:
-    """Card moves by source and then target, and last the draw or the recycle."""
-    rules, heights, columns = board.rules, board.foundations, board.columns
-    taken_by = cards_taken(rules.build, rules.spaces)
-    targets: dict[Card, list[str]] = {}
-    for name, index in COLUMN_INDEX.items():
-        for card in taken_by[columns[index][-1] if columns[index] else None]:
-            if card in targets:
-                targets[card].append(name)
-            else:
-                targets[card] = [name]
+class LegalMoves:
+    """The legal moves of a board for as long as only its stock is turned, with the rest worked out once."""
 
-    moves: list[Move] = []
-    for source, cards in zip(_SOURCES, (*columns, board.waste), strict=True):
-        if not cards:
-            continue
-        if source != WASTE:
-            for card in cards[board.face_down[COLUMN_INDEX[source]] : -1]:
-                for target in targets.get(card, ()):
-                    moves.append(card_move(card, source, target))
-        card = cards[-1]
-        if heights[card.suit] == card.rank - 1:
-            moves.append(card_move(card, source, FOUNDATION))
-        for target in targets.get(card, ()):
-            moves.append(card_move(card, source, target))
-    for suit, height in heights.items() if rules.worry_back else ():
-        if height:
-            for target in targets.get(card := CARDS_OF_SUIT[suit][height - 1], ()):
-                moves.append(card_move(card, FOUNDATION, target))
-    if board.stock:
-        moves.append(DRAW)
-    elif board.waste and board.recycles_left != 0:
-        moves.append(RECYCLE)
-    return moves
+    def __init__(self, board: Piles) -> None:
+        heights, taken_by = board.foundations, cards_taken(board.rules.build, board.rules.spaces)
+        targets: dict[Card, tuple[str, ...]] = {}
+        for name, column in zip(COLUMNS, board.columns):  # noqa: B905
+            for card in taken_by[column[-1] if column else None]:
+                targets[card] = (*targets[card], name) if card in targets else (name,)
+        self._board, self._targets = board, targets
+
+        moves: list[Move] = []
+        for name, column, hidden in zip(COLUMNS, board.columns, board.face_down):  # noqa: B905
+            for card in column[hidden:]:
+                if card is column[-1] and heights[card.suit] == card.rank - 1:
+                    moves += _moves_of(card, name, (FOUNDATION,))
+                if card in targets:
+                    moves += _moves_of(card, name, targets[card])
+        self._from_columns = moves
+        self._from_foundations: list[Move] = []
+        for suit, height in heights.items() if board.rules.worry_back else ():
+            if height and (card := CARDS_OF_SUIT[suit][height - 1]) in targets:
+                self._from_foundations += _moves_of(card, FOUNDATION, targets[card])
+
+    def all(self) -> list[Move]:
+        """Card moves by source and then target, and last the draw or the recycle."""
+        board, moves = self._board, self._from_columns.copy()
+        if board.waste:
+            card = board.waste[-1]
+            if board.foundations[card.suit] == card.rank - 1:
+                moves.append(card_move(card, WASTE, FOUNDATION))
+            if card in self._targets:
+                moves += _moves_of(card, WASTE, self._targets[card])
+        moves += self._from_foundations
+        if board.stock:
+            moves.append(DRAW)
+        elif board.waste and board.recycles_left != 0:
+            moves.append(RECYCLE)
+        return moves
 
 
 def count_cards_moved(board: Piles, move: Move) -> int:
@@ -135,6 +138,11 @@ def _check_target(board: Piles, card: Card, count: int, source: str, target: str
     top = column[-1]
     wanted = "no card" if top.rank == ACE else f"only {board.rules.describe_children()}"
     raise IllegalMoveError(f"{card} cannot go on {top} in {target}, which takes {wanted}")
+
+
+@functools.lru_cache(maxsize=4096)
+def _moves_of(card: Card, source: str, targets: tuple[str, ...]) -> tuple[Move, ...]:
+    return tuple(card_move(card, source, target) for target in targets)
 
 
 @functools.cache

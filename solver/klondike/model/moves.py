@@ -60,6 +60,8 @@ class Played(NamedTuple):
 
 def column_index(index: int) -> int:
     """``index``, if it picks one of the seven columns."""
+    if type(index) is int and 0 <= index < len(COLUMNS):
+        return index
     try:
         return range(len(COLUMNS))[operator.index(index)]
     except (TypeError, IndexError):

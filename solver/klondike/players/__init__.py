@@ -3,7 +3,8 @@
 from klondike.players.advice import Advice, assumption
 from klondike.players.built_in import BuiltInPlayer, Player, advise, player
 from klondike.players.names import PLAYERS_VERSION, SUPPORTED_RULES, TIPS, check_player
-from klondike.players.protocol import AnyPlayer, PlayedGame, PlayerError, play_game
+from klondike.players.playing import PlayedGame, play_game
+from klondike.players.protocol import AnyPlayer, PlayerError
 
 __all__ = [
     "PLAYERS_VERSION",

@@ -1,6 +1,7 @@
 """The built-in players: by name for whole games, as callables for single moves, and the expert's advice."""
 
 from collections.abc import Callable, Sequence
+from itertools import pairwise
 from operator import attrgetter
 from time import process_time
 from typing import TYPE_CHECKING, Any
@@ -15,7 +16,7 @@ from klondike.model.moves import DRAW, Move
 from klondike.model.rules import Rules
 from klondike.model.verdict import LOST, WON, Outcomes
 from klondike.model.view import View
-from klondike.players.names import PLAYERS_VERSION, check_name, check_player
+from klondike.players.names import PLAYERS_VERSION, SUPPORTED_RULES, check_name, check_player
 from klondike.players.protocol import require_flag, require_stop
 from klondike.players.ranking import Ranking
 
@@ -72,7 +73,8 @@ class Player:
     def play(self, board: Board) -> list[Move]:
         """The moves of a game from ``board``, to the win or until the player gives up, replayed."""
         self._check(board)
-        return self._engine.play(board)
+        self._engine.play_out(game := board.without_history())
+        return game.history
 
     def _check(self, board: Board) -> None:
         board.require_known("a whole game")
@@ -145,19 +147,31 @@ class BuiltInPlayer:
     def __reduce__(self) -> tuple[Any, ...]:
         return BuiltInPlayer, (self.name, self.best_score)
 
+    def supports(self, rules: Rules) -> bool:
+        return rules in self._engines or not SUPPORTED_RULES[self.name.partition("-")[0]].unsupported(rules)
+
+    def play_out(self, board: Board) -> None:
+        """Push a whole game on ``board``. The compiled dealer shows the cards, in place of views."""
+        self._engine_for(board.rules).play_out(board)
+
+    def _engine_for(self, rules: Rules) -> "Engine":
+        if rules not in self._engines:
+            self._engines[rules] = new_engine(self.name, rules, self.best_score)
+        return self._engines[rules]
+
     def _planned(self, view: View) -> Move | None:
         return next((move for expected, move in self._plan if expected == view), None)
 
     def _new_plan(self, view: View) -> list[tuple[View, Move]]:
-        if view.rules not in self._engines:
-            self._engines[view.rules] = new_engine(self.name, view.rules, self.best_score)
+        engine = self._engine_for(view.rules)
         if view.rules.passes is None and None in view.stock:
             return [(view, DRAW)]  # these players count on a free look through the stock
         board = Board.from_view(view)
-        plan = []
-        for move in self._engines[view.rules].decide(board):
+        moves = engine.decide(board)
+        plan = [(view, move) for move in moves[:1]]
+        for played, move in pairwise(moves):
+            board.push(played)
             plan.append((board.view(), move))
-            board.push(move)
         return plan
 
 

@@ -21,6 +21,7 @@ from klondike.players.packing import (
     new_setting,
     order_of,
     position_of,
+    push_line,
     real_moves,
     undrawn_in,
 )
@@ -56,8 +57,9 @@ class Engine(abc.ABC):
         self.play_deals(deals)
         return as_array(deals)["home_count"], as_array(deals)["nodes"]
 
-    def play(self, board: Board) -> list[Move]:
-        return real_moves(board, self.play_deals(deals_of_boards([board])))
+    def play_out(self, board: Board) -> None:
+        """Push a whole game on ``board``, which has no unknown card."""
+        push_line(board, self.play_deals(deals_of_boards([board])))
 
 
 class Adviser(Engine):

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Sequence
 import numpy as np
 from numpy.typing import NDArray
 
-from klondike.bitboards.card_sets import BIT_OF_CODE, CARD_AT_BIT, KINGS, bit_index, set_of
+from klondike.bitboards.card_sets import BIT_OF_CODE, CARD_AT_BIT, KINGS, set_of
 from klondike.bitboards.stock import STOCK_SIZE, stride_of
 from klondike.bitboards.tableau import COLUMN_COUNT
 from klondike.jit.records import Records, Words, as_array, new_record, new_records
@@ -27,6 +27,7 @@ from klondike.players.kernels.position import (
     Setting,
 )
 
+_BIT_OF = {card: bit for bit, card in enumerate(CARD_AT_BIT)}
 _DEALT_ROWS, _DEALT_COLUMNS = np.triu_indices(COLUMN_COUNT)  # where each of a deck's first 28 cards goes
 
 
@@ -43,7 +44,7 @@ def position_of(board: Board) -> SeenPosition:
     for column, depth in enumerate(board.face_down):
         card = NO_CARD
         if pile := board.pile(column):
-            card = bit_index(pile[-1])
+            card = _BIT_OF[pile[-1]]
             pinned |= 1 << card
         piles |= ((depth << CARD_BITS) | card) << (PILE_BITS * column)
     seen = board.waste if undrawn_in(board) else board.stock_order()
@@ -60,7 +61,7 @@ def undrawn_in(board: Board) -> int:
 
 def order_of(board: Board) -> Words:
     """The stock's order, as ``Dealer`` holds it."""
-    cards = [bit_index(card) for card in board.stock_order()]
+    cards = [_BIT_OF[card] for card in board.stock_order()]
     return np.array(cards + [NO_CARD] * (STOCK_SIZE - len(cards)), np.int64)
 
 
@@ -69,8 +70,10 @@ def deals_of_boards(boards: Sequence[Board]) -> Records[Dealer]:
     for index, board in enumerate(boards):
         deal = deals[index]
         deal.start[:], deal.order[:], deal.undrawn = position_of(board), order_of(board), undrawn_in(board)
-        for column, (cards, depth) in enumerate(zip(board.columns, board.face_down, strict=True)):
-            deal.face_down[column, :depth] = [bit_index(card) for card in cards[:depth]]
+        piles = zip(board.columns, board.face_down, strict=True)
+        deal.face_down[:] = [
+            [_BIT_OF[card] for card in cards[:depth]] + [0] * (COLUMN_COUNT - depth) for cards, depth in piles
+        ]
     return deals
 
 
@@ -100,15 +103,18 @@ def deals_of_decks(decks: NDArray[np.uint8], passes: int | None) -> Records[Deal
 
 def real_moves(board: Board, line: Iterable[int]) -> list[Move]:
     """A kernel's moves as a player makes them, replayed on a copy of ``board``."""
-    later = board.copy()
+    push_line(later := board.without_history(), line)
+    return later.history
+
+
+def push_line(board: Board, line: Iterable[int]) -> None:
     for move in line:
         if move == DRAW:
-            later.push(moves.DRAW if later.stock else moves.RECYCLE)
+            board.push(moves.DRAW if board.stock else moves.RECYCLE)
         elif move & TO_HOME:
-            replay.send_home(later, [CARD_AT_BIT[move & CARD_MASK]])
+            replay.send_home(board, [CARD_AT_BIT[move & CARD_MASK]])
         else:
-            replay.put_on_tableau(later, CARD_AT_BIT[move & CARD_MASK])
-    return later.history[len(board.history) :]
+            replay.put_on_tableau(board, CARD_AT_BIT[move & CARD_MASK])
 
 
 def draws_to(board: Board, place: int) -> list[Move]:
