@@ -53,6 +53,7 @@ def test_with_nothing_face_down_the_advice_wins(draw):
     assert advise(after(board, advice.moves)) == []
 
 
+@pytest.mark.slow
 def test_chances_tell_the_games_that_are_won_from_those_that_are_lost():
     player, won, lost = Player("expert", Rules()), [], []
     for number in range(1, 31):

@@ -25,6 +25,7 @@ def output_of(command, arguments):
     return CliRunner().invoke(command, arguments.split(), catch_exceptions=False).stdout
 
 
+@pytest.mark.slow
 def test_the_vegas_studies_give_a_row_for_each_player_and_tip(script, monkeypatch, tmp_path):
     studies = script("studies")
     (tmp_path / "players").mkdir()
@@ -35,6 +36,7 @@ def test_the_vegas_studies_give_a_row_for_each_player_and_tip(script, monkeypatc
     assert rows[0]["mean_home"] < rows[1]["mean_home"]
 
 
+@pytest.mark.slow
 def test_calibration_sets_both_figures_against_games(script):
     shown = output_of(
         script("calibration").main, "--draw 1 --passes 1 --best-score --deals 3 --games 2 --fit"

@@ -101,10 +101,10 @@ def test_the_compiled_network_equals_plain_arithmetic_to_the_last_bit():
     """So no processor's vector width or fused instructions can change a decision."""
     weights, layers = weight_files.shipped_weights("draw-3"), new_layers()
     ways = [
-        (*turning_position(board, moves[0]), chance)
+        (*turning_position(board, advice.moves[0]), advice.chance)
         for board in map(klondike.deal, range(1, 9))
-        for moves, chance in at_once(board)
-        if moves[0] in turning_moves(board)
+        for advice in at_once(board)
+        if advice.moves[0] in turning_moves(board)
     ]
     assert len(ways) > 3
     for position, setting, chance in ways:

@@ -93,6 +93,7 @@ def test_advice_is_legal_ranked_and_blind(rules):
 
 
 @pytest.mark.parametrize("rules", VEGAS, ids=str)
+@pytest.mark.slow
 def test_tips_beat_random_play_and_nobody_beats_the_solver(rules):
     decks = klondike.decks(range(1, 25))
     homes = {name: Player(name, rules, best_score=True).play_decks(decks).home for name in NAMES}
@@ -103,6 +104,7 @@ def test_tips_beat_random_play_and_nobody_beats_the_solver(rules):
 
 
 @pytest.mark.parametrize("rules", [*VEGAS, Rules()], ids=str)
+@pytest.mark.slow
 def test_the_expert_leaves_no_card_that_could_simply_go_home(rules):
     player = Player("expert", rules, best_score=True)
     for number in range(1, 4):

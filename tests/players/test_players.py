@@ -66,6 +66,7 @@ def test_a_game_does_not_depend_on_the_games_before_it(name):
     assert forwards.nodes.tolist() == backwards.nodes.tolist()[::-1]
 
 
+@pytest.mark.slow
 def test_another_process_plays_the_same_games_from_the_cache():
     script = (
         "import klondike; from klondike.players import Player;"
@@ -77,6 +78,7 @@ def test_another_process_plays_the_same_games_from_the_cache():
 
 
 @pytest.mark.parametrize("draw", [1, 3])
+@pytest.mark.slow
 def test_tips_beat_random_play_and_the_expert_beats_tips(draw):
     def rate(name, count):
         return Player(name, Rules(draw=draw)).play_decks(decks(count)).verdicts.mean()

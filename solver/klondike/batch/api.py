@@ -27,8 +27,7 @@ from klondike.model.board_checks import as_rules
 from klondike.model.cards import DECK
 from klondike.model.limits import DEFAULT_MEMORY_MB, Limits
 from klondike.model.rules import Rules
-from klondike.notation.formats.plain_list import check_layout, in_rows
-from klondike.notation.layout import Dealing
+from klondike.notation.layout import Dealing, check_layout, in_rows
 from klondike.notation.text_files import Source
 from klondike.players import AnyPlayer
 from klondike.text import printable

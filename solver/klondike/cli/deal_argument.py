@@ -2,7 +2,7 @@
 
 import functools
 import logging
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import click
 
@@ -12,9 +12,11 @@ from klondike.deals.sources import read_source
 from klondike.errors import KlondikeError
 from klondike.model.board import Board
 from klondike.notation.layout import PLACES, Dealing
-from klondike.notation.move_files import MoveFile, load_moves
 from klondike.notation.notices import assumed_draw
 from klondike.notation.text_files import STANDARD_INPUT, name_of, naming_errors
+
+if TYPE_CHECKING:
+    from klondike.notation.move_files import MoveFile
 
 DEAL_HELP = (
     "DEAL is a number (22), a number of another program (pysol:24, kpat:1, klondike-solver:412, greenfelt:1, "
@@ -46,25 +48,38 @@ def optional_deal_argument(command: Command) -> Command:
 
 def load_board(deal_text: str, rule_flags: RuleFlags, after: str | None = None) -> Board:
     """The deal, with the moves of the file ``after`` in its history."""
-    return load_board_and_moves(deal_text, rule_flags, after, None)[0]
+    return _load(deal_text, rule_flags, after, None, masked=False)[0]
 
 
 def load_masked_board(deal_text: str, rule_flags: RuleFlags, after: str | None = None) -> Board:
     """As ``load_board``, but cards that are not seen may be ``??``, and are then the board's ``unknown``."""
-    return load_board_and_moves(deal_text, rule_flags, after, None, masked=True)[0]
+    return _load(deal_text, rule_flags, after, None, masked=True)[0]
 
 
 def load_board_and_moves(
     deal_text: str, rule_flags: RuleFlags, after: str | None, moves: str | None, *, masked: bool = False
-) -> tuple[Board, MoveFile]:
+) -> tuple[Board, "MoveFile"]:
     """The deal with the file ``after`` played, and the file ``moves``, not yet played.
 
     Each rule comes from its flag, or else from the last of the three files that states it.
     """
+    from klondike.notation.move_files import MoveFile
+
+    board, files = _load(deal_text, rule_flags, after, moves, masked=masked)
+    return board, MoveFile() if moves is None else files[moves]
+
+
+def _load(
+    deal_text: str, rule_flags: RuleFlags, after: str | None, moves: str | None, *, masked: bool
+) -> tuple[Board, dict[str, "MoveFile"]]:
     if [deal_text, after, moves].count(STANDARD_INPUT) > 1:
         raise KlondikeError("standard input (-) can give the deal or one file of moves, not both")
     pick, layout = (deal_text.pick, deal_text.layout) if isinstance(deal_text, DealText) else (None, None)
-    files = {source: load_moves(source, pick) for source in (after, moves) if source is not None}
+    files = {}
+    if sources := [source for source in (after, moves) if source is not None]:
+        from klondike.notation.move_files import load_moves  # the readers are slow to import
+
+        files = {source: load_moves(source, pick) for source in sources}
     overrides: dict[str, Any] = {}
     for file in files.values():
         overrides |= file.notes.rules()
@@ -86,7 +101,7 @@ def load_board_and_moves(
             logger.info("There are no moves in %s.", name_of(after))
         with naming_errors(after):
             files[after].play(board)
-    return board, MoveFile() if moves is None else files[moves]
+    return board, files
 
 
 def _with_pick(command: Command) -> Command:

@@ -20,7 +20,6 @@ from klondike.model.limits import Limits
 from klondike.model.moves import Move, solution_length
 from klondike.model.vegas import in_dollars
 from klondike.model.verdict import Verdict
-from klondike.notation.formats import write_deal
 from klondike.notation.move_text import numbered_moves
 from klondike.storage.outputs import STANDARD_STREAM, Kind, check_outputs, write_output
 from klondike.text import printable
@@ -105,7 +104,7 @@ def _save_certificate(result: Result, path: str) -> None:
 def _show_verdict(board: Board, result: Result) -> None:
     position = f" after the {_counted(len(board.history), 'move')} given" if board.history else ""
     cost = f"{_counted(result.nodes, 'position')}, {1000 * result.seconds:,.1f} ms"
-    click.echo(f"{write_deal(board)}\n\nVerdict: {result.verdict}{position} ({cost})")
+    click.echo(f"{board}\n\nVerdict: {result.verdict}{position} ({cost})")
 
 
 def _show_the_rest(board: Board, result: Result, as_json: bool) -> None:

@@ -20,7 +20,7 @@ from klondike.model.board import Board
 from klondike.model.cards import DECK
 from klondike.model.rules import Rules
 from klondike.notation.formats import digits
-from klondike.notation.found import Found
+from klondike.notation.found import FileDeal, Found
 from klondike.notation.layout import Dealing, Layout
 from klondike.notation.move_files import MoveFile, readings_of
 from klondike.notation.notes import Notes
@@ -34,14 +34,6 @@ _FIRST_DRAW_OF_PYSOL = (
     "PySolFC makes the first draw as it deals, and here it is still to be made: "
     "skip the first draw of a solution there, and start moves from there with 'draw'."
 )
-
-
-class FileDeal(NamedTuple):
-    """A deal with its first line, and the fields of the rules that its file or its program ``stated``."""
-
-    board: Board
-    line: int
-    stated: dict[str, Any]
 
 
 class DeckBlock(NamedTuple):

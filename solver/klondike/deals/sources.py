@@ -9,17 +9,14 @@ from typing import Any, SupportsIndex
 import numpy as np
 from numpy.typing import NDArray
 
-from klondike.deals.deal_files import DealReader, FileDeal
-from klondike.deals.deal_text import WrittenDeal
-from klondike.deals.numbered import Numbered, numbered_in
+from klondike.deals.numbered import Numbered, is_plain_number, numbered_in
 from klondike.deals.numberings import DEFAULT_NUMBERING, NUMBERINGS
 from klondike.errors import KlondikeError, UnreadableError
 from klondike.model.board import TABLEAU_SIZE, Board
 from klondike.model.rules import Rules
 from klondike.notation.card_lines import cards_of
-from klondike.notation.formats.plain_list import check_layout, in_rows
-from klondike.notation.layout import Dealing
-from klondike.notation.notes import Notes
+from klondike.notation.found import FileDeal
+from klondike.notation.layout import Dealing, check_layout, in_rows
 from klondike.notation.text_files import STANDARD_INPUT, Line, Source, name_of, naming_errors, read_pieces
 from klondike.text import quoted
 
@@ -66,8 +63,14 @@ def read_source(
     plays_moves: bool = True,
 ) -> FileDeal:
     """Read what a DEAL names, with ``overrides`` for fields of its rules. ``masked`` allows ``??``."""
-    reader = DealReader(overrides, layout, masked, plays_moves)
     text = source.strip() if isinstance(source, str) else ""
+    if is_plain_number(text) and pick is None:  # which needs none of the readers, and they are slow to import
+        return FileDeal(Numbered(DEFAULT_NUMBERING, int(text.lstrip("#")), {}).board(**overrides), 1, {})
+    from klondike.deals.deal_files import DealReader
+    from klondike.deals.deal_text import WrittenDeal
+    from klondike.notation.notes import Notes
+
+    reader = DealReader(overrides, layout, masked, plays_moves)
     if _TYPED_DECK.fullmatch(text) or len(cards_of(text)) > TABLEAU_SIZE:
         return reader.one_deal([text], "typed deck", pick)
     if numbered := _numbered_or_file(source):

@@ -1,4 +1,4 @@
-"""What the reader of a format returns, and the rules that other programs play by."""
+"""What the readers of a format and of a file return, and the rules that other programs play by."""
 
 from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple
@@ -32,3 +32,11 @@ class Found(NamedTuple):
     rules: ProgramRules = Rules
     draws_one: str | None = None  # the programs that would draw one card, where ``rules`` draw three
     is_digits: bool = False
+
+
+class FileDeal(NamedTuple):
+    """A deal with its first line, and the fields of the rules that its file or its program ``stated``."""
+
+    board: Board
+    line: int
+    stated: dict[str, Any]

@@ -2,11 +2,11 @@
 
 import operator
 from collections import defaultdict
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import chain, pairwise
-from typing import Literal, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 from klondike.errors import InvalidPositionError, KlondikeError, UnreadableError
 from klondike.model.board import STOCK_SIZE, TABLEAU_SIZE, Board
@@ -14,7 +14,7 @@ from klondike.model.cards import DECK, SUITS, Card
 from klondike.model.moves import COLUMNS
 from klondike.model.rules import Rules
 from klondike.notation.alphabets import ENGLISH, alphabet_of
-from klondike.text import counted
+from klondike.text import counted, quoted
 
 FRESH_HEIGHTS = [1, 2, 3, 4, 5, 6, 7]
 _FRESH_FACE_DOWN = [0, 1, 2, 3, 4, 5, 6]
@@ -243,3 +243,15 @@ def require_fresh(board: Board, format_name: str) -> None:
         raise KlondikeError(
             f"the {format_name} format cannot hold a game in progress; use json, piles or board"
         )
+
+
+def check_layout(layout: object) -> None:
+    if layout not in (None, *PLACES):
+        raise KlondikeError(f"layout must be 'rows' or 'columns', not {quoted(str(layout))}")
+
+
+def in_rows(deck: Any, layout: Dealing | None) -> Any:
+    """A deck from Python in the order of ``Board.from_deck``, which refuses what is no deck."""
+    if layout != "columns" or not isinstance(deck, Collection) or len(cards := list(deck)) != len(DECK):
+        return deck
+    return [cards[PLACES[layout].index(place)] for place in PLACES["rows"]] + cards[TABLEAU_SIZE:]

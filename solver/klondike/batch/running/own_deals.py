@@ -18,7 +18,6 @@ from klondike.batch.results.records import BLOCK_SIZE, Offsets
 from klondike.batch.results.subject import DealSet
 from klondike.batch.running.own_files import files_in, short_names
 from klondike.batch.running.positions import ROW_BYTES, Positions, positions_of_decks, row_of
-from klondike.deals.deal_files import DeckBlock, read_deals
 from klondike.errors import InvalidPositionError, KlondikeError
 from klondike.model.board import Board
 from klondike.model.cards import DECK
@@ -102,6 +101,8 @@ class OwnDeals:
         self, file: Source, overrides: Mapping[str, Any], layout: Dealing | None
     ) -> Iterator[list[str]]:
         """Add the deals, and give their names as they come. A deal without one has an empty name."""
+        from klondike.deals.deal_files import DeckBlock, read_deals  # the readers are slow to import
+
         for found in read_deals(file, overrides, layout):
             if isinstance(found, DeckBlock):
                 self._require_rules(found.rules, f"{name_of(file)}: line {found.lines[0]}")

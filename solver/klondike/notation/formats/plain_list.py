@@ -1,33 +1,17 @@
 """A plain list of 52 cards. Programs deal one in rows or in columns, so the user says which."""
 
 import re
-from collections.abc import Collection
-from typing import Any
 
-from klondike.errors import KlondikeError, UnreadableError
-from klondike.model.board import TABLEAU_SIZE
+from klondike.errors import UnreadableError
 from klondike.model.cards import DECK
 from klondike.notation.card_lines import cards_of, check_pile_size, entry_of
 from klondike.notation.found import Found
-from klondike.notation.layout import FRESH_HEIGHTS, PLACES, Dealing, Layout
+from klondike.notation.layout import FRESH_HEIGHTS, Dealing, Layout
 from klondike.notation.text_files import Lines
-from klondike.text import quoted
 
 _MAX_SLIPS = 12  # cards missing or doubled; a run of moves such as "7H 8S" has more
 _OPENING = re.compile(r"[\[(]|(?:rank|value)\W+suit|suit\W+(?:rank|value)", re.IGNORECASE)
 _LABEL = re.compile("^(?:deck|cards|deal) ?[:=]", re.IGNORECASE)
-
-
-def check_layout(layout: object) -> None:
-    if layout not in (None, *PLACES):
-        raise KlondikeError(f"layout must be 'rows' or 'columns', not {quoted(str(layout))}")
-
-
-def in_rows(deck: Any, layout: Dealing | None) -> Any:
-    """A deck from Python in the order of ``Board.from_deck``, which refuses what is no deck."""
-    if layout != "columns" or not isinstance(deck, Collection) or len(cards := list(deck)) != len(DECK):
-        return deck
-    return [cards[PLACES[layout].index(place)] for place in PLACES["rows"]] + cards[TABLEAU_SIZE:]
 
 
 def starts(lines: Lines, layout: Dealing | None) -> bool:
