@@ -53,9 +53,9 @@ def test_a_data_frame_in_one_call(monkeypatch, library):
     run = run_batch([9, 1, 2], jobs=1)
     monkeypatch.setitem(sys.modules, library, SimpleNamespace(DataFrame=dict))
     frame = getattr(run, f"to_{library}")()
-    assert (list(frame), list(frame["deal"])) == (["deal", "verdict", "nodes", "seconds"], [9, 1, 2])
+    assert list(frame["deal"]) == [9, 1, 2]
     assert list(frame["verdict"]) == list(run.verdicts)
-    assert not any(column.dtype == object for column in frame.values())
+    assert (list(frame["draw"]), list(frame["passes"])) == ([3] * 3, [None] * 3)
     monkeypatch.setitem(sys.modules, library, None)
     with pytest.raises(KlondikeError, match=f"pip install {library}"):
         getattr(run, f"to_{library}")()
@@ -103,3 +103,15 @@ def test_numbers_of_twenty_digits_come_back_from_a_data_frame():
         again = run_batch(deals, numbering="pysol", player="tips", jobs=1)
         assert (again.deals, list(again.nodes)) == (numbers, list(run.nodes))
         assert (klondike.decks(deals, numbering="pysol") == klondike.decks(numbers, numbering="pysol")).all()
+
+
+def test_a_data_frame_has_the_columns_of_the_csv(cli):
+    pandas = pytest.importorskip("pandas")
+    cli("batch --deals 3 --draw 1 --passes 2 --no-worry-back --player tips --best-score --csv run.csv")
+    rules = Rules(draw=1, passes=2, worry_back=False)
+    frame = run_batch([1, 2, 3], rules, player="tips", best_score=True, jobs=1).to_pandas()
+    written = pandas.read_csv("run.csv", true_values=["yes"], false_values=["no"])
+    assert list(frame) == list(written)
+    assert frame.drop(columns="seconds").values.tolist() == written.drop(columns="seconds").values.tolist()
+    frame.loc[0, "draw"] = 5
+    assert list(frame["draw"]) == [5, 1, 1]

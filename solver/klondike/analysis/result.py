@@ -11,7 +11,8 @@ from klondike.model.moves import Move, solution_length
 from klondike.model.rules import Rules
 from klondike.model.vegas import vegas_score
 from klondike.model.verdict import Verdict
-from klondike.text import printable
+from klondike.notation.move_text import in_brief
+from klondike.text import preformatted, printable
 from klondike.version import __version__
 
 
@@ -99,6 +100,16 @@ class Result:
                 detail += f", {'' if self.most_home_proven else 'at least '}{self.most_home} cards home"
         question = f"{printable(self.deal)}, {self.rules}"
         return f"<Result {question}: {self.verdict}{detail} ({self.nodes:,} positions)>"
+
+    def _repr_html_(self) -> str:
+        lines = [repr(self)[len("<Result ") : -1]]
+        if self.blunder:
+            lines += ["", f"It was lost by {self.blunder.move}, where {self.blunder.better} kept the win."]
+        for paragraph in (self.reason or "").splitlines():
+            lines += ["", paragraph]
+        if self.moves:
+            lines += ["", in_brief(self.moves)]
+        return preformatted(lines)
 
     def to_json(self) -> dict[str, Any]:
         """What ``klondike solve --json`` prints."""

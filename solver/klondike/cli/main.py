@@ -30,6 +30,7 @@ COMMANDS = (
     "play",
     "review",
     "stats",
+    "serve",
     "compile",
 )
 

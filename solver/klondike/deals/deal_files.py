@@ -164,6 +164,8 @@ class DealReader:
             rules = program(**numbered.rules | given)
         else:
             rules = found.rules(**given)
+        if isinstance(found.cards, Board) and not masked:
+            found.cards.require_known("this")
         return (
             _under(rules, found.cards) if isinstance(found.cards, Board) else found.cards.board(rules, masked)
         )

@@ -20,7 +20,7 @@ from klondike.notation.layout import Dealing, check_layout, in_rows
 from klondike.notation.text_files import STANDARD_INPUT, Line, Source, name_of, naming_errors, read_pieces
 from klondike.text import quoted
 
-_TYPED_DECK = re.compile(r"[0-9?][0-9?\s,]{29,}")
+TYPED_DECK = re.compile(r"[0-9?][0-9?\s,]{29,}")
 
 
 def deal(
@@ -71,7 +71,7 @@ def read_source(
     from klondike.notation.notes import Notes
 
     reader = DealReader(overrides, layout, masked, plays_moves)
-    if _TYPED_DECK.fullmatch(text) or len(cards_of(text)) > TABLEAU_SIZE:
+    if TYPED_DECK.fullmatch(text) or len(cards_of(text)) > TABLEAU_SIZE:
         return reader.one_deal([text], "typed deck", pick)
     if numbered := _numbered_or_file(source):
         _require_one_deal(pick)

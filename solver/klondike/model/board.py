@@ -7,11 +7,11 @@ import functools
 import itertools
 import operator
 from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
-from typing import SupportsIndex
+from typing import Any, SupportsIndex
 
 from klondike.errors import IllegalMoveError, InvalidPositionError, KlondikeError, UnreadableError
 from klondike.model import board_checks as checks
-from klondike.model import board_display, legality
+from klondike.model import board_display, legality, reader_hook
 from klondike.model.board_checks import STOCK_SIZE as STOCK_SIZE
 from klondike.model.cards import CARDS_OF_SUIT, DECK, SUITS, Card
 from klondike.model.moves import (
@@ -26,11 +26,12 @@ from klondike.model.moves import (
     column_index,
 )
 from klondike.model.rules import Rules
-from klondike.model.typed_moves import Instruction, parse_instruction
+from klondike.model.typed_moves import Instruction, instruction_in
 from klondike.model.view import View
-from klondike.text import plain, printable, quoted
+from klondike.text import printable, quoted
 
 TABLEAU_SIZE = 28
+JSON_FORMAT = 1
 AnyCard = Card | str | SupportsIndex  # a card, its name, or its code
 _STANDARD = Rules()
 # Each picks a column's cards from a deck that is dealt row by row. The first column has just the first card.
@@ -138,6 +139,38 @@ class Board:
         )
         board._played = list(view._played)
         return board
+
+    @classmethod
+    def from_text(
+        cls,
+        text: str | dict[str, Any],
+        rules: Rules | None = None,
+        *,
+        pick: int | None = None,
+        layout: str | None = None,
+    ) -> "Board":
+        """Read any format that a file may have, or what ``to_json`` gives. The options are ``deal``'s."""
+        overrides = {} if rules is None else checks.as_rules(rules, _STANDARD).to_json()
+        board: Board = reader_hook.read_board(text, overrides, pick, layout)
+        return board
+
+    def to_json(self) -> dict[str, Any]:
+        """The position, without its history. The keys are the attributes; an unknown card is ``??``."""
+        *columns, stock, waste = (
+            [board_display.UNKNOWN if card in self.unknown else str(card) for card in pile]
+            for pile in (*self.columns, self.stock, self.waste)
+        )
+        return {
+            "board_format": JSON_FORMAT,
+            "deal": self.name,
+            "rules": self.rules.to_json(),
+            "columns": columns,
+            "face_down": self.face_down.copy(),
+            "stock": stock,
+            "waste": waste,
+            "foundations": self.foundations.copy(),
+            "recycles": self.recycles,
+        }
 
     def copy(self, rules: Rules | None = None) -> "Board":
         """An independent board with the same cards and history, under other ``rules`` if they are given."""
@@ -281,13 +314,11 @@ class Board:
             raise IllegalMoveError(f"a card can go to foundation or to t1 to t7, not to {target!r:.40}")
         return Move("card", card, legality.pile_of(self, card), target)
 
-    def parse_move(self, text: str) -> Move:
-        """The move that ``text``, such as ``"draw"`` or ``"7H t3"``, means here. ``push`` judges it."""
-        if not isinstance(text, str):
-            raise UnreadableError(f"a move is a Move or a text such as '7H t3', not {type(text).__name__}")
-        instruction = parse_instruction(plain(text))
+    def parse_move(self, text: str | Mapping[str, Any]) -> Move:
+        """The move that a text such as ``"7H t3"``, or a move's JSON, means here. ``push`` judges it."""
+        instruction = instruction_in(text)
         if instruction.times != 1:
-            raise UnreadableError(f"{quoted(text)} is several moves; give one at a time")
+            raise UnreadableError(f"{quoted(str(text))} is several moves; give one at a time")
         return self.interpret(instruction)
 
     def interpret(self, instruction: Instruction) -> Move:
@@ -299,7 +330,7 @@ class Board:
         found = self.move_of(move.card, target)
         return found._replace(source=move.source or found.source)
 
-    def push(self, move: Move | str) -> None:
+    def push(self, move: Move | str | Mapping[str, Any]) -> None:
         """Play ``move``, or raise ``IllegalMoveError`` with the reason and change nothing."""
         if self.unknown:
             self._require_named()

@@ -31,6 +31,11 @@ class Move(NamedTuple):
             return {"move": self.kind}
         return {"move": "card", "card": str(self.card), "from": self.source, "to": self.target}
 
+    def __repr__(self) -> str:
+        if self.kind != "card":
+            return f"<Move {self.kind}>"
+        return f"<Move {self.card} from {self.source} to {self.target}>"
+
     def __str__(self) -> str:
         return f"{self.card} {self.target}" if self.kind == "card" else self.kind
 

@@ -1,14 +1,16 @@
 """One move in words, as people type it and as solutions show it."""
 
 import re
+from collections.abc import Mapping
 from typing import NamedTuple
 
 from klondike.errors import UnreadableError
 from klondike.model.cards import CARD_PATTERN, Card, with_short_names
 from klondike.model.moves import COLUMNS, DRAW, FOUNDATION, RECYCLE, WASTE, Move
-from klondike.text import in_digits, quoted
+from klondike.text import in_digits, plain, quoted
 
 MAX_MOVE_LENGTH = 200  # characters, remarks included
+JSON_KEYS = ("move", "card", "from", "to")
 PILE_NAMES = {
     **{name: name for name in COLUMNS},
     **{name[1]: name for name in COLUMNS},
@@ -56,6 +58,29 @@ class Instruction(NamedTuple):
         if self.onto:
             return f"{self.move.card} {self.onto}"
         return f"draw {self.times} times" if self.times > 1 else str(self.move)
+
+
+def instruction_in(move: object) -> Instruction:
+    """Read a move's text, or its JSON, which is the inverse of ``Move.to_json``."""
+    if isinstance(move, str):
+        return parse_instruction(plain(move))
+    if not isinstance(move, Mapping):
+        raise UnreadableError(
+            f"a move is a Move, a text such as '7H t3' or its JSON, not {type(move).__name__}"
+        )
+    for key in move.keys() - JSON_KEYS:
+        raise UnreadableError(f"a move has no {quoted(str(key))}; its keys are {', '.join(JSON_KEYS)}")
+    kind, card, source, target = (
+        "" if move.get(key) is None else str(move[key]).strip().lower() for key in JSON_KEYS
+    )
+    if kind in ("draw", "recycle"):
+        return Instruction(DRAW if kind == "draw" else RECYCLE)
+    if kind != "card":
+        raise UnreadableError(f'"move" must be draw, recycle or card, not {quoted(kind)}')
+    for key, pile in (("from", source or "waste"), ("to", target)):
+        if pile not in PILE_NAMES:
+            raise UnreadableError(f'"{key}" must be waste, foundation or t1 to t7, not {quoted(pile)}')
+    return Instruction(Move("card", Card.parse(card.upper()), PILE_NAMES.get(source), PILE_NAMES[target]))
 
 
 def parse_instruction(text: str, *, in_numbered_list: bool = False) -> Instruction:

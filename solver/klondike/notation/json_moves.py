@@ -5,15 +5,11 @@ from collections.abc import Iterator
 from typing import Any
 
 from klondike.errors import UnreadableError
-from klondike.model.cards import Card
-from klondike.model.moves import DRAW, RECYCLE, Move
-from klondike.model.typed_moves import PILE_NAMES, Instruction, parse_instruction
+from klondike.model.typed_moves import JSON_KEYS, Instruction, instruction_in, parse_instruction
 from klondike.notation.json_text import RESULT_KEYS, Located, key_name, other_keys
 from klondike.notation.steps import Step, typed_step
 from klondike.notation.text_files import Line, prefixing_errors
 from klondike.text import quoted
-
-_MOVE_KEYS = ("move", "card", "from", "to")
 
 
 def games_in_json(document: Any) -> list[Any]:
@@ -39,7 +35,7 @@ def steps_in_json(document: Any, other_lines: list[Line]) -> Iterator[Step]:
         with prefixing_errors(f"move {number}"):
             instruction = parse_instruction(item) if isinstance(item, Located) else _from_object(item)
         if isinstance(item, dict):
-            other_lines += other_keys(item, [*_MOVE_KEYS, *filter(_is_count, item)])
+            other_lines += other_keys(item, [*JSON_KEYS, *filter(_is_count, item)])
         yield typed_step(instruction, number)
 
 
@@ -48,7 +44,6 @@ def _is_count(key: str) -> bool:
 
 
 def _from_object(item: Any) -> Instruction:
-    """The inverse of ``Move.to_json``."""
     if not isinstance(item, dict):
         raise UnreadableError(f'{quoted(str(item))} is not a move; write as in {{"move": "draw"}}')
     for key, value in item.items():
@@ -57,14 +52,4 @@ def _from_object(item: Any) -> Instruction:
                 f"line {key.line}: {quoted(key)} could count cards or draws; list each move, "
                 f'or write "draw 2 times"'
             )
-    kind, card, source, target = (
-        "" if item.get(key) is None else str(item[key]).strip().lower() for key in _MOVE_KEYS
-    )
-    if kind in ("draw", "recycle"):
-        return Instruction(DRAW if kind == "draw" else RECYCLE)
-    if kind != "card":
-        raise UnreadableError(f'"move" must be draw, recycle or card, not {quoted(kind)}')
-    for key, pile in (("from", source or "waste"), ("to", target)):
-        if pile not in PILE_NAMES:
-            raise UnreadableError(f'"{key}" must be waste, foundation or t1 to t7, not {quoted(pile)}')
-    return Instruction(Move("card", Card.parse(card.upper()), PILE_NAMES.get(source), PILE_NAMES[target]))
+    return instruction_in({key: item.get(key) for key in JSON_KEYS})

@@ -32,6 +32,14 @@ def numbered_moves(board: Board, moves: Iterable[Move]) -> list[str]:
     ]
 
 
+def in_brief(moves: Iterable[Move]) -> str:
+    """
+    >>> in_brief([DRAW, DRAW, Move("recycle"), DRAW])
+    'draw 2 times, recycle, draw'
+    """
+    return ", ".join(f"draw {len(step)} times" if step[1:] else str(step[0]) for step in steps_of(moves))
+
+
 def steps_of(moves: Iterable[Move]) -> list[list[Move]]:
     """The moves of each numbered step: one, or a run of draws."""
     groups = (list(group) for _, group in itertools.groupby(moves, key=lambda move: move == DRAW))

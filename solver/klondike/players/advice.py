@@ -5,7 +5,7 @@ from typing import Any
 
 from klondike.model.moves import Move
 from klondike.model.rules import Rules
-from klondike.notation.move_text import steps_of
+from klondike.notation.move_text import in_brief
 
 
 @dataclass(frozen=True)
@@ -27,8 +27,8 @@ class Advice:
         }
 
     def __repr__(self) -> str:
-        steps = (f"draw {len(step)} times" if step[1:] else str(step[0]) for step in steps_of(self.moves))
-        return f"<Advice, {percent(self.chance)} chance, {self.mean_home:.1f} cards home: {', '.join(steps)}>"
+        worth = f"{percent(self.chance)} chance, {self.mean_home:.1f} cards home"
+        return f"<Advice, {worth}: {in_brief(self.moves)}>"
 
 
 def percent(chance: float) -> str:

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from typing import Any
 
 from klondike.batch.results.deal_names import names_at
 from klondike.batch.results.records import Offsets, Records, deal_numbers
@@ -56,11 +57,7 @@ class CsvWriter:
         run: int | None = None,
     ) -> None:
         """``names`` are those of the whole block."""
-        values = subject.rules.to_json() | {
-            "numbering": subject.numbering,
-            "player": subject.player,
-            "run": run,
-        }
+        values = settings_of(subject) | {"run": run}
         settings = ",".join(_cell(values[name]) for name in self._settings)
         if subject.best_score:
             homes = zip(records["home"].tolist(), records["home_bound"].tolist(), strict=True)
@@ -87,6 +84,12 @@ def open_csv(
 ) -> Iterator[CsvWriter]:
     with open_output(name, CSV) as write:
         yield CsvWriter(write, with_run, with_home, with_names)
+
+
+def settings_of(subject: Subject) -> dict[str, Any]:
+    """The columns that are the same for a whole run, in their order."""
+    values = subject.rules.to_json() | {"numbering": subject.numbering, "player": subject.player}
+    return {name: values[name] for name in (*_FIRST_COLUMNS[4:], *_LATER_RULES)}
 
 
 def _cell(value: object) -> str:

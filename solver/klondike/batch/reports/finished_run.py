@@ -9,6 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from klondike.batch.extras import require_extra
+from klondike.batch.reports.as_csv import settings_of
 from klondike.batch.reports.run_summary import RunSummary
 from klondike.batch.results.intervals import Interval, joint_counts, paired_difference
 from klondike.batch.results.records import Records, blank_records, by_block, rising_order
@@ -82,13 +83,15 @@ class Run:
         return differences.mean, differences.interval
 
     def to_dict(self) -> dict[str, NDArray[Any]]:
-        """The run's columns, by name. Deal numbers are Python's integers if any is beyond 64 bits."""
+        """The columns of the run's CSV. Deal numbers are Python's integers if any is beyond 64 bits."""
         last = max(self.deals[0], self.deals[-1]) if isinstance(self.deals, range) else max(self.deals)
+        settings = settings_of(self._subject)
         columns = {
             "deal": np.array(self.deals, np.int64 if last < 2**63 else object),
             "verdict": np.array([*map(str, self._subject.verdict_names)])[self._records["verdict"]],
             "nodes": self.nodes,
             "seconds": self.seconds,
+            **{name: np.broadcast_to(value, len(self.deals)) for name, value in settings.items()},
             "home": self.home,
             "home_bound": self.home_bound,
             "name": np.array(self.names, object) if self.names else None,
@@ -102,7 +105,11 @@ class Run:
     def to_polars(self) -> Any:
         """The columns as a polars ``DataFrame``. Deal numbers are text if any is beyond 64 bits."""
         columns = self.to_dict()
-        as_text = {name: [*map(str, column)] for name, column in columns.items() if column.dtype == object}
+        as_text = {
+            name: [None if value is None else str(value) for value in column]
+            for name, column in columns.items()
+            if column.dtype == object
+        }
         return _data_frame("polars", columns | as_text)
 
     def plot(self) -> "Figure":

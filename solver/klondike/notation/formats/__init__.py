@@ -12,6 +12,7 @@ from klondike.errors import KlondikeError
 from klondike.model.board import Board
 from klondike.model.rules import Rules
 from klondike.notation.formats import (
+    board_json,
     digits,
     klondike_solver,
     kpat,
@@ -45,7 +46,7 @@ WRITERS = {
 }
 FORMATS = tuple(WRITERS)
 _OF_LINES = (labelled, digits, klondike_solver, kpat, minimal_klondike, pysol, simulator, solvitaire_board)
-_OF_JSON = (solvitaire_json.read_json, digits.read_json, saved_game.read_json)
+_OF_JSON = (board_json.read_json, solvitaire_json.read_json, digits.read_json, saved_game.read_json)
 
 
 def reader_at(lines: Lines, layout: Dealing | None) -> Callable[[Lines], Found] | None:
