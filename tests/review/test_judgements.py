@@ -11,7 +11,8 @@ from klondike import Board, KlondikeError, Rules
 from klondike.analysis.review import review, review_lines
 from klondike.analysis.review.judge import MIN_COST, Judge, as_seen
 from klondike.model.moves import DRAW, RECYCLE
-from klondike.players import Advice, Player
+from klondike.players import Player
+from klondike.players.built_in import new_adviser
 from players.positions import after, with_unseen_cards_shuffled
 
 
@@ -29,6 +30,7 @@ def sloppy():
     return review(played_by("tips", 4))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("number", "rules", "best_score"),
     [
@@ -54,6 +56,11 @@ def test_the_figures_add_up(sloppy):
     assert review_lines(pickle.loads(pickle.dumps(sloppy))) == review_lines(sloppy)
 
 
+def test_a_review_shows_in_a_line_and_in_a_notebook(sloppy):
+    assert repr(sloppy).startswith("<Review solvitaire:4, draw 3") and len(repr(sloppy)) < 120
+    assert "Only the better line" in sloppy._repr_html_()
+
+
 def test_the_text_fits_a_narrow_window(sloppy):
     assert max(map(len, review_lines(sloppy, width=56))) <= 58 < max(map(len, review_lines(sloppy)))
 
@@ -75,6 +82,7 @@ def test_shuffling_the_unseen_cards_changes_no_judgement(sloppy):
     assert review(after(other, mistake.played)).mistakes == [mistake._replace(number=1)]
 
 
+@pytest.mark.slow
 def test_nor_does_shuffling_an_undrawn_stock():
     game = played_by("random", 2, Rules(passes=3))
     first = review(game.after(12), best_score=True).lines[-2]
@@ -142,23 +150,22 @@ def test_a_move_made_before_a_card_shows_is_a_mistake_only_if_it_closes_a_way(dr
     assert bool(review(hasty).mistakes) == is_mistake
 
 
-def test_a_mistake_is_found_even_if_the_experts_quick_choice_makes_it(sloppy, monkeypatch):
-    number, played, better, _ = sloppy.mistakes[-1]
-    monkeypatch.setattr("klondike.players.expert.engine.Expert.decide", lambda *_: played)
-    assert judged(sloppy.board.after(number - 1), played).better == better
+@pytest.mark.slow
+def test_a_mistake_is_found_even_if_the_experts_quick_choice_makes_it():
+    assert review(played_by("expert", 16)).mistakes
 
 
-@pytest.mark.parametrize(("thorough_cost", "is_mistake"), [(0.02, False), (0.3, True)])
-def test_under_a_pass_limit_long_rollouts_have_the_last_word(monkeypatch, thorough_cost, is_mistake):
-    def appraise(_, board, last, thorough):
-        return 0.5 - (last == DRAW) * (thorough_cost if thorough else 0.1), 0.0
+@pytest.mark.slow
+def test_under_a_pass_limit_long_rollouts_have_the_last_word():
+    game = played_by("tips", 7, Rules(passes=3))
+    board, played = as_seen(game.after(26)), game.history[26:40]
+    before, worth, better = judged(board, played)
 
-    board = klondike.deal(22, Rules(passes=3))
-    advice = Advice(after(board, ["AH f"]).history, 0.5, 0.0)
-    monkeypatch.setattr("klondike.players.expert.pass_limit.engine.PassLimitExpert.appraise", appraise)
-    monkeypatch.setattr("klondike.analysis.review.judge.advise", lambda *_, **__: [advice])
-    before, worth, better = judged(board, [DRAW])
-    assert (before - worth, bool(better)) == (pytest.approx(thorough_cost), is_mistake)
+    def worths(thorough):
+        expert = new_adviser(game.rules, False)
+        return [expert.appraise(after(board, line[:-1]), line[-1], thorough)[0] for line in (better, played)]
+
+    assert worths(thorough=True) == pytest.approx([before, worth], abs=0.01) != worths(thorough=False)
 
 
 def test_a_line_is_valued_as_advice_values_it():
@@ -188,6 +195,18 @@ def test_with_every_card_seen_the_move_that_lost_is_the_mistake():
 def test_hindsight_is_the_solvers(sloppy):
     result = klondike.solve(sloppy.board, review=True)
     assert sloppy.hindsight == (result.verdict_at_start, result.verdict, result.blunder)
+
+
+@pytest.mark.slow
+def test_hindsight_says_how_the_better_line_would_have_fared():
+    found = review(played_by("tips", 904))
+    line = found.line_with(found.hindsight.blunder.number)
+    end = after(found.board.after(line.number - 1), line.better)
+    assert found.hindsight.blunder.move in line.better
+    assert found.after_better_line == klondike.solve(end, verdict_only=True).verdict == "winnable"
+    assert "makes the same move in another position, and keeps the win" in " ".join(
+        review_lines(found, width=900)
+    )
 
 
 def test_a_stop_keeps_the_lines_judged(sloppy):

@@ -27,7 +27,7 @@ def play(home, number, moves, scoring=Scoring.STANDARD, closes=True):
     for move in moves:
         game.play(game.board.parse_move(move))
         autosave.save(game)
-    autosave.close(game if closes else None)
+    autosave.close(game if closes else None, is_over=False)
 
 
 def coach(home, rules, answers):
@@ -84,6 +84,7 @@ def test_a_file_with_unseen_cards_is_judged_as_the_whole_deal_is(cli):
     )
 
 
+@pytest.mark.slow
 def test_a_deal_with_moves_as_text_and_a_plot(cli):
     board = klondike.deal(4)
     moves = klondike.play_game(klondike.player("tips"), board).moves
@@ -91,7 +92,17 @@ def test_a_deal_with_moves_as_text_and_a_plot(cli):
     status, out, _ = cli("review 4 moves.txt --plot game.svg")
     assert status == 0 and max(map(len, out.splitlines())) <= 78
     assert all(
-        part in out for part in ("█", "-^-", "played: ", "better: ", "Luck: ", "In hindsight", "lost by move")
+        part in out
+        for part in (
+            "█",
+            "-^-",
+            "Only the better line",
+            "played: ",
+            "better: ",
+            "Luck: ",
+            "In hindsight",
+            "lost by move",
+        )
     )
     assert "Mistake" in Path("game.svg").read_text(encoding="utf-8")
 

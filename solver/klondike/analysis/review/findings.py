@@ -7,10 +7,12 @@ from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 from klondike.analysis.blunder import Blunder
+from klondike.analysis.review.contrast import contrast
 from klondike.model.board import Board
 from klondike.model.cards import Card
 from klondike.model.moves import Move, solution_length
 from klondike.model.verdict import Verdict
+from klondike.text import counted, printable
 from klondike.version import __version__
 
 _DECIMALS = 4
@@ -73,11 +75,12 @@ class Hindsight(NamedTuple):
     blunder: Blunder | None = None
 
 
-@dataclass(frozen=True)
-class Review:
+@dataclass(frozen=True, repr=False)
+class Findings:
     """The game in the history of ``board``, as ``lines``. It was worth ``end`` where they end.
 
-    ``start``, plus ``luck``, less the mistakes' costs and ``close_calls``, is ``end``.
+    ``start``, plus ``luck``, less the mistakes' costs and ``close_calls``, is ``end``. If the move that lost
+    was in a mistake, ``after_better_line`` is the verdict, with every card known, where its better line ends.
     """
 
     board: Board
@@ -85,6 +88,7 @@ class Review:
     lines: list[Stretch]
     end: float
     hindsight: Hindsight
+    after_better_line: Verdict = Verdict.UNKNOWN
 
     @property
     def start(self) -> float:
@@ -112,9 +116,22 @@ class Review:
         """False if the review was stopped before the game's last move."""
         return (self.lines[-1].last_number if self.lines else 0) == len(self.board.history)
 
+    def line_with(self, number: int) -> Stretch | None:
+        """The line that holds move ``number``, if that was judged."""
+        return next((line for line in self.lines if line.number <= number <= line.last_number), None)
+
+    def difference(self, mistake: Mistake) -> str:
+        """What differs between the ends of the two lines, in words."""
+        return contrast(self.board.after(mistake.number - 1), mistake.played, mistake.better)
+
     def counter_at(self, number: int) -> int:
         """Move ``number`` as the game's counter shows it. A recycle has the number of the move after it."""
         return solution_length(self.board.history[: number - 1]) + 1
+
+    def __repr__(self) -> str:
+        game = f"{printable(self.board.name)}, {self.board.rules}"
+        moves = counted(solution_length(self.board.history), "move")
+        return f"<Review {game}: {counted(len(self.mistakes), 'mistake')} in {moves}>"
 
     def to_json(self) -> dict[str, Any]:
         """What ``klondike review --json`` prints."""
@@ -125,7 +142,7 @@ class Review:
             "rules": self.board.rules.to_json(),
             "measure": "vegas_score" if self.best_score else "chance",
             "won": self.board.is_won(),
-            "mistakes": [mistake.to_json() for mistake in self.mistakes],
+            "mistakes": [each.to_json() | {"difference": self.difference(each)} for each in self.mistakes],
             "luck": round(self.luck, _DECIMALS),
             "close_calls": round(self.close_calls, _DECIMALS),
             "start": round(self.start, _DECIMALS),

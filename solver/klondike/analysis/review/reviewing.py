@@ -2,20 +2,30 @@
 
 import math
 from collections.abc import Callable
+from dataclasses import replace
 from typing import NamedTuple
 
 from klondike.analysis.blunder import find_blunder
 from klondike.analysis.budget import Budget
-from klondike.analysis.review.findings import Hindsight, Review, Stretch
-from klondike.analysis.review.judge import Judge, as_seen, shows_a_card
+from klondike.analysis.review.findings import Findings, Hindsight, Stretch
+from klondike.analysis.review.judge import Judge, as_seen, board_after, shows_a_card
+from klondike.analysis.review.text import review_lines
 from klondike.model.board import Board, require_board
 from klondike.model.cards import Card
 from klondike.model.limits import Limits
 from klondike.model.moves import COLUMN_INDEX, DRAW, Move
 from klondike.model.verdict import Verdict
 from klondike.players import check_player
+from klondike.text import preformatted
 
 _HINDSIGHT_NODES = 5_000_000
+
+
+class Review(Findings):
+    """The findings, which a notebook shows in words."""
+
+    def _repr_html_(self) -> str:
+        return preformatted(review_lines(self))
 
 
 class _Stretch(NamedTuple):
@@ -57,7 +67,8 @@ def review(
     end = (
         lines[-1].after if lines and (board.unnamed() or not lines[-1].shown) else judge.worth(as_seen(board))
     )
-    return Review(board.copy(), best_score, _with_luck(lines, end), end, hindsight)
+    found = Review(board.copy(), best_score, _with_luck(lines, end), end, hindsight)
+    return replace(found, after_better_line=_after_better_line(found))
 
 
 def _stretches(game: Board, losing: int | None) -> list[_Stretch]:
@@ -110,3 +121,11 @@ def _hindsight(board: Board) -> Hindsight:
         return Hindsight(budget.decide(board.root()).verdict, at_end)
     at_start, blunder = find_blunder(board, budget)
     return Hindsight(at_start, at_end, blunder)
+
+
+def _after_better_line(found: Review) -> Verdict:
+    blunder = found.hindsight.blunder
+    if not blunder or not (line := found.line_with(blunder.number)) or not line.better:
+        return Verdict.UNKNOWN
+    end = board_after(found.board.after(line.number - 1), line.better)
+    return Budget(Limits(max_nodes=_HINDSIGHT_NODES // 5)).decide(end).verdict
