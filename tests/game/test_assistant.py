@@ -10,6 +10,7 @@ import pytest
 
 import klondike
 from batch.harness import is_running, wait_until
+from game.boards import position
 from klondike import Rules, Verdict
 from klondike.game.advisers import NextMoves
 from klondike.game.assistant import Assistant, Playback
@@ -152,6 +153,17 @@ def test_the_fair_hint_does_not_depend_on_the_face_down_cards(assist):
         assert assistant.hinted in each.legal_moves()
     assert said[0] == said[1]
     assert "to win" in said[0]
+
+
+@pytest.mark.slow
+def test_the_fair_hint_sends_cards_home_in_a_game_that_is_lost(assist):
+    board = position(["KH", "JH | QH", "TH"], home="KS 9H KD KC", rules=Rules(worry_back=False))
+    assistant = assist(board)
+    assistant.fair_hint()
+    assert "(no win in sight, about 49 cards home): TH foundation" in settle(assistant)
+    assistant.session.play(assistant.hinted)
+    assistant.fair_hint()
+    assert "no way to turn up a card, or to get more cards home" in settle(assistant)
 
 
 def test_the_fair_players_refusal_is_shown(assist):

@@ -1,9 +1,11 @@
 """Saved games, statistics and settings."""
 
+import datetime
 import json
 import os
 import time
 from concurrent.futures import ThreadPoolExecutor
+from dataclasses import asdict
 
 import pytest
 
@@ -12,11 +14,13 @@ from game.boards import nearly_won, position
 from klondike import KlondikeError, Rules
 from klondike.game.archive import past_games
 from klondike.game.autosave import Autosave
+from klondike.game.choices import GameChoices, choices_file
 from klondike.game.game import Clock, Game, Mark
 from klondike.game.scoring import Scoring
 from klondike.game.screen.looks import Looks, Settings
 from klondike.game.statistics import GameRecord, Outcome, StatisticsFile
 from klondike.game.statistics_text import statistics_lines
+from klondike.game.wording import victory
 from klondike.model.moves import DRAW
 
 
@@ -169,6 +173,32 @@ def test_the_vegas_total_runs_from_game_to_game(sit):
     assert session.vegas_total == -47 + 208
     session.close()
     assert sit(4, scoring=Scoring.VEGAS).vegas_total == -47 + 208 - 52
+
+
+def test_a_vegas_win_with_the_solver_says_why_it_is_not_in_the_total(sit):
+    session = sit(nearly_won(), scoring=Scoring.VEGAS)
+    session.game.marks.add(Mark.SOLVER)
+    win(session)
+    assert session.vegas_total == 0 and "total leaves out" in victory(session.game)
+
+
+def test_the_daily_deal_is_marked_after_a_resume_and_a_restart(sit, home, cli):
+    game, autosave = Game(nearly_won(), daily=datetime.date(2030, 1, 1)), Autosave(home)
+    autosave.claim_save_file()
+    game.play(game.board.parse_move("KS f"))
+    autosave.close(game, is_over=False)
+    assert cli(["deal", str(home / "game-1.json")]).err == ""
+    session = sit(resume=True)
+    session.restart()
+    win(session)
+    assert "Daily deals   1 played, 1 won" in cli("stats").out and "custom daily" in cli("stats --games").out
+    assert cli("stats --games --json").json["games"][0]["daily"] == "2030-01-01"
+
+
+def test_the_usual_passes_of_an_earlier_release_are_unlimited(home):
+    choices_file(home).path.parent.mkdir()
+    choices_file(home).write(asdict(GameChoices(passes="usual")))
+    assert choices_file(home).read() == GameChoices(passes="unlimited")
 
 
 def test_two_games_at_once_keep_their_own_saves(sit, home):

@@ -8,7 +8,7 @@ import pytest
 import klondike
 from game.boards import position
 from klondike import Advice, Rules
-from klondike.game.fair_hints import fair_hint_text, plan_text
+from klondike.game.fair_hints import fair_hint_texts, plan_texts
 from klondike.game.wording import spoken_move
 
 
@@ -17,6 +17,10 @@ def line(board, *texts):
     for text in texts:
         ahead.push(text)
     return ahead.history
+
+
+def plan_text(*arguments):
+    return plan_texts(*arguments)[0]
 
 
 def test_a_card_is_named_only_once_it_has_been_drawn():
@@ -56,7 +60,7 @@ def test_no_plan_names_a_card_that_has_not_been_shown(rules):
 def test_the_hint_says_what_it_assumes_and_aims_at():
     board = klondike.deal(4)
     advice = Advice(line(board, "draw"), 0.25, 14.0)
-    text = fair_hint_text(board, advice, False, str)
+    text = fair_hint_texts(board, advice, False, str)[0]
     assert "about 25% to win" in text and "know the whole stock's order" in text
-    text = fair_hint_text(board.copy(Rules(passes=3)), advice, True, str)
+    text = fair_hint_texts(board.copy(Rules(passes=3)), advice, True, str)[0]
     assert "about 14.0 cards home, $18" in text and "remember the cards drawn" in text

@@ -15,6 +15,7 @@ import klondike
 from game.boards import cards, dead, longest_column, nearly_won, position
 from klondike.game.advisers import FairAdviser
 from klondike.game.assistant import Assistant, Playback
+from klondike.game.fair_hints import fair_hint_texts
 from klondike.game.game import Clock
 from klondike.game.screen.app import PACE_SECONDS, GameApp
 from klondike.game.screen.hand import Hand
@@ -23,7 +24,8 @@ from klondike.game.screen.looks import BACKS, TABLES, Looks
 from klondike.game.screen.painter import Painter
 from klondike.game.screen.palette import Depth, Light, Palette, Terminal
 from klondike.game.session import Stage
-from klondike.model.moves import COLUMNS, DRAW, FOUNDATION, WASTE
+from klondike.game.wording import spoken_move
+from klondike.model.moves import COLUMNS, DRAW, FOUNDATION, RECYCLE, WASTE
 
 PILE_KEYS = {WASTE: "w", FOUNDATION: "f"} | {name: name[1] for name in COLUMNS}
 
@@ -245,7 +247,11 @@ async def test_keys_and_clicks_while_a_winnable_deal_is_looked_for(sit):
 async def test_the_new_game_dialog_chooses_rules_and_a_deal_and_remembers_them(sit):
     app = GameApp(sit(4))
     async with app.run_test() as pilot:
-        await pilot.press("n", "down", "tab", "down", *["tab"] * 6, "x", "enter")
+        await pilot.press("n")
+        await shows(pilot, "from a foundation to a column")
+        assert app.screen.query_one("#passes").value == "unlimited"
+        await pilot.press("down", "tab", "down", *["tab"] * 6, "x", "enter")
+        assert app.screen.query_one("#passes").value == "1"
         await shows(pilot, "'x'")
         await pilot.press("backspace", "7", "enter")
         await shows(pilot, "Deal 7  Draw 1  Pass 1/1")
@@ -371,6 +377,19 @@ def test_the_piles_lie_where_players_expect():
     assert usual[STOCK].x == usual["t1"].x < usual[WASTE].x < usual[FOUNDATIONS[0]].x
     assert all(usual[pile].bottom < usual["t1"].y for pile in (STOCK, WASTE, *FOUNDATIONS))
     assert low[STOCK].right < low["t1"].x and all(low["t7"].right < low[suit].x for suit in FOUNDATIONS)
+
+
+@piloted
+async def test_a_long_hint_is_cut_to_the_rows_below_the_cards(sit):
+    session, advice = sit(longest_column()), klondike.Advice([DRAW, DRAW, RECYCLE] * 9, 0.5, 20)
+    app = GameApp(session, ascii_only=True)
+    async with app.run_test(size=(80, 24)) as pilot:
+        table = text_of(app).splitlines()[1:22]
+        few = position(["KS"], stock="KH QH JH TH", home="QS 9H KD KC")
+        text, *shorter = fair_hint_texts(few, advice, False, spoken_move)
+        session.say(text, shorter=shorter)
+        await shows(pilot, "more steps")
+        assert text_of(app).splitlines()[1:22] == table
 
 
 def test_no_window_is_too_odd_to_paint(sit):

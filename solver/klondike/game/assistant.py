@@ -9,7 +9,7 @@ from klondike.analysis.review import Review
 from klondike.errors import KlondikeError
 from klondike.game.advisers import FairAdviser
 from klondike.game.background import Waiting
-from klondike.game.fair_hints import fair_hint_text
+from klondike.game.fair_hints import fair_hint_texts
 from klondike.game.game import Mark
 from klondike.game.scoring import Scoring
 from klondike.game.session import Session, Stage, Tone
@@ -235,9 +235,10 @@ class Assistant:
         advice = yield from self._fair.advice(game.board, for_score)
         self._mark_solver_help()
         if advice is None:
-            raise KlondikeError("the fair player sees no move that leads anywhere")
+            raise KlondikeError("the fair player sees no way to turn up a card, or to get more cards home")
         self._hinted = advice.moves[0]
-        self.session.say(fair_hint_text(game.board, advice, for_score, self._move_text))
+        text, *shorter = fair_hint_texts(game.board, advice, for_score, self._move_text)
+        self.session.say(text, shorter=shorter)
 
     def _go_back(self) -> Waiting[None]:
         count, proven = yield from self.session.oracle.last_winnable(self.session.game.board)

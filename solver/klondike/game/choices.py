@@ -2,6 +2,7 @@
 
 import datetime
 from collections.abc import Collection
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
@@ -22,21 +23,22 @@ VERSION = 1
 OFFERED = {
     "draw": ("1", "3"),
     "scoring": tuple(scoring.value for scoring in Scoring),
-    "passes": ("usual", "1", "2", "3"),
+    "passes": ("unlimited", "1", "2", "3"),
     "worry_back": ("yes", "no"),
     "build": BUILDS,
     "spaces": SPACES,
     "difficulty": ("any", "winnable", *LEVELS, "daily"),
 }
+LABELS = {name: name for name in OFFERED} | {"worry_back": "move back"}
 
 
 @dataclass(frozen=True)
 class GameChoices:
-    """Each as it was typed. The usual ``passes`` are unlimited, but in Vegas."""
+    """Each as it was typed. Vegas scoring puts its own limit on unlimited ``passes``."""
 
     draw: str = "3"
     scoring: str = "standard"
-    passes: str = "usual"
+    passes: str = "unlimited"
     worry_back: str = "yes"
     build: str = "alternate"
     spaces: str = "kings"
@@ -49,7 +51,7 @@ class GameChoices:
         return cls(
             draw=str(rules.draw),
             scoring=setup.scoring.value,
-            passes="usual" if is_usual or rules.passes is None else str(rules.passes),
+            passes="unlimited" if is_usual or rules.passes is None else str(rules.passes),
             worry_back="yes" if rules.worry_back else "no",
             build=rules.build,
             spaces=rules.spaces,
@@ -66,12 +68,19 @@ class GameChoices:
         theirs = GameChoices.of(replace(setup, rules=found.board.rules))
         return replace(self, **{name: getattr(theirs, name) for name in found.stated.keys() - overrides})
 
+    def as_played(self) -> "GameChoices":
+        """These, with the number of passes that Vegas scoring brings, if it does and they make sense."""
+        with suppress(KlondikeError):
+            if self._is_unlimited and (passes := self.setup().rules.passes):
+                return replace(self, passes=str(passes))
+        return self
+
     def setup(self, deal_text: str = "") -> Setup:
         """Raises ``KlondikeError`` for a senseless choice. A named deal overrides the difficulty."""
         scoring = Scoring(self._word("scoring"))
         rules = Rules(
             draw=self._number("draw"),
-            passes=None if self._typed("passes") in ("usual", "unlimited", "") else self._number("passes"),
+            passes=None if self._is_unlimited else self._number("passes"),
             worry_back=self._word("worry_back") == "yes",
             build=self._word("build"),
             spaces=self._word("spaces"),
@@ -90,12 +99,16 @@ class GameChoices:
             difficulty=kind if kind in LEVELS else None,
         )
 
+    @property
+    def _is_unlimited(self) -> bool:
+        return self._typed("passes") in ("unlimited", "")
+
     def _typed(self, name: str) -> str:
         return plain(getattr(self, name)).strip().lower()
 
     def _word(self, name: str) -> str:
         if (word := self._typed(name)) not in OFFERED[name]:
-            raise KlondikeError(f"{name.replace('_', ' ')} is one of {', '.join(OFFERED[name])}")
+            raise KlondikeError(f"{LABELS[name]} is one of {', '.join(OFFERED[name])}")
         return word
 
     def _number(self, name: str) -> int:
@@ -110,5 +123,7 @@ def choices_file(folder: Path) -> Document[GameChoices]:
 
 def _choices_from_json(content: dict[str, Any]) -> GameChoices:
     choices = checked(content, GameChoices)
+    if choices.passes.strip().lower() == "usual":  # as release 7a92c4b stored it
+        choices = replace(choices, passes="unlimited")
     choices.setup()
     return choices

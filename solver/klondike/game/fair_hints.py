@@ -13,24 +13,34 @@ from klondike.text import counted
 _MAX_STEPS_TO_A_WIN = 8
 
 
-def fair_hint_text(board: Board, advice: Advice, for_score: bool, move_text: Callable[[Move], str]) -> str:
-    """The outlook, the plan, and what the plan assumes."""
+def fair_hint_texts(
+    board: Board, advice: Advice, for_score: bool, move_text: Callable[[Move], str]
+) -> list[str]:
+    """The outlook, the plan and what it assumes; then ever shorter forms, for a crowded screen."""
     if for_score:
         dollars = in_dollars(round(vegas_score(advice.mean_home)))
         outlook = f"about {advice.mean_home:.1f} cards home, {dollars}"
-    else:
+    elif advice.chance:
         outlook = f"about {advice.chance:.0%} to win"
-    return f"Fair hint ({outlook}): {plan_text(board, advice.moves, move_text)}. {_assumption(board)}"
+    else:
+        outlook = f"no win in sight, about {advice.mean_home:.0f} cards home"
+    hints = [f"Fair hint ({outlook}): {plan}." for plan in plan_texts(board, advice.moves, move_text)]
+    return [f"{hints[0]} {_assumption(board)}", *hints]
 
 
-def plan_text(board: Board, moves: list[Move], move_text: Callable[[Move], str]) -> str:
-    """Such as "draw 7 times, then the waste's card to column 1". Only the way to a win is cut short."""
+def plan_texts(board: Board, moves: list[Move], move_text: Callable[[Move], str]) -> list[str]:
+    """Such as "draw 7 times, then the waste's card to column 1", and then the same cut ever shorter.
+
+    The first is whole, unless it is a long way to a win.
+    """
     ahead = board.copy()
     steps = list(_steps(ahead, moves, move_text))
-    if ahead.is_won() and len(steps) > _MAX_STEPS_TO_A_WIN:
-        rest = counted(len(steps) - _MAX_STEPS_TO_A_WIN, "more step")
-        steps[_MAX_STEPS_TO_A_WIN:] = [f"{rest} to the win"]
-    return ", then ".join(steps)
+    most, goal = (_MAX_STEPS_TO_A_WIN, " to the win") if ahead.is_won() else (len(steps), "")
+    texts = []
+    for shown in range(min(most, len(steps)), 0, -1):
+        rest = [counted(len(steps) - shown, "more step") + goal] if steps[shown:] else []
+        texts.append(", then ".join(steps[:shown] + rest))
+    return texts
 
 
 def _steps(board: Board, moves: list[Move], move_text: Callable[[Move], str]) -> Iterator[str]:

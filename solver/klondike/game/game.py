@@ -1,5 +1,6 @@
 """One game in progress: the board, with redo, a clock, a score and the marks for help taken."""
 
+import datetime
 import time
 import uuid
 from collections.abc import Callable
@@ -48,11 +49,14 @@ class Game:
     ``started`` stays true from the first move on, and ``was_won`` from the first win on, whatever is undone.
     """
 
-    def __init__(self, start: Board, scoring: Scoring = Scoring.STANDARD) -> None:
+    def __init__(
+        self, start: Board, scoring: Scoring = Scoring.STANDARD, daily: datetime.date | None = None
+    ) -> None:
         self.id = uuid.uuid4().hex
         self.start = start.without_history()
         self.board = self.start.copy()
         self.scoring = scoring
+        self.daily = daily  # the date whose daily deal this is
         self.clock = Clock()
         self.marks: set[Mark] = set()
         self.undone: list[Move] = []  # the next to redo is last
@@ -113,7 +117,7 @@ class Game:
 
     def restarted(self) -> "Game":
         """The same deal from the top. For the statistics it is the same game, unless that was won."""
-        again = Game(self.start, self.scoring)
+        again = Game(self.start, self.scoring, self.daily)
         again.marks = self.marks | {Mark.RESTART} if self.started else self.marks.copy()
         if not self.was_won:
             again.id, again.started = self.id, self.started

@@ -1,9 +1,10 @@
 """The saved games of ``klondike play``."""
 
+import datetime
 import itertools
 from contextlib import suppress
 from pathlib import Path
-from typing import Any, TypedDict
+from typing import Any, NotRequired, TypedDict
 
 from filelock import Timeout
 
@@ -26,6 +27,7 @@ class _StoredPlay(TypedDict):
     marks: set[Mark]
     started: bool
     settled: bool
+    daily: NotRequired[datetime.date]
 
 
 def free_save_file(folder: Path, *, empty: bool = False) -> SaveFile[Game]:
@@ -107,13 +109,13 @@ def _game_to_json(game: Game) -> dict[str, Any]:
         "marks": sorted(game.marks),
         "started": game.started,
         "settled": game.was_won,
-    }
+    } | ({"daily": game.daily.isoformat()} if game.daily else {})
 
 
 def _game_from_json(content: dict[str, Any]) -> Game:
     stored, board = checked(content, _StoredPlay), board_from_json(content)
     require_amounts(seconds=stored["seconds"])
-    game = Game(board.root(), stored["scoring"])
+    game = Game(board.root(), stored["scoring"], stored.get("daily"))
     for move in board.history:
         game.play(move)
     for text in stored["undone"]:

@@ -6,6 +6,7 @@ cancels it. A request that cannot be met raises ``KlondikeError`` with the reaso
 
 import datetime
 import random
+from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from enum import Enum, auto
@@ -48,6 +49,7 @@ class Tone(Enum):
 class Message(NamedTuple):
     text: str
     tone: Tone = Tone.PLAIN
+    shorter: tuple[str, ...] = ()  # forms of the text, for a screen with no room for it
 
 
 class Stage(Enum):
@@ -132,8 +134,8 @@ class Session:
         """The player's own running total under these rules, with this game as it stands."""
         return self._earlier_vegas_total + (0 if self.game.was_won else self.game.score or 0)
 
-    def say(self, text: str, tone: Tone = Tone.PLAIN) -> None:
-        self._messages.append(Message(sentence(text), tone))
+    def say(self, text: str, tone: Tone = Tone.PLAIN, shorter: Iterable[str] = ()) -> None:
+        self._messages.append(Message(sentence(text), tone, tuple(shorter)))
 
     def take_messages(self) -> list[Message]:
         messages, self._messages = self._messages, []
@@ -239,7 +241,7 @@ class Session:
         try:
             if setup.board is None:
                 wanted = WantedDeal(setup.rules, random.getrandbits(64), setup.date, setup.difficulty)
-                self._start_game(Game((yield from self.oracle.find_deal(wanted)), setup.scoring))
+                self._start_game(Game((yield from self.oracle.find_deal(wanted)), setup.scoring, setup.date))
             elif (verdict := (yield from self.oracle.verdict(setup.board))) is not Verdict.WINNABLE:
                 finding = "cannot be won" if verdict is Verdict.UNWINNABLE else "is too hard to decide"
                 raise KlondikeError(

@@ -38,6 +38,7 @@ class GameRecord:
     seconds: int
     moves: int
     marks: tuple[Mark, ...]
+    daily: datetime.date | None = None  # the date whose daily deal it was
 
     def __post_init__(self) -> None:
         require_amounts(seconds=self.seconds, moves=self.moves)
@@ -55,6 +56,7 @@ class GameRecord:
             seconds=game.seconds,
             moves=game.move_count,
             marks=tuple(sorted(game.marks)),
+            daily=game.daily,
         )
 
     @classmethod
@@ -63,7 +65,8 @@ class GameRecord:
         return checked(content | {"rules": Rules.from_json(content.get("rules"))}, cls)
 
     def to_json(self) -> dict[str, Any]:
-        return vars(self) | {"date": self.date.isoformat(), "rules": self.rules.to_json()}
+        dates = {"date": self.date.isoformat(), "daily": self.daily and self.daily.isoformat()}
+        return vars(self) | dates | {"rules": self.rules.to_json()}
 
     @property
     def is_solvers_win(self) -> bool:

@@ -38,6 +38,8 @@ def _section(statistics: Statistics) -> list[str]:
     """The player's own results, then those that count the solver's wins too."""
     own = statistics.own()
     lines = [_row("Games", _counts(statistics))]
+    if daily := [record for record in statistics.records if record.daily]:
+        lines.append(_row("Daily deals", _counts(Statistics(daily))))
     if statistics.won:
         lines.append(_row("Won unaided", str(statistics.won_unaided)))
     if own.played:
@@ -77,7 +79,7 @@ def _table(records: Sequence[GameRecord], with_rules: bool = False) -> list[str]
         outcome = [record.outcome] if with_rules or record.outcome is Outcome.LOST else []
         notes = ", ".join([*outcome, *record.marks]) + (f"; {record.rules}" if with_rules else "")
         score = "-" if record.score is None else record.scoring.show(record.score)
-        deal = deal_title(record.deal)
+        deal = deal_title(record.deal) + " daily" * bool(record.daily)
         deal = deal if len(deal) <= 14 else f"...{deal[-11:]}"
         lines.append(
             _table_row(place, score, clock_time(record.seconds), record.moves, deal, record.date, notes)

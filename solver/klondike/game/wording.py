@@ -62,7 +62,10 @@ def spoken_move(move: Move, card: str | None = None) -> str:
 def victory(game: Game) -> str:
     score = "" if game.score is None else f", score {game.scoring.show(game.score)}"
     marks = f" (with {help_taken(game.marks)})" if game.marks else ""
-    return f"You won in {clock_time(game.seconds)}: {counted(game.move_count, 'move')}{score}{marks}."
+    won = f"You won in {clock_time(game.seconds)}: {counted(game.move_count, 'move')}{score}{marks}."
+    if game.scoring is Scoring.VEGAS and Mark.SOLVER in game.marks:
+        return f"{won} Your total leaves out wins with the solver's help."
+    return won
 
 
 def earlier_game_warning(game: Game) -> str:

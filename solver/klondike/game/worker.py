@@ -72,8 +72,8 @@ class _StoppableBudget(Budget):
 
 
 def advise(board: Board, stop: Stop) -> players.Advice | None:
-    """The fair player's first choice, unless it sees nothing to do."""
-    return next(iter(players.advise(board, stop=stop)), None)
+    """The fair player's first choice or, if it sees no way on to a win, its best for cards home."""
+    return next(iter(players.advise(board, stop=stop)), None) or advise_for_score(board, stop)
 
 
 def advise_for_score(board: Board, stop: Stop) -> players.Advice | None:

@@ -88,7 +88,10 @@ class CardTable(Widget):
             self.message, force = messages[-1], True
             if assistant.hinted:
                 self.hand.held = None
-                self.message = Message(f"{self.message.text} Enter plays it.")
+                text, *shorter = (
+                    f"{form} Enter plays it." for form in (self.message.text, *self.message.shorter)
+                )
+                self.message = Message(text, shorter=tuple(shorter))
         if (
             session.stage is Stage.WON
             and assistant.playback is Playback.OFF

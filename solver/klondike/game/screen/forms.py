@@ -14,19 +14,26 @@ from textual.widgets import Input, Static
 
 from klondike.deals.numbered import numbered_in
 from klondike.errors import KlondikeError
-from klondike.game.choices import OFFERED, GameChoices
+from klondike.game.choices import LABELS, OFFERED, GameChoices
 from klondike.game.screen.dialogs import Choice, Dialog
 from klondike.game.screen.looks import BACKS, FACES, SPEEDS, TABLES, Looks
 from klondike.game.session import Setup
 from klondike.text import sentence
 
 T = TypeVar("T")
+_NOTES = {
+    "draw": "cards at a time",
+    "passes": "through the stock",
+    "worry_back": "from a foundation to a column",
+    "spaces": "may fill an empty column",
+}
 
 
 class Field(NamedTuple):
     label: str
     value: str
     presets: Sequence[str] = ()
+    note: str = ""
 
 
 class Form(Dialog[T]):
@@ -42,6 +49,7 @@ class Form(Dialog[T]):
     Form Input > .input--cursor { background: ansi_bright_yellow; color: ansi_black; text-style: reverse; }
     Form Input > .input--selection { background: ansi_bright_white; color: ansi_black; }
     Form .presets { width: 5fr; }
+    Form .note { width: auto; text-style: dim italic; }
     """
     BINDINGS: ClassVar[list[BindingType]] = [Binding("down", "cycle(1)"), Binding("up", "cycle(-1)")]
 
@@ -61,6 +69,7 @@ class Form(Dialog[T]):
                 with Horizontal(classes="presets"):
                     for preset in field.presets:
                         yield Choice("", preset, partial(self._choose, name, preset))
+                    yield Static(field.note, classes="note")
         yield Static(Text(self._advice), id="advice")
         with Horizontal(classes="choices"):
             yield Choice("Enter", self._consent, self.on_input_submitted)
@@ -129,28 +138,31 @@ class NewGameDialog(Form[tuple[GameChoices, Setup]]):
 
     def __init__(self, choices: GameChoices, gives_up_a_game: bool) -> None:
         fields = {
-            name: Field(name.replace("_", " ").capitalize(), value, OFFERED[name])
-            for name, value in asdict(choices).items()
+            name: Field(LABELS[name].capitalize(), value, OFFERED[name], _NOTES.get(name, ""))
+            for name, value in asdict(choices.as_played()).items()
         }
         advice = "With no number, the deal is random."
         if gives_up_a_game:
             advice += " The game you leave counts as a loss."
         super().__init__("New game", fields | {"number": Field("Number", "")}, advice, "Deal")
-        self._chosen = self._shown = choices
+        self._chosen, self._shown = choices, choices.as_played()
         self._changed: set[str] = set()
 
     def read(self, values: dict[str, str]) -> tuple[GameChoices, Setup]:
         self._note_changes(values)
+        if "passes" in self._changed and self._chosen.as_played() != self._chosen:
+            raise KlondikeError("Vegas scoring limits the passes: choose a number")
         return self._chosen, self._chosen.for_deal(values["number"], self._changed).setup(values["number"])
 
     def on_input_changed(self) -> None:
-        """Show the rules of a number's program as it is typed. A file is not opened until it is dealt."""
+        """Show the rules that the scoring or a number brings. A file is not opened until it is dealt."""
         boxes = {str(box.id): box for box in self.query(Input)}
         self._note_changes({name: box.value for name, box in boxes.items()})
         self._shown, number = self._chosen, boxes["number"].value.strip()
         with contextlib.suppress(KlondikeError):
             if numbered_in(number):
                 self._shown = self._chosen.for_deal(number, self._changed)
+        self._shown = self._shown.as_played()
         for name in OFFERED.keys() - self._changed:
             boxes[name].value = getattr(self._shown, name)
 

@@ -104,7 +104,7 @@ class Painter:
     def _standing_message(self) -> Message:
         """What is said when there is no news: the stage, and a draw that the fan has no room for."""
         stage = self._session.stage
-        text, tone = _STANDING_MESSAGES.get(stage) or Message("")
+        text, tone, _ = _STANDING_MESSAGES.get(stage) or Message("")
         if stage is Stage.OVER:
             text, tone = wording.game_over(self._session.is_blocked_deal), Tone.REFUSAL
         if not stage.hides_cards and not self._layout.shows_whole_draw:
@@ -242,10 +242,15 @@ class Painter:
             self.buttons[name], x = area, area.right + 2
 
     def _message(self, message: Message) -> None:
-        """A long message grows upward while that hides no card's name, and else over the key bar."""
-        lines = textwrap.wrap(self._displayable(self._as_on_the_table(message.text)), self.canvas.width - 2)
-        top = self._layout.floor + 1 - len(lines)
-        if len(lines) > 1 and any(placed.area.y >= top for placed in self._layout.cards):
+        """A long message grows upward to the cards, then over the key bar, and then takes a shorter form."""
+        layout = self._layout
+        lowest = max(area.bottom for area in (*layout.places.values(), *(card.area for card in layout.cards)))
+        for text in (message.text, *message.shorter):
+            lines = textwrap.wrap(self._displayable(self._as_on_the_table(text)), self.canvas.width - 2)
+            if len(lines) <= self.canvas.height - lowest:
+                break
+        top = layout.floor + 1 - len(lines)
+        if len(lines) > 1 and top < lowest:
             top += 1
             self.buttons.clear()
         for y, line in enumerate(lines, max(0, top)):

@@ -13,7 +13,7 @@ from klondike.text import printable
 
 VERSION = 2  # which differs from 1 only in the rules that it may hold
 _KEYS = ("version", "start", "rules", "moves")
-_KEYS_OF_THE_PLAYER = ("id", "scoring", "undone", "seconds", "marks", "started", "settled")
+_KEYS_OF_THE_PLAYER = ("id", "scoring", "undone", "seconds", "marks", "started", "settled", "daily")
 
 
 def read_json(document: dict[Any, Any]) -> Found | None:
