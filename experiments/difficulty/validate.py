@@ -12,8 +12,8 @@ import click
 from klondike import Rules
 from klondike.analysis.difficulty import LEVELS
 from klondike.analysis.generating import RatedDeal, rated_deals
-from klondike.batch.results.intervals import rate_interval
 from klondike.cli.options import RuleFlags, rule_options
+from klondike.model.rates import rate_interval
 from klondike.model.verdict import WON
 from klondike.players import Player
 

@@ -8,6 +8,7 @@ from .analysis.generating import generate as generate
 from .analysis.hints import hint as hint
 from .analysis.hints import move_verdicts as move_verdicts
 from .analysis.review import review as review
+from .analysis.unseen.advising import advise as advise
 from .batch.api import decks as decks
 from .batch.api import open_runs as open_runs
 from .batch.api import run_batch as run_batch
@@ -27,7 +28,6 @@ from .model.verdict import Verdict as Verdict
 from .model.view import View as View
 from .players import Advice as Advice
 from .players import PlayerError as PlayerError
-from .players import advise as advise
 from .players import play_game as play_game
 from .players import player as player
 from .proof.certificate import NotProvedError as NotProvedError

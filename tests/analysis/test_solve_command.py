@@ -195,11 +195,6 @@ def test_memory_that_the_system_refused_is_not_blamed_on_the_flag(solve, monkeyp
     assert "--memory" not in text
 
 
-def test_a_board_with_unknown_cards_is_refused():
-    with pytest.raises(KlondikeError, match="solve needs every card"):
-        klondike.solve(klondike.Board.from_view(klondike.deal(2).view()))
-
-
 @pytest.mark.parametrize("refused", ["nodes", "table"])
 def test_the_shortener_says_when_the_system_refused_memory(solve, monkeypatch, refused):
     def within(most, allocate):

@@ -6,8 +6,8 @@ from klondike.batch.results.intervals import (
     joint_counts,
     mean_interval,
     paired_difference,
-    rate_interval,
 )
+from klondike.model.rates import rate_interval
 from klondike.model.verdict import LOST, UNDECIDED, WON
 
 

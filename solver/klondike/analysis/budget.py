@@ -2,15 +2,18 @@
 
 import contextlib
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Collection, Iterator
 from dataclasses import replace
+
+import numpy as np
+from numpy.typing import NDArray
 
 from klondike.model.board import Board
 from klondike.model.cards import Card
 from klondike.model.limits import Limits
 from klondike.model.moves import Move
 from klondike.model.rules import Rules
-from klondike.model.verdict import Verdict
+from klondike.model.verdict import UNDECIDED, Verdict
 from klondike.search import Decision, Solver
 
 _UNLIMITED_NODES = 10**18
@@ -64,6 +67,28 @@ class Budget:
             solver = Solver.borrow(board.rules, replace(self.limits, timeout=None), self.search)
         verdicts = solver.decide_moves(board, self.is_late)
         solver.give_back()
+        return verdicts
+
+    def can_uncover(self, board: Board, cards: Collection[Card], at_most: int = _UNLIMITED_NODES) -> Decision:
+        return self._ask(board.rules, at_most, lambda solver: solver.can_uncover(board, cards, self.is_late))
+
+    def decide_with_unseen_aside(self, board: Board, at_most: int) -> Decision:
+        return self._ask(
+            board.rules, at_most, lambda solver: solver.decide_with_unseen_aside(board, self.is_late)
+        )
+
+    def decide_layouts(self, board: Board, layouts: NDArray[np.uint8], at_most: int) -> NDArray[np.int8]:
+        """A verdict code for each layout, which gets an equal part of the positions left, or ``at_most``."""
+        verdicts = np.full(len(layouts), UNDECIDED, np.int8)
+        if len(layouts) and (each := min(at_most, self.nodes_left // len(layouts))) and not self.is_late():
+            with self.clock_stopped():
+                solver = Solver.borrow(
+                    board.rules, Limits(max_nodes=each, memory=self.limits.memory), self.search
+                )
+            outcomes = solver.decide_layouts(board, layouts, self.is_late)
+            solver.give_back()
+            self.nodes += int(outcomes.nodes.sum())
+            verdicts[: len(outcomes.verdicts)] = outcomes.verdicts
         return verdicts
 
     def _ask(self, rules: Rules, at_most: int, question: Callable[[Solver], Decision]) -> Decision:

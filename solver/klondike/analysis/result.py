@@ -15,6 +15,8 @@ from klondike.notation.move_text import in_brief
 from klondike.text import preformatted, printable
 from klondike.version import __version__
 
+UNSEEN_CARDS = "unseen_cards"  # the limit of a verdict that depends on how they lie
+
 
 class _Moves:
     """A field that becomes a list when it is first read, so that a bare verdict pays for no replay."""
@@ -43,6 +45,9 @@ class Result:
 
     With ``best_score``, the ``moves`` bring ``most_home`` cards home, even in a lost game, and no play brings
     more than ``most_home_bound``. ``certificate`` is the text of the proof of a loss, if one was asked for.
+
+    If the verdict depends on unseen cards, the ``moves`` end as one of them shows. ``winnable_share`` is the
+    share of their layouts that can be won, among the ``layouts_tried``, with a ``winnable_share_interval``.
     """
 
     deal: str
@@ -60,6 +65,9 @@ class Result:
     most_home: int | None = None
     most_home_bound: int | None = None
     certificate: str | None = None
+    winnable_share: float | None = None
+    winnable_share_interval: tuple[float, float] | None = None
+    layouts_tried: int = 0
     _reason: Reason | None = None
 
     @property
@@ -94,6 +102,8 @@ class Result:
     def __repr__(self) -> str:
         if self.verdict == Verdict.WINNABLE:
             detail = f" in {self.length} moves{', proven shortest' if self.shortest else ''}"
+        elif self.limit == UNSEEN_CARDS and self.winnable_share is not None:
+            detail = f", {self.winnable_share:.0%} of layouts winnable"
         else:
             detail = f", stopped by {self.limit}" if self.limit else ""
             if self.most_home is not None:
@@ -137,6 +147,12 @@ class Result:
         if self.most_home is not None:
             names = ("most_home", "most_home_proven", "most_home_bound", "vegas_score")
             fields |= {name: getattr(self, name) for name in names}
+        if self.winnable_share_interval:
+            fields |= {
+                "winnable_share": self.winnable_share,
+                "winnable_share_interval": list(self.winnable_share_interval),
+                "layouts_tried": self.layouts_tried,
+            }
         return fields
 
 

@@ -1,5 +1,6 @@
 """``klondike.solve``."""
 
+import logging
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 
@@ -58,6 +59,9 @@ def solve(
     moves are replayed when they are read. ``best_score`` finds the most cards that can go home, and moves
     that bring them. ``certificate`` writes the proof of a loss. ``board`` is not changed.
 
+    With unseen cards, "unwinnable" holds however they lie. Otherwise the verdict is "unknown", with moves
+    that show one, and the share of their layouts that can be won. A lone unseen card is deduced.
+
     >>> import klondike
     >>> result = klondike.solve(klondike.deal(2), klondike.Rules(draw=3), shortest=True)
     >>> print(result.verdict, result.length, result.shortest)
@@ -81,7 +85,12 @@ def answer(
     board: Board, budget: Budget, extras: Extras, on_verdict: Callable[[Result], None] | None = None
 ) -> Result:
     """The whole answer for ``board``. ``on_verdict`` is handed the bare verdict as soon as it is known."""
-    board.require_known("solve")
+    if board.unknown and (board := with_lone_card_deduced(board)).unknown:
+        from klondike.analysis.unseen.answering import answer_with_unseen
+
+        if extras.best_score or extras.certificate:
+            board.require_known("the best score" if extras.best_score else "a certificate")
+        return answer_with_unseen(board, budget, extras.verdict_only, on_verdict)
     if extras.shortest:
         shortest_search.SUPPORTED_RULES.require(board.rules)
     with budget.clock_stopped():
@@ -113,6 +122,15 @@ def answer(
     if result.limit == "interrupt":
         raise Interrupted(result)
     return result
+
+
+def with_lone_card_deduced(board: Board) -> Board:
+    if len(board.unknown) != 1:
+        return board
+    logging.getLogger("klondike").info("The one unseen card can only be %s.", *board.unknown)
+    known = board.copy()
+    known.unknown = frozenset()
+    return known
 
 
 def _result_of(board: Board, decision: Decision, best_score: bool) -> Result:

@@ -1,12 +1,12 @@
-"""``klondike advise``: rank the next moves without looking at a face-down card."""
+"""``klondike advise``: rank the next moves without looking at an unseen card."""
 
 import json
 
 import click
 
+from klondike.analysis.unseen.advising import advise
 from klondike.cli.deal_argument import DEAL_HELP, after_option, deal_argument, load_masked_board
 from klondike.cli.options import RuleFlags, json_option, rule_options
-from klondike.players import advise
 from klondike.text import printable
 
 
@@ -22,7 +22,8 @@ def command(
     """Rank the next moves by their chance of winning, without looking at an unseen card.
 
     Each choice runs up to the next card that shows; ask again once you have seen it. A file may give
-    unseen cards as ?? or ##. With unlimited passes the stock counts as seen, since one pass shows it.
+    unseen cards as ?? or ##; its other cards then count as known, face down or not.
+    With unlimited passes the stock counts as seen, since one pass shows it.
     """
     board = load_masked_board(deal_text, rule_flags, after)
     ranking = advise(board, best_score=best_score)

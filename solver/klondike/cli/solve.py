@@ -2,6 +2,7 @@
 
 import functools
 import json
+import math
 import re
 import textwrap
 from collections.abc import Iterator
@@ -9,10 +10,10 @@ from collections.abc import Iterator
 import click
 
 from klondike.analysis.budget import Budget
-from klondike.analysis.result import Interrupted, Result
-from klondike.analysis.solving import Extras, answer
+from klondike.analysis.result import UNSEEN_CARDS, Interrupted, Result
+from klondike.analysis.solving import Extras, answer, with_lone_card_deduced
 from klondike.cli import status
-from klondike.cli.deal_argument import DEAL_HELP, after_option, deal_argument, load_board
+from klondike.cli.deal_argument import DEAL_HELP, after_option, deal_argument, load_masked_board
 from klondike.cli.options import RuleFlags, json_option, rule_options, search_options
 from klondike.errors import KlondikeError
 from klondike.model.board import Board
@@ -64,6 +65,7 @@ def command(
     """Find out whether a deal can be won, and show how or why not.
 
     With --after, solve from where those moves lead. If they lost the game, name the one that did.
+    A file may give unseen cards as ??.
     """
     extras = Extras(
         shortest=shortest,
@@ -72,7 +74,7 @@ def command(
         best_score=best_score,
         certificate=certificate is not None,
     )
-    board = load_board(deal_text, rule_flags, after)
+    board = with_lone_card_deduced(load_masked_board(deal_text, rule_flags, after))
     if certificate == STANDARD_STREAM:
         raise KlondikeError("--certificate needs a file, since the answer goes to standard output")
     check_outputs({_CERTIFICATE: certificate})
@@ -115,6 +117,8 @@ def _show_the_rest(board: Board, result: Result, as_json: bool) -> None:
 def _lines(board: Board, result: Result) -> Iterator[str]:
     if result.verdict == Verdict.WINNABLE:
         yield _about_length(result)
+    elif result.limit == UNSEEN_CARDS:
+        yield from _about_unseen_cards(board, result)
     elif result.verdict == Verdict.UNKNOWN:
         cause, remedy = _LIMITS[result.limit or ""]
         yield f"The search was stopped {cause}. {remedy}"
@@ -140,6 +144,26 @@ def _about_length(result: Result) -> str:
             f"The lower bound is {result.lower_bound} moves."
         )
     return length
+
+
+def _about_unseen_cards(board: Board, result: Result) -> Iterator[str]:
+    yield f"{len(board.unknown)} cards are unseen."
+    if result.winnable_share_interval:
+        low, high = result.winnable_share_interval
+        share, tried = result.winnable_share, result.layouts_tried
+        if tried == math.factorial(len(board.unknown)):
+            won = f"{round(low * tried):,}" + (f" to {round(high * tried):,}" if low < high else "")
+            yield f"Of the {tried:,} ways in which they may lie, {won} can be won ({share:.1%})."
+        else:
+            yield _wrapped(
+                f"Of {tried:,} ways in which they may lie, taken at random, {share:.0%} can be "
+                f"won (95% interval: {low:.1%} to {high:.1%})."
+            )
+    yield (
+        "Play these moves, name the card that shows, and ask again."
+        if result.moves
+        else "Name the one that shows."
+    )
 
 
 def _about_score(result: Result) -> Iterator[str]:

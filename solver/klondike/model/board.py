@@ -203,6 +203,13 @@ class Board:
             earlier.pop()
         return earlier
 
+    def followed_by(self, moves: Iterable[Move]) -> "Board":
+        """A copy on which ``moves`` have been played."""
+        later = self.copy()
+        for move in moves:
+            later.push(move)
+        return later
+
     def root(self) -> "Board":
         """A copy as it stood before any move was pushed."""
         return self.after(0)
@@ -387,7 +394,7 @@ class Board:
         if self.unknown:
             raise InvalidPositionError(
                 f"{purpose} needs every card, and {printable(self.name)} gives {len(self.unknown)} as ??; "
-                "only advise works without them"
+                "solve and advise work without them"
             )
 
     def __eq__(self, other: object) -> bool:

@@ -26,7 +26,7 @@ RESULT_KEYS = frozenset(
         "most_home",
     }
     | {"most_home_proven", "most_home_bound", "vegas_score", "deck", "difficulty", "rating", "stuck"}
-    | {"never_turned_up", "winnable_with"}
+    | {"never_turned_up", "winnable_with", "winnable_share", "winnable_share_interval", "layouts_tried"}
 )
 
 _START = re.compile(r'\s*+(?:\{\s*+(?:["\'}]|//|/\*|#)|\[\s*+["{\[\]])')

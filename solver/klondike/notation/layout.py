@@ -155,7 +155,7 @@ class Layout:
                 if not masked:
                     raise UnreadableError(
                         f"line {line}: {name} has cards given as ?? or ##, and these face-down cards are "
-                        "needed; only `klondike advise` works without them"
+                        "needed; `klondike solve` and `advise` work without them"
                     )
                 if name not in (*COLUMNS, "the stock"):
                     raise UnreadableError(
@@ -174,7 +174,7 @@ class Layout:
         elif unseen and not masks:
             faults.append(f"{cards_are} missing: {names}")
             if len(faults) == 1:
-                advice = "" if masked else " and use `klondike advise`"
+                advice = "" if masked else " and use `klondike advise` or `solve`"
                 faults.append(f"if you cannot see the face-down cards, write ?? for each{advice}")
         if faults:
             raise InvalidPositionError("; ".join(faults))

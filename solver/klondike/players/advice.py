@@ -36,9 +36,11 @@ def percent(chance: float) -> str:
     return "under 1%" if chance < 0.01 else "over 99%" if chance > 0.99 else f"{chance:.0%}"
 
 
-def assumption(rules: Rules) -> str:
-    """A sentence to show beside advice."""
-    if rules.passes is None:
+def assumption(rules: Rules, knows_more: bool = False) -> str:
+    """A sentence to show beside advice. ``knows_more`` says that some face-down cards are known."""
+    if knows_more:
+        known = "the unseen cards lie at random, that the others lie as given"
+    elif rules.passes is None:
         known = "the face-down cards lie at random, that the order of the stock is known"
     else:
         known = "the unseen cards lie at random, that every card drawn so far is remembered"

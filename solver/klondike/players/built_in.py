@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Sequence
 from itertools import pairwise
-from operator import attrgetter
 from time import process_time
 from typing import TYPE_CHECKING, Any
 
@@ -10,14 +9,14 @@ import numpy as np
 from numpy.typing import NDArray
 
 from klondike.errors import KlondikeError
-from klondike.model.board import Board, require_board
+from klondike.model.board import Board
 from klondike.model.cards import DECK
 from klondike.model.moves import DRAW, Move
 from klondike.model.rules import Rules
 from klondike.model.verdict import LOST, WON, Outcomes
 from klondike.model.view import View
 from klondike.players.names import PLAYERS_VERSION, SUPPORTED_RULES, check_name, check_player
-from klondike.players.protocol import require_flag, require_stop
+from klondike.players.protocol import require_flag
 from klondike.players.ranking import Ranking
 
 if TYPE_CHECKING:
@@ -98,21 +97,12 @@ class Player:
 
 
 def advise(board: Board, *, best_score: bool = False, stop: Callable[[], bool] | None = None) -> Ranking:
-    """The ways to go on from ``board``, best first, found without reading an unseen card.
-
-    Best is the highest chance of winning or, with ``best_score``, the most cards home. The estimates assume
-    that the unseen cards lie at random, and expert play without undo from there on. The list is empty if the
-    game is won, or if nothing useful was found. If ``stop()`` comes true, the estimates so far are returned.
-    """
-    require_board(board, "advise")
-    require_flag("best_score", best_score)
-    require_stop(stop)
+    """The expert's part of ``klondike.advise``: the ways to go on from ``board.view()``."""
     adviser = new_adviser(board.rules, bool(best_score))
     seen = Board.from_view(board.view())
     choices = [] if board.is_won() else adviser.advise(seen.copy(), stop)
     seen.name = board.name
-    worth = attrgetter("mean_home", "chance") if best_score else attrgetter("chance", "mean_home")
-    return Ranking(sorted(choices, key=worth, reverse=True), seen, bool(best_score))
+    return Ranking(choices, seen, bool(best_score))
 
 
 class BuiltInPlayer:

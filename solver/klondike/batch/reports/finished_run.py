@@ -11,11 +11,12 @@ from numpy.typing import NDArray
 from klondike.batch.extras import require_extra
 from klondike.batch.reports.as_csv import settings_of
 from klondike.batch.reports.run_summary import RunSummary
-from klondike.batch.results.intervals import Interval, joint_counts, paired_difference
+from klondike.batch.results.intervals import joint_counts, paired_difference
 from klondike.batch.results.records import Records, blank_records, by_block, rising_order
 from klondike.batch.results.subject import DealSet, Subject
 from klondike.batch.results.tally import HomeDifferences, Tally
 from klondike.errors import KlondikeError
+from klondike.model.rates import Interval
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure

@@ -1,28 +1,16 @@
 """95% confidence intervals. An unknown deal always widens them: it counts against each end."""
 
 import math
-from statistics import NormalDist
 
 import numpy as np
 from numpy.typing import NDArray
 
 from klondike.errors import KlondikeError
+from klondike.model.rates import Interval, Z, wilson_lower_end
 from klondike.model.verdict import LOST, UNDECIDED, WON
 
-Interval = tuple[float, float]
-
-Z = NormalDist().inv_cdf(0.975)
 FINEST_PRECISION = 0.0001
 COARSEST_PRECISION = 50
-
-
-def rate_interval(won: int, unknown: int, deals: int) -> Interval:
-    """Wilson's interval, with unknown deals lost for its lower end and won for its upper.
-
-    >>> [round(end, 4) for end in rate_interval(81, 0, 263)]
-    [0.2553, 0.3662]
-    """
-    return _wilson_lower_end(won, deals), 1 - _wilson_lower_end(deals - won - unknown, deals)
 
 
 def mean_interval(values: NDArray[np.int64], least: NDArray[np.int64], most: NDArray[np.int64]) -> Interval:
@@ -68,18 +56,11 @@ def paired_difference(joint: NDArray[np.int64]) -> tuple[float, Interval]:
     return difference, (_paired_lower_end(joint), -_paired_lower_end(joint.T))
 
 
-def _wilson_lower_end(successes: int, trials: int) -> float:
-    if successes == 0:
-        return 0.0
-    spread = Z * math.sqrt(successes * (trials - successes) / trials + Z**2 / 4)
-    return (successes + Z**2 / 2 - spread) / (trials + Z**2)
-
-
 def _mean_lower_end(values: NDArray[np.int64], counts: NDArray[np.int64]) -> float:
     deals, lowest = int(counts.sum()), int(values[0])
     mean = int(counts @ values) / deals
     if np.count_nonzero(counts) == 1:  # no spread has been seen, but a small share may yet be at the lowest
-        return lowest + (mean - lowest) * _wilson_lower_end(deals, deals)
+        return lowest + (mean - lowest) * wilson_lower_end(deals, deals)
     variance = float(counts @ (values - mean) ** 2) / (deals - 1)
     return max(float(lowest), mean - Z * math.sqrt(variance / deals))
 

@@ -5,9 +5,10 @@ from dataclasses import dataclass, field
 import numpy as np
 from numpy.typing import NDArray
 
-from klondike.batch.results.intervals import Interval, decimals_for, mean_interval, rate_interval
+from klondike.batch.results.intervals import decimals_for, mean_interval
 from klondike.batch.results.records import MISSING, Records, is_settled
 from klondike.model.cards import DECK
+from klondike.model.rates import Interval, rate_interval
 from klondike.model.verdict import LOST, UNDECIDED, WON
 
 HOME_COUNTS = np.arange(len(DECK) + 1)
