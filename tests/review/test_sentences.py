@@ -52,6 +52,14 @@ def tops(board):
     return [column[-1] for column in board.columns if column]
 
 
+def going_home(board):
+    return {card for card in tops(board) if board.foundations[card.suit] + 1 == card.rank}
+
+
+def covered(board):
+    return {card for column in board.columns for card in column[:-1] if card in board.face_up_cards()}
+
+
 def lists(text, cards):
     named, more = set(map(Card.parse, re.findall(CARD, text))), re.search(r"(\d+) more", text)
     return named <= cards and len(named) + (int(more[1]) if more else 0) == len(cards)
@@ -87,6 +95,8 @@ def check(clauses, start, end, other):
         r"(empties|keeps) (t\d)(?: empty)?": is_empty,
         r"saves (\d) pass(?:es)? through the stock": lambda n: other.recycles - end.recycles == int(n),
         f"gets {CARDS} into play": lambda text: lists(text, in_others - in_stock),
+        f"holds back {CARDS}": lambda text: lists(text, in_stock - in_others),
+        f"leaves {CARDS} free to go home": lambda text: lists(text, going_home(end) & covered(other)),
         f"keeps {CARDS} in reach": lambda text: lists(text, gained) and gained <= reach(start),
         f"has {CARDS} in reach": lambda text: lists(text, gained),
         rf"\(({CARD}) can go home\)": lambda c: end.foundations[c[1]] + 1 == Card.parse(c).rank,
@@ -155,7 +165,7 @@ def check_game(number, rules):
 @pytest.mark.slow
 def test_every_clause_is_true_and_rests_on_no_face_down_card():
     met = [check_game(number, rules) for rules in RULES for number in range(6)]
-    assert len(set().union(*met)) >= 11
+    assert len(set().union(*met)) >= 13
 
 
 def test_the_difference_comes_before_the_moves():

@@ -21,6 +21,11 @@ def contrast(board: Board, played: Sequence[Move], better: Sequence[Move]) -> st
     start = as_seen(board)
     theirs, yours = board_after(start, better), board_after(start, played)
     gains, losses = _clauses(start, theirs, yours), _clauses(start, yours, theirs)
+    spent = _played_only_in(yours, theirs)
+    if spent and not _played_only_in(theirs, yours) and losses:
+        # To play more cards sounds like a merit, so this is told from the better line's side.
+        losses = [clause for clause in losses if clause not in _cards_played(yours, theirs)]
+        gains.insert(min(len(gains), _MAX_GAINS - 1), f"holds back {_named(spent)}")
     if not gains and not losses:
         gains, losses = _arrangement(theirs, yours), _arrangement(yours, theirs)
     sentences = [f"Only the better line {_joined(gains[:_MAX_GAINS])}."] if gains else []
@@ -48,6 +53,7 @@ def _clauses(start: Board, end: Board, other: Board) -> list[str]:
         *_cards_played(end, other),
         *_cards_in_reach(start, end, other),
         *_cards_home(end, other),
+        *_way_home(end, other),
         *_place_kept(end, other),
     ]
 
@@ -70,7 +76,7 @@ def _passes_saved(end: Board, other: Board) -> Iterator[str]:
 
 
 def _cards_played(end: Board, other: Board) -> Iterator[str]:
-    if cards := sorted(set(other.stock_order()) - set(end.stock_order())):
+    if cards := _played_only_in(end, other):
         yield f"gets {_named(cards)} into play"
 
 
@@ -86,6 +92,12 @@ def _cards_in_reach(start: Board, end: Board, other: Board) -> Iterator[str]:
 def _cards_home(end: Board, other: Board) -> Iterator[str]:
     if cards := [card for card in end.home_cards() if card in other.face_up_cards()]:
         yield f"has {_named(cards)} home"
+
+
+def _way_home(end: Board, other: Board) -> Iterator[str]:
+    covered = set(other.face_up_cards()) - set(_last_cards(other))
+    if cards := [card for card in _last_cards(end) if card in covered and _can_go_home(card, end)]:
+        yield f"leaves {_named(cards)} free to go home"
 
 
 def _place_kept(end: Board, other: Board) -> Iterator[str]:
@@ -112,6 +124,10 @@ def _arrangement(end: Board, other: Board) -> list[str]:
     return []
 
 
+def _played_only_in(end: Board, other: Board) -> list[Card]:
+    return sorted(set(other.stock_order()) - set(end.stock_order()))
+
+
 def _in_reach(board: Board) -> set[Card]:
     """The seen cards that are on top of the waste, or that draws and recycles alone bring there."""
     cards, draw, drawn = board.stock_order(), board.rules.draw, len(board.waste)
@@ -122,11 +138,15 @@ def _in_reach(board: Board) -> set[Card]:
 
 
 def _use_of(card: Card, board: Board) -> str:
-    if board.foundations[card.suit] + 1 == card.rank:
+    if _can_go_home(card, board):
         return "can go home"
     if parent := next(filter(card.fits_on, _last_cards(board)), None):
         return f"fits on {parent}"
     return "fits an empty column" if [] in board.columns and board.rules.may_enter_empty_column(card) else ""
+
+
+def _can_go_home(card: Card, board: Board) -> bool:
+    return board.foundations[card.suit] + 1 == card.rank
 
 
 def _last_cards(board: Board) -> list[Card]:
