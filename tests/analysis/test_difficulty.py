@@ -173,3 +173,13 @@ def test_the_function_gives_the_deals_of_the_command(cli):
 def test_the_function_refuses_bad_input_by_name(bad):
     with pytest.raises(KlondikeError, match=next(iter(bad))):
         klondike.generate(**{"count": 1} | bad)
+
+
+def test_a_terminal_gets_a_line_a_deal_unless_json_is_asked_for(cli, monkeypatch):
+    deals = generated(cli, "--count 2 --seed 1")
+    monkeypatch.setattr("sys.stdout.isatty", lambda: True)
+    assert [line.split() for line in cli("generate --count 2 --seed 1").out.splitlines()] == [
+        ["Deal", deal["deal"].partition(":")[2], deal["difficulty"], "rating", f"{deal['rating']:.2f}"]
+        for deal in deals
+    ]
+    assert generated(cli, "--count 2 --seed 1 --json") == deals

@@ -125,3 +125,15 @@ def test_no_move_may_turn_up_a_masked_card(tmp_path):
         load_masked_board(str(deal), RuleFlags({}), str(moves))
     deal.write_text(deal.read_text().replace("?? AH", "<8C> AH"))
     assert str(load_masked_board(str(deal), RuleFlags({}), str(moves)).columns[4][-1]) == "8C"
+
+
+def test_verify_says_after_how_many_moves_and_that_they_changed_the_rules(command, caplog):
+    caplog.set_level("INFO", "klondike")
+    command("solve 22 --after moves --certificate proof", moves="Rules: 2 passes\ndraw\ndraw")
+    caplog.clear()
+    status, out, _ = command("verify 22 --after moves --certificate proof")
+    assert status == 0 and "unwinnable after the 2 moves given" in out
+    assert caplog.messages == ["The file of moves changes the rules: 2 passes, in place of unlimited passes."]
+    caplog.clear()
+    command("verify 22 --after moves --certificate proof --passes 2")
+    assert not caplog.messages

@@ -11,6 +11,7 @@ from klondike.deals.numbered import numbered_in
 from klondike.deals.sources import read_source
 from klondike.errors import KlondikeError
 from klondike.model.board import Board
+from klondike.model.rules import Rules
 from klondike.notation.layout import PLACES, Dealing
 from klondike.notation.notices import assumed_draw
 from klondike.notation.text_files import STANDARD_INPUT, name_of, naming_errors
@@ -91,9 +92,10 @@ def _load(
         deal_text, overrides, masked=masked, pick=pick, layout=layout, plays_moves=deal_text not in files
     )
     logger = logging.getLogger("klondike")
-    for name in sorted(stated.keys() & overrides.keys() - rule_flags.given.keys()):
-        if stated[name] != overrides[name]:
-            logger.info("The moves are for %s, which overrides the deal's rule.", board.rules.phrase(name))
+    for name, own in (Rules().to_json() | stated).items():
+        if name not in rule_flags.given and overrides.get(name, own) != own:
+            rule, replaced = board.rules.phrase(name), Rules(**{name: own}).phrase(name)
+            logger.info("The file of moves changes the rules: %s, in place of %s.", rule, replaced)
     if after is not None:
         if files[after].is_in_codes and board.rules.draw != 1 and "draw" not in stated | overrides:
             logger.info(assumed_draw("most solvers that write move codes"))

@@ -12,6 +12,7 @@ from klondike.errors import IllegalMoveError, KlondikeError
 from klondike.model.board import Board
 from klondike.model.moves import solution_length
 from klondike.notation.move_files import MoveFile
+from klondike.notation.move_text import after_the_moves
 from klondike.notation.text_files import STANDARD_INPUT
 from klondike.proof.certificate import NotProvedError
 from klondike.text import counted
@@ -49,9 +50,8 @@ def _verify_certificate(board: Board, source: str) -> int:
     except NotProvedError as error:
         click.echo(f"{_heading(board)}\nNot verified: {error}.")
         return status.NOT_VERIFIED
-    click.echo(
-        f"{_heading(board)}\nVerified: the game is unwinnable, as proved by {counted(claims, 'claim')}."
-    )
+    finding = f"the game is unwinnable{after_the_moves(board)}"
+    click.echo(f"{_heading(board)}\nVerified: {finding}, as proved by {counted(claims, 'claim')}.")
     return status.ANSWERED
 
 
@@ -60,7 +60,7 @@ def _heading(board: Board) -> str:
 
 
 def _verify_moves(board: Board, moves: MoveFile) -> int:
-    played_before = len(board.history)
+    played_before, position = len(board.history), after_the_moves(board)
     click.echo(_heading(board))
     try:
         moves.play(board)
@@ -71,7 +71,9 @@ def _verify_moves(board: Board, moves: MoveFile) -> int:
         return status.NOT_VERIFIED
     length = solution_length(board.history[played_before:])
     if board.is_won():
-        click.echo(f"Verified: every move is legal, and the game is won in {counted(length, 'move')}.")
+        click.echo(
+            f"Verified: every move is legal, and the game is won in {counted(length, 'move')}{position}."
+        )
         return status.ANSWERED
     finding = "every move is legal, but" if moves.has_moves else "the file has no moves, and"
     home = len(board.home_cards())

@@ -6,6 +6,7 @@ from collections.abc import Iterable
 from klondike.model.board import Board
 from klondike.model.cards import Card
 from klondike.model.moves import COLUMNS, DRAW, Move
+from klondike.text import counted
 
 
 def numbered_moves(board: Board, moves: Iterable[Move]) -> list[str]:
@@ -46,6 +47,11 @@ def steps_of(moves: Iterable[Move]) -> list[list[Move]]:
     return [
         step for group in groups for step in ([group] if group[0] == DRAW else [[move] for move in group])
     ]
+
+
+def after_the_moves(board: Board) -> str:
+    """The words that tell a game in progress from the deal whose name it bears."""
+    return f" after the {counted(len(board.history), 'move')} given" if board.history else ""
 
 
 def _name(card: Card, board: Board) -> str:
