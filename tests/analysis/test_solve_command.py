@@ -1,5 +1,6 @@
 import json
 import pickle
+import re
 import subprocess
 import sys
 import types
@@ -224,3 +225,36 @@ def test_a_bare_verdict_keeps_its_moves_whatever_happens_before_they_are_read():
         board.push(move)
     assert board.is_won()
     assert copy == result and isinstance(copy.moves, list)
+
+
+@pytest.mark.parametrize("form", ["", "--json"])
+@pytest.mark.parametrize(
+    ("line", "status", "said"),
+    [
+        ("4", 0, "winnable"),
+        ("22 --best-score", 0, "unwinnable"),
+        ("4 --after lost.txt", 0, "unwinnable"),
+        ("4 --max-nodes 1", 3, "unknown"),
+        ("one-unseen.txt", 0, "winnable"),
+        ("22 --after wrong.txt", 2, "move 1 (a card foundation) on line 1 is illegal"),
+        ("4 --after slip.txt", 2, "line 1"),
+        ("4 --shortest", 2, "--shortest"),
+    ],
+)
+def test_quiet_shows_no_card(cli, caplog, form, line, status, said):
+    caplog.set_level("INFO", "klondike")
+    board = klondike.deal(4)
+    board.unknown = frozenset(board.columns[6][:1])
+    Path("one-unseen.txt").write_text(str(board), encoding="utf-8")
+    Path("lost.txt").write_bytes(Path(LOSING_MOVES).read_bytes())
+    Path("wrong.txt").write_text("AH f (turns up 2C)", encoding="utf-8")
+    Path("slip.txt").write_text("7h t9", encoding="utf-8")
+    outcome = cli(f"solve {line} --quiet {form}")
+    everything = outcome.out + outcome.err + "".join(caplog.messages)
+    assert outcome.status == status and said in everything
+    assert not re.search(r"\b(?:[2-9TJQKA][CDHS]|7h)\b", everything)
+
+
+def test_the_length_of_a_solution_comes_with_the_number_of_its_last_step(solve):
+    text = solve("4")
+    assert f"in {text.splitlines()[-1].split('.')[0].strip()} steps." in text

@@ -6,6 +6,7 @@ import math
 import re
 import textwrap
 from collections.abc import Iterator
+from contextlib import nullcontext
 
 import click
 
@@ -15,15 +16,16 @@ from klondike.analysis.solving import Extras, answer, with_lone_card_deduced
 from klondike.cli import status
 from klondike.cli.deal_argument import DEAL_HELP, after_option, deal_argument, load_masked_board
 from klondike.cli.options import RuleFlags, json_option, rule_options, search_options
+from klondike.cli.quiet import hiding_cards, without_cards, without_moves
 from klondike.errors import KlondikeError
 from klondike.model.board import Board
 from klondike.model.limits import Limits
 from klondike.model.moves import Move, solution_length
 from klondike.model.vegas import in_dollars
 from klondike.model.verdict import Verdict
-from klondike.notation.move_text import numbered_moves
+from klondike.notation.move_text import after_the_moves, numbered_moves, steps_of
 from klondike.storage.outputs import STANDARD_STREAM, Kind, check_outputs, write_output
-from klondike.text import printable
+from klondike.text import counted, printable
 
 _CERTIFICATE = Kind(
     "the --certificate file", "a certificate", re.compile(rb"klondike certificate \d+\s").match
@@ -46,6 +48,7 @@ _LIMITS = {  # what stopped a search, and what to do about it
 @search_options
 @click.option("--shortest", is_flag=True, help="Look for a proven shortest solution, within the limits.")
 @click.option("--verdict-only", is_flag=True, help="Do not shorten a solution, or explain a loss.")
+@click.option("--quiet", is_flag=True, help="Say only whether the deal can be won, and show no card.")
 @click.option("--best-score", is_flag=True, help="Find the most cards that can go home, and the Vegas score.")
 @click.option("--certificate", metavar="FILE", help="Write the proof of a loss, for verify to check.")
 @after_option
@@ -57,6 +60,7 @@ def command(
     search: str,
     shortest: bool,
     verdict_only: bool,
+    quiet: bool,
     best_score: bool,
     certificate: str | None,
     after: str | None,
@@ -67,28 +71,33 @@ def command(
     With --after, solve from where those moves lead. If they lost the game, name the one that did.
     A file may give unseen cards as ??.
     """
+    if quiet and shortest:
+        raise KlondikeError("--quiet shows no solution; leave out --shortest")
     extras = Extras(
         shortest=shortest,
         review=True,
-        verdict_only=verdict_only,
+        verdict_only=verdict_only or quiet,
         best_score=best_score,
         certificate=certificate is not None,
     )
-    board = with_lone_card_deduced(load_masked_board(deal_text, rule_flags, after))
+    with hiding_cards() if quiet else nullcontext():
+        board = with_lone_card_deduced(load_masked_board(deal_text, rule_flags, after))
+    if quiet:
+        board.name = without_cards(board.name)
     if certificate == STANDARD_STREAM:
         raise KlondikeError("--certificate needs a file, since the answer goes to standard output")
     check_outputs({_CERTIFICATE: certificate})
-    on_verdict = None if as_json else functools.partial(_show_verdict, board)
+    on_verdict = None if as_json else functools.partial(_show_verdict, board, quiet)
     try:
         result = answer(board, Budget(limits, search), extras, on_verdict)
     except Interrupted as interrupted:
-        _show_the_rest(board, interrupted.result, as_json)
+        _show_the_rest(board, interrupted.result, as_json, quiet)
         raise
     is_complete = result.verdict != Verdict.UNKNOWN
     if certificate is not None:
         _save_certificate(result, certificate)
         is_complete = result.verdict == Verdict.WINNABLE or result.certificate is not None
-    _show_the_rest(board, result, as_json)
+    _show_the_rest(board, result, as_json, quiet)
     return status.ANSWERED if is_complete else status.UNKNOWN_VERDICT
 
 
@@ -103,27 +112,40 @@ def _save_certificate(result: Result, path: str) -> None:
     click.echo(notice, err=True)
 
 
-def _show_verdict(board: Board, result: Result) -> None:
-    position = f" after the {_counted(len(board.history), 'move')} given" if board.history else ""
-    cost = f"{_counted(result.nodes, 'position')}, {1000 * result.seconds:,.1f} ms"
-    click.echo(f"{board}\n\nVerdict: {result.verdict}{position} ({cost})")
+def _show_verdict(board: Board, quiet: bool, result: Result) -> None:
+    heading = f"Deal: {printable(board.name)}\nRules: {board.rules}" if quiet else f"{board}\n"
+    cost = f"{counted(result.nodes, 'position')}, {1000 * result.seconds:,.1f} ms"
+    click.echo(f"{heading}\nVerdict: {result.verdict}{after_the_moves(board)} ({cost})")
 
 
-def _show_the_rest(board: Board, result: Result, as_json: bool) -> None:
-    if lines := [json.dumps(result.to_json())] if as_json else list(_lines(board, result)):
+def _show_the_rest(board: Board, result: Result, as_json: bool, quiet: bool) -> None:
+    if as_json:
+        click.echo(json.dumps(without_moves(result.to_json()) if quiet else result.to_json()))
+    elif lines := list((_figures if quiet else _lines)(board, result)):
         click.echo("\n".join(lines))
 
 
-def _lines(board: Board, result: Result) -> Iterator[str]:
-    if result.verdict == Verdict.WINNABLE:
-        yield _about_length(result)
-    elif result.limit == UNSEEN_CARDS:
+def _figures(board: Board, result: Result) -> Iterator[str]:
+    """What can be added to the verdict without naming a card."""
+    if result.limit == UNSEEN_CARDS:
         yield from _about_unseen_cards(board, result)
     elif result.verdict == Verdict.UNKNOWN:
         cause, remedy = _LIMITS[result.limit or ""]
         yield f"The search was stopped {cause}. {remedy}"
     if result.most_home is not None:
         yield from _about_score(result)
+
+
+def _lines(board: Board, result: Result) -> Iterator[str]:
+    if result.verdict == Verdict.WINNABLE:
+        yield _about_length(result)
+    yield from _figures(board, result)
+    if result.limit == UNSEEN_CARDS and result.verdict != Verdict.WINNABLE:
+        yield (
+            "Play these moves, name the card that shows, and ask again."
+            if result.moves
+            else "Name the one that shows."
+        )
     for paragraph in [*_about_history(board, result), *(result.reason or "").splitlines()]:
         yield ""
         yield _wrapped(paragraph)
@@ -135,7 +157,9 @@ def _lines(board: Board, result: Result) -> Iterator[str]:
 def _about_length(result: Result) -> str:
     if not result.length:
         return "The game is already won."
-    length = f"Solution: {_counted(result.length, 'move')}, counting each draw."
+    steps = len(steps_of(result.moves))
+    in_steps = f", in {counted(steps, 'step')}" if steps != result.length else ""
+    length = f"Solution: {counted(result.length, 'move')}, counting each draw{in_steps}."
     if result.shortest:
         return f"{length} This is proven shortest."
     if result.limit:
@@ -159,16 +183,11 @@ def _about_unseen_cards(board: Board, result: Result) -> Iterator[str]:
                 f"Of {tried:,} ways in which they may lie, taken at random, {share:.0%} can be "
                 f"won (95% interval: {low:.1%} to {high:.1%})."
             )
-    yield (
-        "Play these moves, name the card that shows, and ask again."
-        if result.moves
-        else "Name the one that shows."
-    )
 
 
 def _about_score(result: Result) -> Iterator[str]:
     dollars = in_dollars(result.vegas_score or 0)
-    score = f"Best score: {_counted(result.most_home or 0, 'card')} home, or {dollars} in Vegas scoring."
+    score = f"Best score: {counted(result.most_home or 0, 'card')} home, or {dollars} in Vegas scoring."
     if result.most_home_proven:
         yield f"{score} This is proven best."
     else:
@@ -194,10 +213,6 @@ def _about_history(board: Board, result: Result) -> Iterator[str]:
 
 def _in_words(move: Move) -> str:
     return f"{move.card} from {move.source} to {move.target}" if move.card else f"a {move.kind}"
-
-
-def _counted(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'' if number == 1 else 's'}"
 
 
 def _wrapped(paragraph: str) -> str:
