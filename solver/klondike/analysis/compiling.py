@@ -12,6 +12,8 @@ from collections.abc import Callable, Iterator
 from dataclasses import replace
 from functools import cache, partial
 
+import numpy as np
+
 from klondike import shortest
 from klondike.analysis.budget import Budget
 from klondike.jit.calls import without_compiling
@@ -39,6 +41,7 @@ def compile_all(jobs: int) -> Iterator[str]:
         ("the expert's games", partial(_load_games, Rules())),
         ("the expert's games for pass limits", partial(_load_games, _PASS_LIMIT)),
         ("the simple players", _load_simple_players),
+        ("the environment", _load_environment),
     ]
     running: dict[Child, tuple[str, Load]] = {}
     while waiting or running:
@@ -114,6 +117,12 @@ def _load_simple_players() -> None:
     Player("tips", Rules())
     _play_through("tips", Rules())
     count_wins(Board.from_deck(DECK), 1)
+
+
+def _load_environment() -> None:
+    from klondike.players.stepped_games import SteppedGames
+
+    SteppedGames(1, Rules()).successors(np.zeros(1, np.int64))
 
 
 def _play_through(name: str, rules: Rules) -> None:
