@@ -98,6 +98,7 @@ BAD_LINES = [
     (request("solve", deal=1, quick=True), -32602),
     (request("solve", deal=1, verdict_only="no"), -32602),
     (request("solve", deal=1, timeout=True), -32602),
+    (request("solve", deal=1, timeout=10**400), -32602),
     (request("solve", deal=1, search=[]), -32602),
     (request("solve", deal=1, rules={"draw": 0}), -32602),
     (request("solve", deal=1, moves=["recycle"]), -32602),

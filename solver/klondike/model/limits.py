@@ -1,6 +1,6 @@
 """How much one search may spend."""
 
-import math
+import sys
 from collections.abc import Callable
 from dataclasses import asdict, dataclass
 from numbers import Real
@@ -26,7 +26,7 @@ class Limits:
     def __post_init__(self) -> None:
         # numpy's numbers are stored as plain ones.
         if self.timeout is not None:
-            if not (isinstance(self.timeout, float | Real) and 0 < self.timeout < math.inf):
+            if not (isinstance(self.timeout, float | Real) and 0 < self.timeout <= sys.float_info.max):
                 raise KlondikeError(f"timeout must be a number of seconds above 0, not {self.timeout!r}")
             object.__setattr__(self, "timeout", float(self.timeout))
         if self.max_nodes is not None:

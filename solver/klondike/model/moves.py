@@ -27,9 +27,7 @@ class Move(NamedTuple):
     target: str | None = None
 
     def to_json(self) -> dict[str, str | None]:
-        if self.kind != "card":
-            return {"move": self.kind}
-        return {"move": "card", "card": str(self.card), "from": self.source, "to": self.target}
+        return _json_of(self).copy()
 
     def __repr__(self) -> str:
         if self.kind != "card":
@@ -42,6 +40,13 @@ class Move(NamedTuple):
 
 DRAW = Move("draw")
 RECYCLE = Move("recycle")
+
+
+@functools.lru_cache(maxsize=4096)  # room for every real move
+def _json_of(move: Move) -> dict[str, str | None]:
+    if move.kind != "card":
+        return {"move": move.kind}
+    return {"move": "card", "card": str(move.card), "from": move.source, "to": move.target}
 
 
 @functools.cache

@@ -30,7 +30,9 @@ def read_json(document: dict[Any, Any]) -> Found | None:
 def board_of(document: Mapping[str, Any], overrides: Mapping[str, Any]) -> Board:
     """``overrides`` are fields of the rules. Keys other than ``KEYS`` are the caller's to judge."""
     if document[MARK] != JSON_FORMAT:
-        raise UnreadableError(f"this is not a board of format {JSON_FORMAT}; a later klondike may read it")
+        raise UnreadableError(
+            f"{MARK} must be the number {JSON_FORMAT}; a later klondike may read a higher one"
+        )
     columns = [
         checks.as_list("a column", each) for each in checks.as_list("columns", document.get("columns"))
     ]
