@@ -147,6 +147,11 @@ def _swapped(unshuffled: Sequence[int], firsts: Any, seconds: NDArray[Any]) -> N
     # A column a deal, and one flat index a card: both are quicker in numpy.
     cards, deals = np.repeat(np.array(unshuffled, np.uint8), count), np.arange(count)
     for first, second in zip(firsts, seconds, strict=True):
-        here, there = np.intp(first) * count + deals, second.astype(np.intp) * count + deals
-        cards[here], cards[there] = cards[there], cards[here]
+        there = second.astype(np.intp) * count + deals
+        here = (
+            slice(first * count, (first + 1) * count)
+            if type(first) is int
+            else np.intp(first) * count + deals
+        )
+        cards[here], cards[there] = cards.take(there), cards[here].copy()
     return cards.reshape(len(DECK), count).T

@@ -6,7 +6,7 @@ outputs of all together, with one array operation a step.
 
 import threading
 from collections.abc import Iterable, Sequence
-from itertools import pairwise
+from itertools import cycle, islice, pairwise
 
 import numpy as np
 from numpy.typing import NDArray
@@ -32,7 +32,9 @@ def decks(numbers: Sequence[int]) -> NDArray[np.uint8]:
         picks = np.empty((_SWAPS, len(numbers)), np.uint32)
         singles: Iterable[int] = range(len(numbers))
     else:
-        picks = _first_outputs(np.array(numbers, np.uint32)) // _SPANS[:, np.newaxis]
+        picks = _first_outputs(np.array(numbers, np.uint32))
+        for outputs, span in zip(picks, _SPANS, strict=True):
+            outputs //= span  # numpy divides by one number much faster than by an array
         singles = np.flatnonzero((picks >= SIZES[:, np.newaxis]).any(axis=0)).tolist()
     for deal in singles:
         picks[:, deal] = _picks(numbers[deal])
@@ -53,16 +55,21 @@ def _picks(number: int) -> NDArray[np.uint64]:
 
 def _first_outputs(seeds: NDArray[np.uint32]) -> NDArray[np.uint32]:
     """The first 51 outputs of MT19937, a column a seed. They need only 448 of its 624 words."""
-    state = np.empty((_SWAPS + _TWIST_OFFSET, len(seeds)), np.uint32)
-    state[0] = seeds
-    for place, (before, words) in enumerate(pairwise(state), 1):
+    # Only the first 52 words and the last 51 are read. Those between take turns in two rows.
+    state = np.empty((2 * _SWAPS + 3, len(seeds)), np.uint32)
+    first, between, last = np.split(state, [_SWAPS + 1, _SWAPS + 3])
+    first[0] = seeds
+    rows = [*first, *islice(cycle(between), _TWIST_OFFSET - len(first)), *last]
+    for place, (before, words) in enumerate(pairwise(rows), 1):
         np.right_shift(before, 30, out=words)
         words ^= before
         words *= 1812433253
         words += place
-    joined = (state[:_SWAPS] & 0x80000000) | (state[1 : _SWAPS + 1] & 0x7FFFFFFF)
-    words = state[_TWIST_OFFSET:] ^ (joined >> 1) ^ ((joined & 1) * 0x9908B0DF)
-    words ^= words >> 11
-    words ^= (words << 7) & 0x9D2C5680
-    words ^= (words << 15) & 0xEFC60000
-    return words ^ (words >> 18)
+    for word, following, output in zip(first, first[1:], last, strict=False):  # a row stays in the cache
+        joined = (word & 0x80000000) | (following & 0x7FFFFFFF)
+        output ^= (joined >> 1) ^ ((joined & 1) * 0x9908B0DF)
+        output ^= output >> 11
+        output ^= (output << 7) & 0x9D2C5680
+        output ^= (output << 15) & 0xEFC60000
+        output ^= output >> 18
+    return last

@@ -39,7 +39,8 @@ def try_tableau(board: Board, card: Card, choose: ColumnChoice | None = None) ->
     if not columns or not draw_to(board, card):
         return False
     column = choose(board, card, columns) if choose and len(columns) > 1 else columns[0]
-    board.push(card_move(card, pile_of(board, card), COLUMNS[column]))
+    source = WASTE if board.waste and board.waste[-1] == card else pile_of(board, card)
+    board.push(card_move(card, source, COLUMNS[column]))
     return True
 
 

@@ -8,7 +8,8 @@ from numpy.typing import NDArray
 
 from klondike.jit.records import Records, Words, as_array
 from klondike.model.board import Board
-from klondike.model.moves import COLUMNS, Move
+from klondike.model.cards import Card
+from klondike.model.moves import COLUMN_INDEX, COLUMNS, Move
 from klondike.model.rules import Rules
 from klondike.players.advice import Advice
 from klondike.players.kernels import greedy
@@ -108,12 +109,12 @@ class Greedy(Engine):
 
 def _count_decisions(root: Board, history: list[Move]) -> int:
     """The moves that a kernel counts: not a run's shift to its twin, nor a draw with unlimited passes."""
-    pinned = {card for column in range(len(COLUMNS)) for card in root.pile(column)}
-    count = 0
-    for move in history:
-        if move.card:
-            count += move.card in pinned or not (move.source in COLUMNS and move.target in COLUMNS)
-            pinned.discard(move.card)
-        else:
-            count += root.rules.passes is not None
+    pinned: set[Card] = set().union(*map(root.pile, range(len(COLUMNS))))
+    card_moves = [move for move in history if move.card]
+    count = len(history if root.rules.passes else card_moves)
+    for _, card, source, target in card_moves:
+        if card in pinned:
+            pinned.remove(card)
+        elif source in COLUMN_INDEX and target in COLUMN_INDEX:
+            count -= 1
     return count

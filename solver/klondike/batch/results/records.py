@@ -42,7 +42,8 @@ def blank_records(count: int = BLOCK_SIZE) -> Records:
 
 def deal_numbers(block: int, offsets: Offsets) -> list[int]:
     """The deal numbers at these offsets, as Python integers, since they may exceed 64 bits."""
-    return (offsets.astype(object) + block * BLOCK_SIZE).tolist()
+    base = block * BLOCK_SIZE
+    return (offsets.astype(np.int64 if abs(base) < 2**62 else object) + base).tolist()
 
 
 def by_block(deals: Sequence[int]) -> Iterator[tuple[int, Offsets]]:
