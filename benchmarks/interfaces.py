@@ -68,6 +68,10 @@ def played(numbers: range, rules: Rules | None = None) -> list[Board]:
     return boards
 
 
+def as_seen(numbers: range) -> list[Board]:
+    return [Board.from_view(board.view()) for board in under_way(numbers)]
+
+
 def lost(numbers: range) -> list[int]:
     """As many lost deals, from the same first number."""
     run = klondike.run_batch(range(numbers.start, numbers.start + 10 * len(numbers) + 50), jobs=1)
@@ -97,6 +101,11 @@ def table(numbers: range) -> str:
 
 def moves_file(number: int) -> str:
     return file_of(f"{number}.txt", played(range(number, number + 1))[0].history)
+
+
+def requests(method: str, numbers: range) -> str:
+    calls = ({"jsonrpc": "2.0", "id": n, "method": method, "params": {"deal": n}} for n in numbers)
+    return "\n".join(map(json.dumps, calls))
 
 
 def any_move(view: Any) -> Any:
@@ -151,6 +160,10 @@ CASES = [
         15,
         each(lambda board: klondike.solve(board, verdict_only=True, certificate=True), lost_deals),
     ),
+    Case("solve, with unseen cards", 3, each(klondike.solve, as_seen)),
+    Case(
+        "Board.from_text", 100, each(lambda text: Board.from_text(text), lambda n: [*map(str, under_way(n))])
+    ),
     Case("hint", 20, each(lambda board: klondike.hint(board), under_way)),
     Case("move_verdicts", 100, each(lambda board: klondike.move_verdicts(board), under_way)),
     Case("rate", 100, each(lambda board: klondike.rate(board))),
@@ -177,9 +190,17 @@ CASES = [
     Case("klondike solve --certificate", 2, commands("solve {} --certificate proof.txt", inputs=lost)),
     Case("klondike advise", 2, commands("advise {}")),
     Case("klondike review", 1, lambda numbers: [Command(f"review {n} {moves_file(n)}") for n in numbers]),
+    Case(
+        "klondike serve, move_verdicts",
+        100,
+        lambda numbers: [Command("serve", requests("move_verdicts", numbers))],
+    ),
     Case("klondike batch", 100, once("batch --first {first} --deals {size}")),
     Case("klondike batch --db", 20_000, once("batch --first {first} --deals {size} --jobs 1 --db new.db")),
     Case("klondike generate", 20, once(GENERATE)),
+    Case(
+        "klondike generate, easy with 1 pass", 10, once(f"{GENERATE} --difficulty easy --draw 1 --passes 1")
+    ),
     Case(
         "klondike generate, easy at draw 7, 1 pass",
         5,

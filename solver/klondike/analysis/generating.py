@@ -9,7 +9,7 @@ from collections.abc import Generator, Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import closing
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cache, cached_property
 from typing import Any
 
 import numpy as np
@@ -173,9 +173,19 @@ def _limits_for(rules: Rules, level: str | None) -> Limits:
 
 
 def _sift(solver: Solver, numbers: list[int], level: str | None, stop: Stop) -> list[RatedDeal]:
-    decks, found = _NUMBERING.decks(numbers), []
-    for index in np.flatnonzero(solver.decide_decks(decks, stop).verdicts == WON):
-        board = _NUMBERING.board_of(numbers[index], decks[index], solver.rules)
+    decks, rules = _NUMBERING.decks(numbers), solver.rules
+
+    @cache
+    def rated(index: int) -> RatedDeal:
+        board = _NUMBERING.board_of(numbers[index], decks[index], rules)
         rating = difficulty.rating_of(board)
-        found.append(RatedDeal(board, rating, difficulty.level_at(rating, solver.rules)))
-    return [deal for deal in found if level in (None, deal.level)]
+        return RatedDeal(board, rating, difficulty.level_at(rating, rules))
+
+    def with_level(indexes: Iterable[int]) -> list[int]:
+        return [index for index in indexes if not stop() and level in (None, rated(index).level)]
+
+    # The cheaper test goes first. Under a pass limit a full search costs more than a rating.
+    rates_first = level and rules.passes and solver.limits == _DECIDING
+    tried = with_level(range(len(numbers))) if rates_first else list(range(len(numbers)))
+    won = np.flatnonzero(solver.decide_decks(decks[tried], stop).verdicts == WON)
+    return [rated(index) for index in with_level(tried[place] for place in won)]

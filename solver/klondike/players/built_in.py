@@ -1,6 +1,7 @@
 """The built-in players: by name for whole games, as callables for single moves, and the expert's advice."""
 
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from itertools import pairwise
 from time import process_time
 from typing import TYPE_CHECKING, Any
@@ -158,7 +159,7 @@ class BuiltInPlayer:
             return [(view, DRAW)]  # these players count on a free look through the stock
         board = Board.from_view(view)
         moves = engine.decide(board)
-        plan = [(view, move) for move in moves[:1]]
+        plan = [(replace(view), move) for move in moves[:1]]
         for played, move in pairwise(moves):
             board.push(played)
             plan.append((board.view(), move))

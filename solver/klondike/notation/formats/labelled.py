@@ -1,5 +1,6 @@
 """Boards with a labelled line for each pile, in any order: ours, sigoden/klondike's and KSolve's."""
 
+import functools
 import itertools
 import re
 from typing import NamedTuple
@@ -213,6 +214,7 @@ def _starts_another_board(
     return any(other and _column_of(other.label) and _count_cards(other) for other in following)
 
 
+@functools.lru_cache(maxsize=64)  # a board is looked over several times
 def _count_cards(pile: Labelled) -> int:
     """How many cards a line accounts for, which tells where a board ends. Faults are left for later."""
     try:
