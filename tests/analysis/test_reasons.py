@@ -1,6 +1,7 @@
 import dataclasses
+import pickle
 import random
-import re
+import textwrap
 from collections import Counter
 
 import pytest
@@ -10,14 +11,31 @@ from brute_force import TooLarge, can_win
 from cramped import VARIANTS, cramped_position
 from exhaustive import reachable
 from klondike import Board, Card, Rules
-from klondike.analysis.reasons import explaining as reasons
-from klondike.analysis.reasons import never_moved
-from klondike.analysis.reasons.stuck_cards import StuckCards
 from klondike.model.cards import DECK
 from klondike.model.moves import COLUMNS, DRAW
 from positions import EVERY_KIND_OF_RULES, late_position
+from sample_positions import INPUTS
+from sentences import FORMS, Reader, cards_in
 
 MAX_POSITIONS = 600
+
+
+def lost_deals(rules, numbers):
+    run = klondike.run_batch(numbers, rules, jobs=1)
+    verdicts = zip(numbers, run.verdicts, strict=True)
+    return [klondike.deal(number, rules) for number, verdict in verdicts if verdict == "unwinnable"]
+
+
+def is_whole(reason):
+    return "--certificate" not in reason
+
+
+def random_play(board, moves):
+    chance, later = random.Random(board.name), [board]
+    while len(later) < moves and (legal := list(later[-1].legal_moves())):
+        later.append(later[-1].copy())
+        later[-1].push(chance.choice(legal))
+    return later
 
 
 def lost_positions(rules, count):
@@ -96,6 +114,7 @@ def test_every_statement_holds_in_a_search_without_pruning():
                 elif answer["cause"] == "stock_order":
                     check_another_order_wins(board)
                 assert not can_win(board, MAX_POSITIONS)
+                Reader(board, reachable(board, MAX_POSITIONS)).read(answer["reason"])
                 for kinder in answer["winnable_with"]:
                     assert can_win(board.copy(Rules(**kinder)), MAX_POSITIONS)
                     checked["kinder rules"] += 1
@@ -133,35 +152,97 @@ def test_reasons_are_true_and_go_to_the_top_of_each_pile_under_all_rules(build, 
         feet = {str(column[0]) for column in board.columns if board.rules.may_enter_empty_column(column[0])}
         assert staying - feet <= set(answer["never_moved"]) <= staying, seed
         check_stuck_cards(board, answer)
-        for card, holder in re.findall(r"(\w\w) \(face down under (\w\w)\)", answer["reason"]):
-            assert card in answer["never_turned_up"]
-            assert holder in ["it", *answer["never_moved"]]
+        Reader(board, reachable(board, 150)).read(answer["reason"])
         if answer["cause"] == "stock_order":
             check_another_order_wins(board)
         named += bool(answer["never_moved"])
     assert named
 
 
-def test_nearly_every_lost_deal_names_a_card_that_never_moves():
-    run = klondike.run_batch(range(1, 201), Rules(), jobs=1)
-    lost = [klondike.solve(klondike.deal(n)) for n in run.deals if run.verdicts[n - 1] == "unwinnable"]
-    named = [result for result in lost if result.never_moved]
-    assert len(named) >= 0.9 * len(lost)
-    assert all(str(result.never_moved[0]) in result.reason for result in named)
+@pytest.mark.slow
+def test_every_sentence_about_a_whole_deal_is_true():
+    forms = set()
+    for rules, count in [
+        (Rules(), 500),
+        (Rules(draw=1, passes=1, worry_back=False), 30),
+        (Rules(passes=2, worry_back=False), 50),
+        (Rules(spaces="any"), 300),
+        (Rules(draw=5, build="any-suit", spaces="none"), 15),
+        (Rules(build="same-suit"), 15),
+    ]:
+        for board in lost_deals(rules, range(5000, 5000 + count)):
+            reader = Reader(board, random_play(board, 40))
+            reader.read(klondike.solve(board).reason)
+            forms |= reader.forms
+    assert forms == {check.__name__ for check in FORMS.values()}
 
 
-def test_a_reason_says_what_the_card_buries_and_needs():
-    reason = klondike.solve(klondike.deal(22)).reason
-    assert "QS can never leave t7, however the game is played. It buries KH 9C 6S." in reason
-    assert "6S (face down under it)" in reason
-    assert "KD (now in the stock) or KH (face down under it)" in reason
+@pytest.mark.parametrize(
+    "falsehood",
+    [
+        "JS can never leave t6.",
+        "9D can never leave t2.",
+        "<JS> can go only onto <QD>, or home after <TS>. Cards in <> are face down.",
+        "KD cannot go home before <AD> (under 9D). Cards in <> are face down.",
+        "No draw ends on JC until 4S is taken.",
+        "It is hopeless.",
+    ],
+)
+def test_the_reader_refuses_a_false_sentence(falsehood):
+    board = klondike.deal(15)
+    with pytest.raises(AssertionError):
+        Reader(board, random_play(board, 40)).read(falsehood)
 
 
-def test_cards_are_stuck_only_in_lost_deals():
-    run = klondike.run_batch(range(1, 301), Rules(draw=1), jobs=1)
-    stuck = [number for number in range(1, 301) if StuckCards(klondike.deal(number)).stuck]
-    assert len(stuck) >= 5
-    assert all(run.verdicts[number - 1] == "unwinnable" for number in stuck)
+def with_others_shuffled(board, named, chance):
+    deck = [DECK[code] for code in klondike.decks([int(board.name.partition(":")[2])])[0]]
+    others = [card for card in deck if card not in named]
+    chance.shuffle(others)
+    return Board.from_deck([card if card in named else others.pop() for card in deck], board.rules)
+
+
+@pytest.mark.parametrize("rules", [Rules(), Rules(draw=1)], ids=str)
+def test_most_arguments_are_whole_and_the_cards_that_they_name_lose_any_deal(rules):
+    lost, whole, chance = lost_deals(rules, range(1, 401)), 0, random.Random(1)
+    for board in lost:
+        result = klondike.solve(board)
+        assert result.never_moved or "some card gets stuck" in result.reason or not is_whole(result.reason)
+        assert sum(len(textwrap.wrap(text, 80)) for text in result.reason.splitlines()) <= 12
+        if is_whole(result.reason):
+            whole += 1
+            for _ in range(5):
+                other = with_others_shuffled(board, set(cards_in(result.reason)), chance)
+                assert klondike.solve(other, verdict_only=True).verdict == "unwinnable", board.name
+    assert whole >= 0.6 * len(lost)
+
+
+def test_a_reason_follows_the_chain_down_to_buried_cards(cli):
+    told = " ".join(cli("solve 213").out.split())
+    assert "<9C> can go only onto TD or TH (both in stock), or home after <2C> (under 9S)." in told
+    assert "TD and TH need <JC> (under 9S) or <JS> (under <9C>)." in told
+
+
+def test_a_long_proof_says_so_and_how_to_get_it():
+    result = klondike.solve(klondike.deal(1110))
+    assert (
+        "The proof is too long to tell here. To get it, run klondike solve with --certificate"
+        in result.reason
+    )
+    assert str(result.never_moved[0]) in result.reason
+
+
+def test_the_waste_is_not_called_the_stock():
+    board = Board.from_text((INPUTS / "waste-called-stock.txt").read_text(encoding="utf-8"))
+    reason = klondike.solve(board).reason
+    assert "stock" not in reason
+    Reader(board, reachable(board)).read(reason)
+
+
+def test_a_reason_is_about_the_board_as_it_was_solved():
+    board = klondike.deal(124)
+    result, expected = klondike.solve(board), klondike.solve(board).reason
+    board.push(DRAW)
+    assert pickle.loads(pickle.dumps(result)).reason == result.reason == expected
 
 
 @pytest.mark.parametrize(
@@ -179,18 +260,10 @@ def test_a_deal_that_needs_worry_back_says_so():
     assert result.to_json()["winnable_with"] == [Rules().to_json()]
 
 
-def test_a_question_left_open_is_not_answered(monkeypatch):
-    assert "whatever the order" in klondike.solve(klondike.deal(22)).reason
-    monkeypatch.setattr(reasons, "NODES_PER_QUESTION", 2)
-    monkeypatch.setattr(never_moved, "NODES_PER_CARD", (1,))
-    result = klondike.solve(klondike.deal(22))
-    assert (result.verdict, result.to_json()["cause"], result.never_moved) == ("unwinnable", "search", [])
-    assert "not settled" in result.reason
-
-
 def test_a_reason_keeps_within_the_limits():
     nodes = klondike.solve(klondike.deal(22)).nodes
     result = klondike.solve(klondike.deal(22), max_nodes=nodes + 3)
     assert result.verdict == "unwinnable"
-    assert "not settled" in result.reason
+    assert (result.to_json()["cause"], result.never_moved) == ("search", [])
+    assert "not settled" in result.reason and "The limits left no room" in result.reason
     assert result.extra_nodes <= 3

@@ -250,18 +250,24 @@ def test_a_file_is_read_however_it_was_saved(tmp_path):
     assert check_certificate(board, tmp_path / "proof") == check_certificate(board, text) == len(lines)
 
 
-def test_the_limits_on_size_hold(tmp_path, monkeypatch):
-    board = klondike.deal(79)  # its proof has moves that need a supply
-    (tmp_path / "proof").write_text(text := certify(board), encoding="utf-8")
-    for module, limit, error, words in [
-        (claims, "MAX_SUPPLIES", NotProvedError, "has over"),
-        (certificate, "MAX_CLAIMS", UnreadableError, "more than"),
-        (certificates, "MAX_CHARACTERS", UnreadableError, "is over"),
-    ]:
-        monkeypatch.setattr(module, limit, 0)
-        for source in (tmp_path / "proof", text):
-            with pytest.raises(error, match=rf"{words} \d"):
-                check_certificate(board, source)
+def test_a_file_that_is_too_large_is_refused_unread(tmp_path):
+    with (tmp_path / "proof").open("wb") as file:
+        file.truncate(200_000_001)
+    with pytest.raises(UnreadableError, match="is over 200 MB"):
+        check_certificate(klondike.deal(15), tmp_path / "proof")
+
+
+def test_a_move_with_too_many_supplies_is_not_followed():
+    start = Start(klondike.deal(1, Rules(build="any-suit", spaces="none")))
+    ace = 1  # its parents, and theirs, are all in reserve, and no king has a place
+    claim = claims.Claim(0, 0, ace, 0, ALL_CARDS & ~ace, 0, 0, float("inf"))
+    with pytest.raises(NotProvedError, match="over 5,000 supplies"):
+        certificate.check_claims(start, [NumberedClaim(1, claim, [1]), NumberedClaim(2, start.claim, [])])
+
+
+@pytest.mark.parametrize(("limit", "value"), [("memory", 16), ("timeout", 0.2)])
+def test_a_limit_stops_the_writer(limit, value):
+    assert certificates.certify(klondike.deal(8846), Budget(Limits(**{limit: value}))) == (None, limit)
 
 
 def test_every_rule_is_declared():

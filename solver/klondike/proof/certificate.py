@@ -18,6 +18,7 @@ from klondike.proof.claims import (
     ClaimMove,
     Start,
     TooManySupplies,
+    cards_of,
     each,
 )
 from klondike.text import quoted
@@ -63,20 +64,21 @@ class NotProvedError(KlondikeError):
 
 
 def check(board: Board, certificate: Certificate) -> None:
-    """Return only if ``certificate`` proves that ``board`` is lost; else raise ``NotProvedError``.
-
-    A claim covers the start, every move stays among the claims, and no claim covers the won position.
-    """
+    """Return only if ``certificate`` proves that ``board`` is lost; else raise ``NotProvedError``."""
     SUPPORTED_RULES.require(board.rules)
     if certificate.rules != board.rules:
         raise NotProvedError(f"the certificate is for other rules: {certificate.rules}")
     if certificate.position.lower() != position_text(board).lower():
         raise NotProvedError("the certificate is for another position")
-    start = Start(board)
-    claims = {line.number: line.claim for line in certificate.lines}
+    check_claims(Start(board), certificate.lines)
+
+
+def check_claims(start: Start, lines: list[NumberedClaim]) -> None:
+    """A claim covers the start, every move stays among the claims, and no claim covers the won position."""
+    claims = {line.number: line.claim for line in lines}
     if not any(start.covers(claim, start.claim) for claim in claims.values()):
         raise NotProvedError("no claim covers the starting position")
-    for number, claim, hints in certificate.lines:
+    for number, claim, hints in lines:
         if claim.stock & ~start.claim.stock or claim.piles & ~start.claim.piles:
             raise NotProvedError(f"claim {number} has a card in the stock or a pile that did not start there")
         if start.covers(claim, _WON):
@@ -87,8 +89,8 @@ def check(board: Board, certificate: Certificate) -> None:
                 child = start.after(claim, step)
                 if not any(start.covers(candidate, child) for candidate in candidates):
                     raise NotProvedError(f"from claim {number}, the move {_in_words(step)} escapes")
-        except TooManySupplies:
-            raise NotProvedError(f"a move of claim {number} has over {MAX_SUPPLIES:,} supplies") from None
+        except TooManySupplies as error:
+            raise NotProvedError(f"a move of claim {number} has over {MAX_SUPPLIES:,} supplies") from error
 
 
 def position_text(board: Board) -> str:
@@ -151,7 +153,7 @@ def _read_claim(line_number: int, text: str) -> NumberedClaim:
 
 def _in_words(step: ClaimMove) -> str:
     def names(cards: int) -> str:
-        return " ".join(str(CARDS[card.bit_length() - 1]) for card in each(cards))
+        return " ".join(map(str, cards_of(cards)))
 
     supply = f", with {names(step.supply)} brought to the tableau," if step.supply else ""
     return f"of {names(step.card)} to {'its foundation' if step.homeward else 'the tableau'}{supply}"

@@ -11,6 +11,7 @@ from typing import NamedTuple
 
 from klondike.model.board import Board
 from klondike.model.cards import DECK, Card
+from klondike.model.rules import Rules
 
 CARDS = sorted(DECK, key=lambda card: (card.suit, card.rank))  # in the order of their bits
 BIT = {card: 1 << index for index, card in enumerate(CARDS)}
@@ -26,6 +27,10 @@ def each(cards: int) -> Iterator[int]:
     while cards:
         yield cards & -cards
         cards &= cards - 1
+
+
+def cards_of(cards: int) -> list[Card]:
+    return [CARDS[card.bit_length() - 1] for card in each(cards)]
 
 
 LOWER = {BIT[card]: set_of(c for c in DECK if c.suit == card.suit and c < card) for card in DECK}
@@ -75,6 +80,16 @@ class TooManySupplies(Exception):
     """A move has more ways to be supplied than the checker will try."""
 
 
+@functools.cache
+def _building(rules: Rules) -> tuple[int, dict[int, int], dict[int, int], dict[int, int]]:
+    """The cards that may enter an empty column; and each card's parents, children and kind."""
+    parents = {BIT[card]: set_of(c for c in DECK if rules.may_lie_on(card, c)) for card in DECK}
+    children = {BIT[card]: set_of(c for c in DECK if rules.may_lie_on(c, card)) for card in DECK}
+    # A kind is all the cards that have the same parents. So the kings are one.
+    kind = {card: sum(c for c in parents if parents[c] == parents[card]) for card in parents}
+    return set_of(filter(rules.may_enter_empty_column, DECK)), parents, children, kind
+
+
 class Start:
     """The position to be proven lost, with its rules. Claims refer to its piles and its stock's order."""
 
@@ -83,15 +98,10 @@ class Start:
         piles = [column[: down + 1] for column, down in zip(board.columns, board.face_down, strict=True)]
         self.piles = [[BIT[card] for card in pile] for pile in piles]
         self.order = [BIT[card] for card in board.stock_order()]
-        self.fillers = set_of(filter(rules.may_enter_empty_column, DECK))
+        self.fillers, self.parents, self.children, self.kind = _building(rules)
         self.feet = sum(pile[0] for pile in self.piles if pile) & self.fillers
         # Worrying back is part of a supply, unless any card may fill a space: then it is a step of its own.
         self.supplies_home = rules.worry_back and rules.spaces != "any"
-        self.parents = {BIT[card]: set_of(c for c in DECK if rules.may_lie_on(card, c)) for card in DECK}
-        self.children = {BIT[card]: set_of(c for c in DECK if rules.may_lie_on(c, card)) for card in DECK}
-        # A kind is all the cards that have the same parents. So the kings are one.
-        self.kind = {card: sum(c for c in LOWER if self.parents[c] == self.parents[card]) for card in LOWER}
-        self.kind_parents = {kind: self.parents[card] for card, kind in self.kind.items()}
         self.tops = functools.lru_cache(1 << 16)(self._tops)
         self.row = functools.lru_cache(1 << 16)(self._row)
         self.unreached = functools.lru_cache(1 << 16)(self._unreached)
@@ -190,7 +200,7 @@ class Start:
         built, face_up, columns, crowded = tableau
         wanted = 0
         for kind in crowded:
-            parents = self.kind_parents[kind]
+            parents = self.parents[kind & -kind]
             extra = (built & kind).bit_count() - (face_up & parents).bit_count()
             if extra > 0:
                 if not kind & self.fillers:

@@ -1,7 +1,7 @@
 """Writing the certificate of a loss within limits, and checking one."""
 
 import os
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
 from klondike.analysis.budget import Budget
@@ -11,11 +11,11 @@ from klondike.model.board import Board, require_board
 from klondike.notation.text_files import Source, naming_errors, read_pieces
 from klondike.proof import certificate
 from klondike.proof.certificate import MAX_CLAIMS, MAX_HINTS, Certificate
-from klondike.proof.claims import TooManySupplies
+from klondike.proof.claims import Start, TooManySupplies
 from klondike.text import plain
 
 MAX_CHARACTERS = 200_000_000
-_NODES_PER_MEGABYTE = 1_000
+_BYTES_PER_CLAIM = 1_500  # while it is written and checked
 
 
 class Certified(NamedTuple):
@@ -25,36 +25,33 @@ class Certified(NamedTuple):
     limit: str | None = None
 
 
-class _Stopped(Exception):
-    """Its argument names the limit."""
-
-
 def certify(board: Board, budget: Budget) -> Certified:
     """The certificate for a ``board`` that is known to be lost. It has passed the checker."""
     certificate.SUPPORTED_RULES.require(board.rules)
-    last_node = budget.nodes + _NODES_PER_MEGABYTE * budget.limits.memory
-
-    def count_node() -> None:
-        if limit := "memory" if budget.nodes >= last_node else budget.reached_limit():
-            raise _Stopped(limit)
-        budget.nodes += 1
-
-    try:
-        lines = ClaimSearch(board, count_node).run()
-    except _Stopped as stopped:
-        return Certified(None, stopped.args[0])
-    except MemoryError:
-        return Certified(None, "system_memory")
-    except TooManySupplies:
-        lines = None
-    if lines is None or len(lines) > MAX_CLAIMS or any(len(line.hints) > MAX_HINTS for line in lines):
+    start = Start(board)
+    search = ClaimSearch(start, budget)
+    if not (proof := search.prove(start.claim)):
+        return Certified(None, search.limit or "checker")
+    if proof.claims * _BYTES_PER_CLAIM > budget.limits.memory << 20:
+        return Certified(None, "memory")
+    lines = search.lines()
+    if len(lines) > MAX_CLAIMS or any(len(line.hints) > MAX_HINTS for line in lines):
         return Certified(None, "checker")
     text = list(certificate.write(Certificate(board.rules, certificate.position_text(board), lines)))
-    try:
-        certificate.check(board, certificate.read(text))
-    except KlondikeError as error:
-        raise RuntimeError(f"the search wrote a faulty certificate: {error}") from error
+    if not is_accepted(lambda: certificate.check(board, certificate.read(text))):
+        return Certified(None, "checker")
     return Certified("\n".join(text) + "\n")
+
+
+def is_accepted(check: Callable[[], None]) -> bool:
+    """Run the checker on claims that the search found. It may refuse them only for its limit on supplies."""
+    try:
+        check()
+    except KlondikeError as error:
+        if isinstance(error.__cause__, TooManySupplies):
+            return False
+        raise RuntimeError(f"the search found a faulty proof: {error}") from error
+    return True
 
 
 def check_certificate(board: Board, source: str | os.PathLike[str]) -> int:

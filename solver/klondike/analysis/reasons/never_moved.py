@@ -2,7 +2,6 @@
 
 from klondike.analysis.budget import Budget
 from klondike.model.board import Board
-from klondike.model.cards import Card
 from klondike.model.moves import COLUMNS
 from klondike.model.verdict import Verdict
 
@@ -10,12 +9,12 @@ from klondike.model.verdict import Verdict
 NODES_PER_CARD = (30_000, 300_000)
 
 
-def find_fixed_piles(board: Board, stuck: list[Card], budget: Budget) -> dict[str, list[Card]]:
-    """By column, the cards that never leave it, deepest first. The ``stuck`` ones are known not to.
+def find_fixed_heights(board: Board, budget: Budget) -> list[int]:
+    """How many cards of each column never leave it.
 
     A card that stays holds all beneath it, so each pile is bisected for the highest such card.
     """
-    heights = [next((n for n, card in enumerate(column, 1) if card in stuck), 0) for column in board.columns]
+    heights = [0] * len(COLUMNS)
     unsettled = list(range(len(COLUMNS)))
     for attempt, nodes in enumerate(NODES_PER_CARD):
         for index in unsettled.copy():
@@ -24,8 +23,7 @@ def find_fixed_piles(board: Board, stuck: list[Card], budget: Budget) -> dict[st
             heights[index], is_settled = _fixed_height(board, index, heights[index], budget, nodes)
             if is_settled:
                 unsettled.remove(index)
-    fixed = zip(COLUMNS, board.columns, heights, strict=True)
-    return {name: column[:height] for name, column, height in fixed if height}
+    return heights
 
 
 def _fixed_height(board: Board, index: int, fixed: int, budget: Budget, nodes: int) -> tuple[int, bool]:

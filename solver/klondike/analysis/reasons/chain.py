@@ -1,0 +1,191 @@
+"""Why the cards of one claim cannot move, as a chain of sentences. Each fact is told once in a proof."""
+
+import enum
+from collections import defaultdict
+from collections.abc import Hashable
+
+from klondike.analysis.reasons.naming import CardNames
+from klondike.analysis.reasons.obstacles import Shortage, Standstill, WatchedStart
+from klondike.proof.claims import HIGHER, LOWER, each
+
+_NUMBERS = ("no", "one", "two", "three", "four", "five", "six", "seven")
+
+
+class Detail(enum.IntEnum):
+    """How many words an argument can afford. Each gives all the facts."""
+
+    FULL = 0
+    BRIEF = 1  # what keeps a suit from going home is said once, and not for each card
+    TERSE = 2  # also, the columns' tops are listed once, and no other card's place is given
+
+
+class Chains:
+    def __init__(self, start: WatchedStart, names: CardNames, detail: Detail) -> None:
+        self._start, self._names, self._detail = start, names, detail
+        self._facts: set[Hashable] = set()
+        self._needs_told = 0
+        self._blockers: dict[int, int] = defaultdict(int)  # by card: lower ones that it is said to wait for
+        self._case: list[Standstill] = []
+        self._sentences: list[str] = []
+        self._antecedents: tuple[int, ...] = ()  # what a "which" after the last sentence could stand for
+
+    def new_facts(self, standstills: list[Standstill], *first: int) -> list[str]:
+        """Of claims that make one case."""
+        self._sentences, self._case = [], standstills
+        for standstill in standstills:
+            self._follow(standstill, first)
+        return self._sentences
+
+    def _follow(self, standstill: Standstill, first: tuple[int, ...]) -> None:
+        """From the ``first`` cards on, each card's facts follow the fact that names it."""
+        claim, done = standstill.claim, standstill.claim.floating
+        self._antecedents = ()
+        waiting = [standstill.placeless, standstill.movers, *reversed(first)]
+        while waiting:
+            if not (cards := waiting.pop() & ~done):
+                continue
+            card = cards & -cards
+            done |= card
+            if card & claim.piles & ~standstill.tops:
+                named = [self._start.pile_of[card] & standstill.tops]
+            elif card & claim.stock & ~standstill.movers:
+                named = self._tell_reach(standstill)
+            else:
+                named = self._tell_card(card, standstill)
+            waiting += [cards, *reversed(named)]
+
+    def _say(self, sentence: str) -> None:
+        self._sentences.append(sentence)
+        self._antecedents = ()
+
+    def _is_new(self, fact: Hashable) -> bool:
+        is_new = fact not in self._facts
+        self._facts.add(fact)
+        return is_new
+
+    def _tell_card(self, card: int, standstill: Standstill) -> list[int]:
+        """Return the cards that its facts lead on to, even if those facts were told before."""
+        parents, named = self._start.parents, []
+        shortages = [one for one in standstill.shortages if card & (one.leaving or one.rivals)]
+        if card & standstill.placeless:
+            named += [parents[card] & ~standstill.buried, parents[card]]
+            if self._detail and any(not one.leaving for one in shortages):
+                self._needs_told |= card  # that fact names its parents
+            if not card & self._needs_told:
+                self._tell_need(card, standstill)
+        for shortage in shortages:
+            named += [shortage.rivals, parents[shortage.rivals & -shortage.rivals]]
+            if self._is_new((shortage.rivals, shortage.leaving, shortage.face_up.bit_count())):
+                self._tell_shortage(shortage, standstill)
+        for wanting in standstill.want_columns:
+            if card & wanting:
+                named += [wanting, standstill.tops]
+                self._tell_columns(wanting, standstill)
+        if card & standstill.claim.home:
+            named.append(self._tell_way_back(card, standstill))
+        elif card & standstill.movers:
+            named.append(self._tell_wait(card, standstill))
+        return named
+
+    def _tell_need(self, card: int, standstill: Standstill) -> None:
+        names, parents = self._names, self._start.parents[card]
+        movers = standstill.movers & ~standstill.claim.home
+        is_full = card & movers and not (self._detail and self._needs_told)
+        alike = standstill.placeless & self._start.kind[card] & ~self._needs_told
+        subjects = card if is_full else alike if self._detail else alike & ~movers
+        self._needs_told |= subjects
+        subject = names.placed(subjects, standstill)
+        onto = [names.placed(parents, standstill, "or", subjects)] if parents else []
+        column = ["an empty column"] if card & self._start.fillers else []
+        if is_full:
+            ways = [f"onto {place}" for place in onto] + [f"into {place}" for place in column] + ["home"]
+            if blocker := self._blocker(card, standstill):
+                self._blockers[card] |= blocker
+                ways[-1] += f" after {names.placed(blocker, standstill, subject=card)}"
+            self._say(f"{subject} can go only {', or '.join(ways)}.")
+            return
+        places = " or ".join(onto + column) or "a column, which these rules forbid"
+        needs = f"{'needs' if subjects == card else 'need'} {places}."
+        if subjects in self._antecedents:
+            self._sentences[-1] = f"{self._sentences[-1][:-1]}, which {needs}"
+        else:
+            self._say(f"{subject} {needs}")
+        at_large = parents & ~standstill.buried
+        self._antecedents = () if column else (parents, at_large)
+
+    def _blocker(self, card: int, standstill: Standstill) -> int:
+        """A lower card of its suit that is not home: one named for it before, or else one that is stuck."""
+        claim = standstill.claim
+        lower = LOWER[card] & (claim.piles | claim.stock | claim.built)
+        best = lower & self._blockers[card] or lower & ~standstill.movers or lower
+        return best & -best
+
+    def _tell_wait(self, card: int, standstill: Standstill) -> int:
+        names, blocker = self._names, self._blocker(card, standstill)
+        if not blocker & ~self._blockers[card]:
+            return blocker
+        if not self._detail:
+            self._blockers[card] |= blocker
+            subject = names.placed(card, standstill)
+            self._say(f"{subject} cannot go home before {names.placed(blocker, standstill, subject=card)}.")
+            return blocker
+        blockers = 0
+        for other in self._case:
+            for mover in each(other.movers & ~other.claim.home):
+                if (blocker := self._blocker(mover, other)) & ~self._blockers[mover]:
+                    blockers |= blocker
+                    for higher in each(HIGHER[blocker]):
+                        self._blockers[higher] |= blocker
+        self._say(f"The foundations must wait for {names.placed(blockers, standstill)}.")
+        return blockers
+
+    def _tell_shortage(self, shortage: Shortage, standstill: Standstill) -> None:
+        names, (rivals, face_up, leaving) = self._names, shortage
+        subject = names.placed(rivals, standstill, "or" if leaving else "and")
+        missing = self._start.parents[rivals & -rivals] & ~face_up & ~leaving
+        others = [names.placed(missing, standstill, "or")] if missing else []
+        others += ["an empty column"] if rivals & self._start.fillers else []
+        if not leaving:
+            self._say(f"{subject} cannot share {names.listed(face_up)}: one needs {' or '.join(others)}.")
+            return
+        others += [f"{names.listed(face_up, 'or')} if that is free"] if face_up else []
+        way_out = f", which could move only to {' or '.join(others)}" if others else ""
+        self._say(f"{names.name(leaving)} cannot go home while it holds {subject}{way_out}.")
+
+    def _tell_columns(self, wanting: int, standstill: Standstill) -> None:
+        holders = self._start.by_column(standstill.tops & ~standstill.built)
+        left = len(self._start.piles) - len(holders)
+        if self._is_new((sum(map(self._start.pile_of.__getitem__, holders)), wanting if left else 0)):
+            room = "no column is empty."
+            if left:
+                columns = f"{_NUMBERS[left]} column{'s' * (left > 1)}"
+                room = f"{self._names.placed(wanting, standstill)} have just {columns} to share."
+            verb = "stay" if len(holders) > 1 else "stays"
+            self._say(f"While {self._names.in_a_row(holders)} {verb}, {room}" if holders else room)
+
+    def _tell_way_back(self, card: int, standstill: Standstill) -> int:
+        names, worry_back = self._names, self._start.rules.worry_back
+        higher = HIGHER[card] & standstill.claim.home if worry_back else 0
+        if (higher or not worry_back) and self._is_new(("home", card, higher)):
+            unless = f" while {names.listed(higher, 'or')} is there too" if higher else ""
+            self._say(f"Once home, {names.name(card)} cannot come back{unless}.")
+        return higher
+
+    def _tell_reach(self, standstill: Standstill) -> list[int]:
+        start, names, stock = self._start, self._names, standstill.claim.stock
+        wanted = 0
+        for card in each(standstill.movers | standstill.placeless):
+            wanted |= start.parents[card] if card & standstill.placeless else 0
+            wanted |= self._blocker(card, standstill) if card & standstill.movers else 0
+        for shortage in standstill.shortages:
+            wanted |= start.parents[shortage.rivals & -shortage.rivals]
+        in_reach, out = (
+            start.as_drawn(stock & cards) for cards in (standstill.movers, wanted & ~standstill.movers)
+        )
+        if out and self._is_new(("reach", sum(out), sum(in_reach))):
+            names.located |= sum(in_reach)
+            keys = f"one of {names.in_a_row(in_reach)}" if len(in_reach) > 1 else names.name(in_reach[0])
+            cards = f"any of {names.in_a_row(out)}" if len(out) > 2 else names.listed(sum(out), "or")
+            lead = "No draw ends on" if start.rules.draw > 1 else "The waste cannot show"
+            self._say(f"{lead} {cards} until {keys} is taken.")
+        return in_reach
