@@ -53,7 +53,7 @@ def check_stuck_cards(board, answer):
     assert ever_face_up.isdisjoint(answer["never_turned_up"])
     for wait in answer["stuck"]:
         card = Card.parse(wait["card"])
-        assert wait["card"] in answer["reason"]
+        assert wait["card"] in answer["reason"] or not is_whole(answer["reason"])
         assert ever_face_up.isdisjoint(wait["parents"])
         assert wait["parents"] == [str(parent) for parent in DECK if board.rules.may_lie_on(card, parent)]
         if board.rules.may_enter_empty_column(card):
@@ -267,3 +267,10 @@ def test_a_reason_keeps_within_the_limits():
     assert (result.to_json()["cause"], result.never_moved) == ("search", [])
     assert "not settled" in result.reason and "The limits left no room" in result.reason
     assert result.extra_nodes <= 3
+
+
+def test_a_reason_names_no_unseen_card():
+    board = Board.from_text((INPUTS / "known-knot.txt").read_text(encoding="utf-8"))
+    answer = klondike.solve(board).to_json()
+    assert "<JS> can go only onto <QD> or <QH> (both under it), or home after <TS>" in answer["reason"]
+    assert board.unknown.isdisjoint(cards_in(str(answer)))

@@ -195,7 +195,7 @@ def test_the_reason_for_a_loss_is_given_until_the_next_move(assist):
     assert ("can still be won" in settle(assistant), assistant.stuck_cards) == (True, frozenset())
     assistant.session.new_deal(klondike.deal(15))
     assistant.explain()
-    assert "JS can never leave t6" in settle(assistant)
+    assert "<JS> can never leave t6" in settle(assistant)
     assert assistant.stuck_cards == set(klondike.solve(klondike.deal(15)).never_moved)
     assistant.session.play(DRAW)
     assert not assistant.stuck_cards

@@ -198,7 +198,7 @@ async def test_the_cards_that_lose_the_game_are_lit(sit):
     app = GameApp(sit(15), ascii_only=True)
     async with app.run_test() as pilot:
         await pilot.press("e")
-        await shows(pilot, "JS can never leave column 6")
+        await shows(pilot, "<JS> can never leave column 6")
         table = app.table
         lit = table.palette.lit(Light.STUCK, table.palette.back).bgcolor
         for area, _, card, hidden in table.card_layout.cards:

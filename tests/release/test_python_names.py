@@ -125,7 +125,7 @@ def test_a_win():
 
 
 def test_a_loss_and_the_move_that_caused_it():
-    assert "JS can never leave t6" in klondike.solve(klondike.deal(15)).reason
+    assert "<JS> can never leave t6" in klondike.solve(klondike.deal(15)).reason
     board = klondike.deal(4)
     for text in LOSING_MOVES:
         board.push(next(move for move in board.legal_moves() if str(move) == text))

@@ -36,6 +36,7 @@ def compile_all(jobs: int) -> Iterator[str]:
         ("the search", partial(Solver, Rules())),
         ("the search for other building and empty-column rules", partial(Solver, Rules(build="any-suit"))),
         ("the shortener", shortest.load),
+        ("the search for proofs", _load_proofs),
         ("the expert's advice", partial(_play_through, "expert", Rules())),
         ("the expert's advice for pass limits", partial(_play_through, "expert", _PASS_LIMIT)),
         ("the expert's games", partial(_load_games, Rules())),
@@ -57,7 +58,7 @@ def compile_all(jobs: int) -> Iterator[str]:
 
 @cache
 def compile_ahead(
-    rules: Rules, *, search: bool = False, shortener: bool = False, advice: bool = False
+    rules: Rules, *, search: bool = False, shortener: bool = False, advice: bool = False, proofs: bool = False
 ) -> None:
     """Start one process on those of these engines that seem to need it, and that support ``rules``."""
     loads: list[Load] = []
@@ -77,6 +78,10 @@ def compile_ahead(
         last = pass_limit.follow_choice if rules.passes else lookahead.follow_way
         is_needed = not (last.seems_compiled() or SUPPORTED_RULES["expert"].unsupported(rules))
         loads += [partial(_play_through, "expert", rules)] if is_needed else []
+    if proofs:
+        from klondike.analysis.certificates.kernels.depth_first import find_claims
+
+        loads += [] if find_claims.seems_compiled() else [_load_proofs]
     if loads:
         with contextlib.suppress(OSError):
             _start(*loads)
@@ -102,6 +107,12 @@ def _load_each(parent: Parent, loads: tuple[Load, ...]) -> None:
     gc.disable()  # which saves a tenth of the time
     for load in loads:
         load()
+
+
+def _load_proofs() -> None:
+    from klondike.analysis.certificates import claim_search
+
+    claim_search.load()
 
 
 def _load_games(rules: Rules) -> None:

@@ -7,7 +7,6 @@ from dataclasses import dataclass, replace
 from klondike import shortest as shortest_search
 from klondike.analysis.blunder import find_blunder
 from klondike.analysis.budget import Budget
-from klondike.analysis.certificates.writing import certify
 from klondike.analysis.compiling import compile_ahead, decide_uncompiled
 from klondike.analysis.reasons.explaining import explain
 from klondike.analysis.result import Interrupted, Result
@@ -94,9 +93,11 @@ def answer(
     if extras.shortest:
         shortest_search.SUPPORTED_RULES.require(board.rules)
     with budget.clock_stopped():
+        early = decide_uncompiled(board, budget) if on_verdict and not extras.best_score else None
         if not extras.verdict_only and available_cores() > 1:
-            compile_ahead(board.rules, shortener=True)
-        if on_verdict and not extras.best_score and (early := decide_uncompiled(board, budget)):
+            is_lost = bool(early and early.verdict == Verdict.UNWINNABLE)
+            compile_ahead(board.rules, shortener=not is_lost, proofs=is_lost)
+        if on_verdict and early:
             on_verdict(_result_of(board, early, best_score=False))
             on_verdict = None
     decision = budget.most_home(board) if extras.best_score else budget.decide(board)
@@ -112,6 +113,8 @@ def answer(
     elif result.moves and not extras.verdict_only:
         result = replace(result, moves=trim(board, result.moves, budget.is_late))
     if result.verdict == Verdict.UNWINNABLE and extras.certificate:
+        from klondike.analysis.certificates.writing import certify
+
         text, limit = certify(board, budget)
         result = replace(result, certificate=text, limit=limit or result.limit)
     if result.verdict == Verdict.UNWINNABLE and not extras.verdict_only:

@@ -106,7 +106,7 @@ def command(
     try:
         if resume:
             _check_resumed(session, rule_flags, scoring)
-        compile_ahead(session.game.board.rules, search=True)
+        compile_ahead(session.game.board.rules, search=True, proofs=True)
         compile_ahead(session.game.board.rules, shortener=True, advice=True)
         if not on_screen:
             return _play_plain(session, rule_flags)

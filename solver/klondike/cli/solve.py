@@ -146,9 +146,12 @@ def _lines(board: Board, result: Result) -> Iterator[str]:
             if result.moves
             else "Name the one that shows."
         )
-    for paragraph in [*_about_history(board, result), *(result.reason or "").splitlines()]:
+    for paragraph in _about_history(board, result):
         yield ""
         yield _wrapped(paragraph)
+    if result.reason:
+        yield ""
+        yield from map(_wrapped, result.reason.splitlines())
     if result.moves:
         yield ""
         yield from numbered_moves(board, result.moves)

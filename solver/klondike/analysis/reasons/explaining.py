@@ -1,7 +1,7 @@
 """Why a game cannot be won, in a player's words. A reason says only what was proven."""
 
 import dataclasses
-from collections.abc import Collection, Iterable
+from collections.abc import Iterable
 from typing import TYPE_CHECKING, Any
 
 from klondike.analysis.budget import Budget
@@ -61,7 +61,7 @@ class Reason:
         piles = (
             column[:height] for column, height in zip(self.board.columns, self.told().heights, strict=True)
         )
-        return [[card for card in pile if card not in self.findings.unseen] for pile in piles]
+        return [[card for card in pile if card not in self.board.unknown] for pile in piles]
 
 
 def explain(board: Board, budget: Budget) -> Reason:
@@ -79,9 +79,12 @@ def explain(board: Board, budget: Budget) -> Reason:
     return reason
 
 
-def explain_unseen(board: Board, unseen: Collection[Card], budget: Budget) -> Reason:
-    """The reason for a board that is known to be lost wherever its ``unseen`` cards lie. It names none."""
-    reason = Reason(board, EngineFindings(unseen=frozenset(unseen)))
+def explain_unseen(board: Board, summary: str, budget: Budget) -> Reason:
+    """The reason for a board that is known to be lost wherever its unseen cards lie. It names none of them.
+
+    ``summary`` says how that is known, for when there is no short proof.
+    """
+    reason = Reason(board.copy(), EngineFindings(summary=summary))
     reason.told(budget)
     return reason
 

@@ -10,13 +10,13 @@ StockPart = Literal["any_stock_order", "stock_order", "search"]
 
 
 class EngineFindings(NamedTuple):
-    """What the verdict engine has proven of a lost board, in which the ``unseen`` cards are stand-ins."""
+    """What the verdict engine has proven of a lost board."""
 
     heights: tuple[int, ...] = (0,) * len(COLUMNS)  # how many cards of each column never move
     stock_part: StockPart = "search"
     about_the_stock: str = ""
     kinder_rules: tuple[tuple[str, Rules], ...] = ()  # under which it is won, each in words too
-    unseen: frozenset[Card] = frozenset()
+    summary: str = ""  # of a loss with unseen cards, which has no certificate
 
 
 class Wait(NamedTuple):

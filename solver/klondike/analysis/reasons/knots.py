@@ -7,14 +7,14 @@ from klondike.proof.claims import LOWER, cards_of, each
 
 
 def knot_of(start: WatchedStart, root: Standstill, unseen: int) -> tuple[Wait, ...]:
-    """The cards of a proof's first claim, those in columns first, if they are such a knot."""
-    claim, waits = root.claim, []
-    if root.openings or claim.stock or root.built:
-        return ()
-    for card in (*start.by_column(root.tops), *each(root.placeless & ~root.tops)):
+    """The tops of a proof's first claim and the cards that they wait for, if they are such a knot."""
+    claim, cards, waits = root.claim, start.by_column(root.tops), []
+    outside = claim.stock | claim.reserve | (claim.home if start.rules.worry_back else 0)
+    for card in cards:
         has_column = card & start.fillers and root.tops.bit_count() < len(COLUMNS)
-        if has_column or start.parents[card] & (root.tops | claim.floating):
+        if has_column or start.parents[card] & (root.tops | claim.built | claim.floating):
             return ()
+        cards += each(start.parents[card] & outside & ~sum(cards))
         [name], parents = cards_of(card), tuple(sorted(cards_of(start.parents[card])))
         if not card & root.tops:
             waits.append(Wait(name, FOUNDATION if card & claim.home else "stock", parents))

@@ -27,7 +27,7 @@ class Told(NamedTuple):
 
 
 def put_in_words(board: Board, findings: EngineFindings, budget: Budget) -> Told:
-    start, unseen = WatchedStart(board), set_of(findings.unseen)
+    start, unseen = WatchedStart(board), set_of(board.unknown)
     fixed = sum(sum(pile[:height]) for pile, height in zip(start.piles, findings.heights, strict=True))
     kinder = [f"As the cards lie, it could be won {words}." for words, _ in findings.kinder_rules]
     argument, knot = None, tuple[Wait, ...]()
@@ -40,9 +40,9 @@ def put_in_words(board: Board, findings: EngineFindings, budget: Budget) -> Told
 
     if not (paragraphs := argument):
         names = CardNames(board, start, unseen)
-        paragraphs = [*_never_moving(names, start.by_column(start.tops(fixed)))]
+        paragraphs = _never_moving(names, start.by_column(start.tops(fixed)))
         why = _CUT_SHORT if budget.reached_limit() else _TOO_LONG
-        paragraphs.append(why if unseen else f"{why} {_HOW_TO_GET_IT}")
+        paragraphs.append(findings.summary or f"{why} {_HOW_TO_GET_IT}")
     fuller = [*paragraphs, findings.about_the_stock]
     if findings.about_the_stock and not knot and line_count(fuller + kinder) <= MAX_LINES:
         paragraphs = fuller

@@ -5,7 +5,7 @@ from enum import Enum
 from typing import NamedTuple
 
 from klondike.analysis.budget import Budget
-from klondike.analysis.reasons.explaining import Reason
+from klondike.analysis.reasons.explaining import Reason, explain_unseen
 from klondike.analysis.unseen.layouts import Share, share_of
 from klondike.analysis.unseen.showing import can_show_a_card
 from klondike.model.board import Board
@@ -54,4 +54,4 @@ def prospects_of(board: Board, budget: Budget, *, until_won: bool = False) -> Pr
 
 
 def reason_for(loss: Loss, board: Board, budget: Budget) -> Reason:
-    return Reason("search", loss.value)
+    return explain_unseen(board, loss.value, budget)
