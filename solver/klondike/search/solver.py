@@ -1,5 +1,6 @@
 """The Python face of the compiled search. Its kernels are imported when a ``Solver`` is made, not before."""
 
+import contextlib
 import functools
 from collections.abc import Collection, Iterable
 from typing import NamedTuple
@@ -83,8 +84,9 @@ class Solver:
 
     def give_back(self) -> None:
         """End a loan. A solver that is never given back is merely not used again."""
-        self._driver.rest()
-        self._idle.append(self)
+        with contextlib.suppress(MemoryError):
+            self._driver.rest()
+            self._idle.append(self)
 
     def decide(self, board: Board, stop: Stop | None = None) -> Decision:
         """The verdict on any legal position. A win is replayed at once."""
