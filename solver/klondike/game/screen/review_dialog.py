@@ -15,6 +15,8 @@ from klondike.game.screen.dialogs import Choice, Dialog
 from klondike.game.screen.layout import SMALLEST_WINDOW
 from klondike.game.screen.palette import Palette
 
+_ROOM_FOR_TENS = 3  # each TH grows into 10♥ after the text is wrapped
+
 
 class ReviewDialog(Dialog[Mistake]):
     """The whole review, then a page for each mistake. Answers with the mistake to play on from."""
@@ -34,6 +36,7 @@ class ReviewDialog(Dialog[Mistake]):
         super().__init__("Review")
         self.review, self._palette = review, palette
         width = min(WIDTH, max(window_width, SMALLEST_WINDOW.width) - 4)  # the border and an indent
+        width -= _ROOM_FOR_TENS
         self._pages = [review_lines(review, palette.glyph(BLOCKS, ASCII_BLOCKS), width)]
         for mistake in review.mistakes:
             before = review.board.after(mistake.number - 1)
