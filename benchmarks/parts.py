@@ -28,6 +28,7 @@ def variants(whole: Tuning) -> dict[str, Tuning]:
         "comparing cursors": {"cursors": False},
         "undecided twins": {"twins": False},
         "the closure": {"closure": False},
+        "knots": {"knots": False},
         "waiting before asking a rung": {"patience": 0},
         "restarts": {"restart_interval": NEVER},
         "move order": {"weights": {}, "rung_weights": {}},

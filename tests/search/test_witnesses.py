@@ -14,7 +14,7 @@ from klondike.model.limits import Limits
 from klondike.search import Solver, workspace
 from klondike.search.kernels.blame import own_blame
 from klondike.search.kernels.make_move import CARD_SHIFT
-from klondike.search.kernels.move_generator import list_moves
+from klondike.search.kernels.move_generator import list_plain_moves, list_supplied_moves
 from klondike.search.kernels.position import Position
 from klondike.search.tuning import tuning_for
 from sample_positions import cards
@@ -76,7 +76,10 @@ def made_position(rules, home, pinned, unpinned, reserve="", reserve_in_tableau=
 
 
 def supplies_listed(card, work, level, position):
-    moves = work.moves["move"][: list_moves(work.deal[0], level, position, 0, work.moves, 0)].tolist()
+    end, _ = list_plain_moves(work.deal[0], level, position, 0, work.moves, 0)
+    moves = work.moves["move"][
+        : list_supplied_moves(work.deal[0], level, position, 0, work.moves, end)
+    ].tolist()
     return [cards_in(move & ALL_CARDS) for move in moves if move >> CARD_SHIFT == bit_index(Card.parse(card))]
 
 

@@ -36,14 +36,14 @@ class Tuning:
     rung_weights: dict[str, int]
     looks_ahead: bool = True
     rungs: tuple[Rung, ...] = ()
-    # Most positions are closed sooner than a rung could find its win, so each gets this many before it asks.
+    # Most positions are closed sooner than a knot or a rung's win is found, so each gets this many first.
     patience: int = 6
-    rungs_play_out: bool = False  # whether a rung must get through its ordered cards to win
     # Unless this is 0, each rung first asks a copy of itself in which the cards up to this rank float.
     floating_rank: int = 0
     filler_rung: FillerRung | None = None
     restart_interval: int = NEVER
     closure: bool = False
+    knots: bool = False
     covering: bool = False
     backjumping: bool = False
     last_card: bool = False
@@ -65,17 +65,18 @@ def tuning_for(rules: Rules, search: str) -> Tuning:
     full = dataclasses.replace(
         plain,
         rungs=_ladder(rules),
-        restart_interval=100,
+        restart_interval=250 if rules.passes else 100,
         closure=True,
+        knots=True,
         covering=True,
         backjumping=True,
         last_card=True,
     )
     if rules.spaces != "none":
         return full
-    # Kings stay in the stock to the end and can jam it, and most losses lie in the slots of the high cards.
+    # Most losses lie in the slots of the high cards.
     fillers = FillerRung(gate_rank=9, ordered=3) if rules.draw > 1 and len(full.rungs) > 1 else None
-    return dataclasses.replace(full, rungs_play_out=True, floating_rank=6, filler_rung=fillers, patience=2)
+    return dataclasses.replace(full, floating_rank=6, filler_rung=fillers, patience=2)
 
 
 def family_of(rules: Rules) -> str:
@@ -103,5 +104,5 @@ def _ladder(rules: Rules) -> tuple[Rung, ...]:
     if draw > 7:  # the real game is small, and one draw is as much order as pays
         return (Rung(draw, 300),) if draw <= _MAX_ORDERED else ()
     sizes = {2: (2, 8, 14), 3: (3, 9, 15), 4: (4, 8, 16)}.get(draw, (draw, 2 * draw, 3 * draw))
-    rungs = map(Rung, sizes, (100, 1000, 5000) if counts else (50, 400, 3000), (False, counts, counts))
+    rungs = map(Rung, sizes, (400, 3000, 15_000) if counts else (50, 400, 3000), (False, counts, counts))
     return tuple(rung for rung in rungs if rung.ordered <= _MAX_ORDERED)

@@ -160,6 +160,7 @@ def _set_up_levels(work: Workspace, rules: Rules, tuning: Tuning) -> None:
     for index, rung in enumerate(levels):
         level = _set_up_level(work, index, rung, rules, tuning)
         level.floating = up_to_rank(tuning.floating_rank) if index >= len(ladder) else 0
+        level.finds_knots = tuning.knots and not level.floating and rules.spaces != "any"
         level.below = index - 1 if index % len(ladder) else NO_LEVEL
         level.beside = index + len(ladder) if index + len(ladder) < len(levels) else NO_LEVEL
     if tuning.filler_rung:
@@ -173,7 +174,6 @@ def _set_up_level(work: Workspace, index: int, rung: Rung, rules: Rules, tuning:
     level.index, level.is_rung = index, index != len(tuning.rungs)
     level.below = level.beside = level.comes_with = NO_LEVEL
     level.looks_ahead = tuning.looks_ahead
-    level.stops_early = level.is_rung and not tuning.rungs_play_out
     level.always_ordered = (1 << rung.ordered) - 1
     level.start_after, level.counts_passes = rung.start_after, rung.counts_passes
     level.may_be_safe = ALL_CARDS if tuning.safe_cards else 0

@@ -15,7 +15,7 @@ from klondike.search.kernels.dealing import read_deck
 from klondike.search.kernels.depth_first import begin, search
 from klondike.search.kernels.goals import is_reached
 from klondike.search.kernels.make_move import play, settle
-from klondike.search.kernels.move_generator import list_moves
+from klondike.search.kernels.move_generator import list_plain_moves, list_supplied_moves
 from klondike.search.kernels.position import Position, load
 from klondike.search.kernels.records import ScoredMove, Workspace
 from klondike.search.kernels.stock import reachable_cards
@@ -52,11 +52,11 @@ def audit_deck(
         position = settle(deal, real, load(work.start[0]))
         for _ in range(_LONGEST_WALK):
             chosen, best_draw = position, -1
-            for place in range(
-                list_moves(deal, real, position, reachable_cards(deal, real, position), moves, 0)
-            ):
+            reachable = reachable_cards(deal, real, position)
+            end, _ = list_plain_moves(deal, real, position, reachable, moves, 0)
+            for place in range(list_supplied_moves(deal, real, position, reachable, moves, end)):
                 child = play(deal, real, position, moves[place].move)
-                status = LOST if closure(deal, real, child)[0] != ALL_CARDS else _ask(work, top, child)
+                status = LOST if closure(deal, real, child).home != ALL_CARDS else _ask(work, top, child)
                 hashed = _hash(child)
                 if status == LOST and seen[hashed % len(seen)] != hashed:
                     seen[hashed % len(seen)] = hashed

@@ -108,7 +108,8 @@ def _start_search(work: Workspace, answer: Answer) -> Code:
     start = load(work.start[0])
     state.line_length, state.line_home = 0, start.home
     state.goal_home = state.home_bound = WHOLE_DECK
-    may_go_home, may_be_unpinned = closure(deal, work.levels[state.real_level], start)
+    ever = closure(deal, work.levels[state.real_level], start)
+    may_go_home, may_be_unpinned = ever.home, (ever.face_up | ever.at_hand) & ~ever.pinned
     answer.home, answer.home_bound = count_bits(start.home), count_bits(may_go_home)
     is_hopeless = not state.goal_cards & may_be_unpinned if state.goal_cards else may_go_home != ALL_CARDS
     return LOST if deal.uses_closure and is_hopeless else UNDECIDED

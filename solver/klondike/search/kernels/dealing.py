@@ -71,6 +71,7 @@ def _read_stock(deal: Deal, deck: Bytes) -> Dealt:
                 bit = 1 << card
                 deal.stock_bit[card] = 1 << place
                 ordered |= 1 << place
+            deal.dealt_card[place] = bit
             for earlier in range(1 << offset):
                 deal.stock_cards[chunk, (1 << offset) + earlier] = deal.stock_cards[chunk, earlier] | bit
     return ordered

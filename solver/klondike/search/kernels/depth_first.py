@@ -6,7 +6,7 @@ marked lost a strongly connected component at a time (Tarjan), with entry number
 
 from klondike.jit.bits import count_bits
 from klondike.jit.decorators import inlined, subroutine
-from klondike.search.kernels import restarts, table
+from klondike.search.kernels import knots, restarts, table
 from klondike.search.kernels.blame import backjumps, own_blame
 from klondike.search.kernels.codes import (
     ABANDONED,
@@ -20,9 +20,9 @@ from klondike.search.kernels.codes import (
     WON,
     Code,
 )
-from klondike.search.kernels.goals import is_reached, sure_to_go_home
+from klondike.search.kernels.goals import is_reached, needs_every_card, sure_to_go_home
 from klondike.search.kernels.make_move import carry_over, play, settle
-from klondike.search.kernels.move_generator import MAX_PLAIN_MOVES, list_moves
+from klondike.search.kernels.move_generator import MAX_PLAIN_MOVES, list_plain_moves, list_supplied_moves
 from klondike.search.kernels.move_order import score_move, take_best_move, weigh_piles
 from klondike.search.kernels.position import Position, load, store
 from klondike.search.kernels.records import NO_ENTRY, NO_LEVEL, Cards, Frame, Level, Workspace
@@ -37,7 +37,7 @@ def begin(work: Workspace, start: Position) -> None:
     state.depth = 0
     for index in range(len(work.levels)):
         level = work.levels[index]
-        level.newest_open, level.nodes = NO_ENTRY, 0
+        level.newest_open, level.nodes, level.knot_count = NO_ENTRY, 0, 0
     real = work.levels[state.real_level]
     real.below = real.beside = NO_LEVEL
     weigh_piles(deal, real, work.weights[real.index])
@@ -60,10 +60,10 @@ def search(work: Workspace, top: int, start: Position) -> Code:
 
         def visit(level, position):
             position = settle(position)                      # 1. the forced moves
-            if it is at the goal, or in the table:
+            if it is at the goal, or is known:
                 return that                                  #    OPEN, if it closes a cycle
             for move in its moves, best first:               # 2. expand it
-                if it is proving costly, and visit(easier level, position) is LOST:
+                if it is proving costly, and has a knot or visit(easier level, position) is LOST:
                     return LOST                              # 3. what an easier game loses is lost
                 status, blame = visit(level, play(position, move))
                 if status is WON:
@@ -95,9 +95,7 @@ def search(work: Workspace, top: int, start: Position) -> Code:
             state.depth -= 1
             continue
         elif frame.is_asking:
-            # The easier game gave no proof. After the one beside, the rung below is asked at once.
-            frame.to_ask = level.below if frame.to_ask == level.beside else NO_LEVEL
-            frame.is_asking, frame.ask_at = False, 0
+            _pass_on_question(work, level, frame)
         elif status == WON:
             if not level.is_rung:
                 return WON
@@ -110,9 +108,18 @@ def search(work: Workspace, top: int, start: Position) -> Code:
             restarts.restart(work, level)
             frame = frames[state.depth - 1]
 
+        if frame.may_have_knot and state.nodes >= frame.ask_at:
+            blame = _look_for_knot(work, level, frame)
+            if blame != knots.NO_KNOT:
+                table.close(work, level, frame.entry, LOST, blame)
+                status, state.depth = LOST, state.depth - 1
+                continue
+
         # 3. Close the frame, ask an easier level about it, or try its next move.
         status = UNDECIDED
-        if frame.end_move == frame.first_move:
+        if frame.end_move == frame.first_move and frame.puts_off_supplies:
+            status = NEW
+        elif frame.end_move == frame.first_move:
             blame = frame.blame | own_blame(deal, level, load(frame), frame.reachable)
             status = _close_without_win(work, level, frame, blame)
         elif state.nodes >= frame.ask_at and frame.to_ask != NO_LEVEL:
@@ -151,6 +158,9 @@ def _enter(work: Workspace, own_level: Level, position: Position) -> tuple[Code,
                 and restarts.defer_move(work, work.frames[state.depth - 1])
             ):
                 return ABANDONED, 0
+            blame = knots.recall(deal, level, position)
+            if blame != knots.NO_KNOT:
+                return LOST, blame
         if status == WON or level.below == NO_LEVEL:
             _open_frame(work, own_level, own_position)
             return NEW, 0
@@ -187,6 +197,7 @@ def _open_frame(work: Workspace, level: Level, position: Position) -> None:
     store(frame, position)
     frame.level, frame.ask_at = level.index, state.nodes + state.patience
     frame.to_ask, frame.is_asking = restarts.first_to_ask(level), False
+    frame.may_have_knot, frame.puts_off_supplies = level.finds_knots and needs_every_card(state), False
     # One place is kept above a frame's list, so that the move being tried can be put back.
     frame.first_move = frame.end_move = work.frames[state.depth - 1].end_move + 1 if state.depth else 0
     state.depth += 1
@@ -194,7 +205,10 @@ def _open_frame(work: Workspace, level: Level, position: Position) -> None:
 
 @inlined
 def _expand(work: Workspace, level: Level, frame: Frame) -> Code:
-    """List and score a frame's moves. Return OPEN, or why that must wait, having changed nothing."""
+    """List and score a frame's moves. Return OPEN, or why that must wait, having changed nothing.
+
+    If a card can leave its pile unaided, the moves with supplies are listed only once the others have failed.
+    """
     deal, state, moves = work.deal[0], work.state[0], work.moves
     if state.nodes >= state.pause_at:
         return PAUSED
@@ -204,20 +218,54 @@ def _expand(work: Workspace, level: Level, frame: Frame) -> Code:
     if first + MAX_PLAIN_MOVES >= len(moves) or state.depth + len(work.levels) >= len(work.frames):
         return STACK_FULL
     position = load(frame)
-    reachable = reachable_cards(deal, level, position)
-    end = list_moves(deal, level, position, reachable, moves, first)
-    if end == len(moves):
-        return STACK_FULL
+    if frame.puts_off_supplies:
+        reachable, end, movers = frame.reachable, first, 0
+    else:
+        reachable = reachable_cards(deal, level, position)
+        end, movers = list_plain_moves(deal, level, position, reachable, moves, first)
+    if not movers & position.pinned:
+        end = list_supplied_moves(deal, level, position, reachable, moves, end)
+        if end == len(moves):
+            return STACK_FULL
     if end - first > 1:
         for place in range(first, end):
             moves[place].score = score_move(
                 deal, level, work.weights[level.index], position, reachable, moves[place].move
             )
-    state.nodes += 1
-    level.nodes += 1
-    frame.entry = frame.oldest_reached = table.add(work, level, position)
-    frame.end_move, frame.blame, frame.reachable = end, 0, reachable
+    if not frame.puts_off_supplies:
+        state.nodes += 1
+        level.nodes += 1
+        frame.entry = frame.oldest_reached = table.add(work, level, position)
+        frame.blame, frame.reachable = 0, reachable
+    frame.end_move, frame.puts_off_supplies = end, movers & position.pinned != 0
     return OPEN
+
+
+@inlined
+def _look_for_knot(work: Workspace, level: Level, frame: Frame) -> Cards:
+    """The blame of a knot in ``frame``. If it has none, nor have the earlier positions of the path."""
+    blame = knots.find(work.deal[0], level, load(frame))
+    for depth in range(work.state[0].depth - 1, -1, -1):
+        earlier = work.frames[depth]
+        if blame != knots.NO_KNOT or earlier.level != level.index or not earlier.may_have_knot:
+            break
+        earlier.may_have_knot = False
+    return blame
+
+
+@inlined
+def _pass_on_question(work: Workspace, level: Level, frame: Frame) -> None:
+    """The easier game gave no proof about ``frame``. After the one beside comes the rung below."""
+    frame.is_asking, frame.ask_at = False, 0
+    if frame.to_ask == level.beside:
+        frame.to_ask = level.below
+        return
+    # It would win from the earlier positions of the path too, by way of this one.
+    for depth in range(work.state[0].depth - 1, -1, -1):
+        earlier = work.frames[depth]
+        if earlier.level != level.index or earlier.to_ask == NO_LEVEL:
+            break
+        earlier.to_ask = NO_LEVEL
 
 
 @inlined

@@ -26,11 +26,14 @@ def sure_to_go_home(deal: Deal, level: Level, position: Position) -> Cards:
 
 @inlined
 def is_reached(deal: Deal, state: State, level: Level, position: Position) -> bool:
-    hidden = face_down(position)
     if state.goal_cards:
-        return state.goal_cards & ~(hidden | position.pinned) != 0
-    if level.stops_early and not hidden:
-        return True
+        return state.goal_cards & ~(face_down(position) | position.pinned) != 0
     if position.pinned and state.goal_home == WHOLE_DECK:
         return False
     return count_bits(sure_to_go_home(deal, level, position)) >= state.goal_home
+
+
+@inlined
+def needs_every_card(state: State) -> bool:
+    """Whether the goal is a win, so that one card which never moves is a loss."""
+    return state.goal_home == WHOLE_DECK and not state.goal_cards

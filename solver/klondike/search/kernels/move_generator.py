@@ -55,25 +55,40 @@ def find_candidates(deal: Deal, level: Level, position: Position, reachable: Car
 
 
 @inlined
-def list_moves(
+def list_plain_moves(
+    deal: Deal, level: Level, position: Position, reachable: Cards, moves: Records[ScoredMove], end: int
+) -> tuple[int, Cards]:
+    """Write a settled position's moves that need no supply, from ``moves[end]`` on.
+
+    Return their end, and the cards that they move. There must be room for ``MAX_PLAIN_MOVES``.
+    """
+    to_tableau, to_home, placeable, uncovered, _ = find_candidates(deal, level, position, reachable)
+    to_tableau &= placeable
+    to_home &= ~undecided_twins(deal, level, position)  # it may as well be the one in the reserve
+    if spaces_of(deal) != ANY_SPACES or not usable_columns(deal, position.face_up, position.pinned):
+        to_home &= uncovered
+    movers = to_tableau | to_home
+    while to_tableau | to_home:  # one loop, so that its end is mispredicted once
+        cards = to_tableau or to_home
+        moves[end].move = (lowest_index(cards) << CARD_SHIFT) | (0 if to_tableau else GOES_HOME)
+        end += 1
+        to_home = to_home if to_tableau else without_lowest(to_home)
+        to_tableau = without_lowest(to_tableau)
+    return end, movers
+
+
+@inlined
+def list_supplied_moves(
     deal: Deal, level: Level, position: Position, reachable: Cards, moves: Records[ScoredMove], end: int
 ) -> int:
-    """Write the moves of a settled position from ``moves[end]`` on, and return their end.
-
-    There must be room for ``MAX_PLAIN_MOVES``. An end of ``len(moves)`` means that some did not fit.
-    """
+    """Write its other moves, and return their end. An end of ``len(moves)`` means that some did not fit."""
     to_tableau, to_home, placeable, uncovered, unsafe_home = find_candidates(deal, level, position, reachable)
     face_up, pinned = position.face_up, position.pinned
     undecided = undecided_twins(deal, level, position)
     supply = (position.stock & level.reserve) | (unsafe_home if deal.worry_back else 0)
     build, spaces = build_of(deal), spaces_of(deal)
 
-    # 1. The moves that need no supply. An undecided twin may as well be one that is in the reserve.
-    end = _list_plain(to_tableau & placeable, 0, moves, end)
-    has_any_column = spaces == ANY_SPACES and usable_columns(deal, face_up, pinned) > 0
-    end = _list_plain(to_home & ~undecided & (-1 if has_any_column else uncovered), GOES_HOME, moves, end)
-
-    # 2. The supplies that cannot be put off until a move needs them.
+    # 1. The supplies that cannot be put off until a move needs them.
     standalone = 0
     if spaces == ANY_SPACES:  # a parent for a card that holds a column
         standalone = supply & parents_in(deal, without_parent(deal, face_up, pinned))
@@ -82,7 +97,7 @@ def list_moves(
             supply & position.home & kinds_in(deal, undecided & homeward_cards(deal, level, position))
         )
 
-    # 3. The moves for which a slot can be supplied: by a parent, or by a twin that takes over a card's child.
+    # 2. The moves for which a slot can be supplied: by a parent, or by a twin that takes over a card's child.
     has_slot = kinds_with_slot(deal, level, face_up, pinned)
     placeable_later = extend_down_kinds(deal, placeable, supply)
     supply &= placeable_later
@@ -102,15 +117,6 @@ def list_moves(
             to_home ^= 1 << card
             move, needed = move | GOES_HOME, kinds_in(deal, 1 << card)
         end = _list_supplied(deal, level, position, supply, move, needed & ~has_slot, chosen, moves, end)
-    return end
-
-
-@inlined
-def _list_plain(cards: Cards, destination: int, moves: Records[ScoredMove], end: int) -> int:
-    while cards:
-        moves[end].move = (lowest_index(cards) << CARD_SHIFT) | destination
-        end += 1
-        cards = without_lowest(cards)
     return end
 
 

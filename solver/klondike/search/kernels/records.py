@@ -6,6 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from klondike.bitboards.deposit import CHUNK_BITS, STOCK_CHUNKS
+from klondike.bitboards.stock import STOCK_SIZE
 from klondike.jit.records import Int16, Int32, Record, Records, Words
 
 # What an ``int`` stands for, where it is not a count or an index.
@@ -18,6 +19,7 @@ Byte = Annotated[int, np.uint8]
 
 NO_CARD = 255  # in a deck: a place that a game in progress has emptied
 NO_LEVEL = NO_ENTRY = -1
+KNOTS_KEPT = 32  # by each level; more save too few positions to pay for comparing them
 
 # The rules of a variant, as their places in ``rules.BUILDS`` and ``rules.SPACES``.
 ALTERNATE, ANY_SUIT, SAME_SUIT = range(3)
@@ -43,7 +45,8 @@ class Deal(Record):
     beneath: Annotated[Words, 52]  # the card dealt directly under this one, as a set
     all_beneath: Annotated[Words, 52]
     stock_bit: Annotated[Words, 52]  # this card's bit in ``Position.ordered``
-    stock_cards: Annotated[Words, STOCK_CHUNKS, 1 << CHUNK_BITS]  # from those bits back to cards, by chunks
+    dealt_card: Annotated[Words, STOCK_SIZE]  # from those bits back to cards
+    stock_cards: Annotated[Words, STOCK_CHUNKS, 1 << CHUNK_BITS]  # the same, by chunks of bits
     pending_supplies: Annotated[Words, 2 * 128]  # the move generator's own stack
 
 
@@ -65,7 +68,6 @@ class Level(Record):
     index: int
     is_rung: bool
     counts_passes: bool
-    stops_early: bool  # whether it counts a position with no card face down as won
     looks_ahead: bool  # whether a move's score counts the position that it leads to
     always_ordered: Dealt  # the first stock cards, which keep their order whatever they are
     high_cards: Cards  # these keep their order wherever they were dealt
@@ -77,6 +79,7 @@ class Level(Record):
     home_for_good: Cards  # those that covering may not count on to come back
     always_blamed: Cards
     forces_last_card: bool
+    finds_knots: bool
     backjumps_past_waiting: bool  # whether a backjump may close the newer positions that are still open
     # Its place in the ladder.
     start_after: int  # a rung is switched on after so many positions
@@ -90,6 +93,14 @@ class Level(Record):
     burden: Annotated[Words, 52]  # what the move order gains when this card leaves its pile
     newest_open: int  # the head of the list of this level's open entries
     nodes: int
+    # Its latest knots, a field to an array so that they can be compared all at once. See knots.py.
+    knot_count: int
+    knot_stuck: Annotated[Words, KNOTS_KEPT]  # the cards that never leave their piles or the stock
+    knot_held: Annotated[Words, KNOTS_KEPT]  # those that never leave their slots
+    knot_kept_out: Annotated[Words, KNOTS_KEPT]  # those that never enter the tableau
+    knot_decided: Annotated[Words, KNOTS_KEPT]  # those that may not be undecided twins
+    knot_stock: Annotated[Words, KNOTS_KEPT]  # the places out of reach, those emptied, and the last pass
+    knot_blame: Annotated[Words, KNOTS_KEPT]
 
 
 class Weights(Record):
@@ -145,10 +156,12 @@ class Frame(Record):
     entry: int
     to_ask: int  # the easier level that is to be asked about it next, or NO_LEVEL
     ask_at: int  # the count of positions at which to ask
+    may_have_knot: bool  # whether the closure is yet to be tried on it, at the same count
     is_asking: bool  # whether it waits for that level's answer, and not for a move's
     oldest_reached: int  # the oldest open entry that it leads back to: Tarjan's low link
     first_move: int
     end_move: int
+    puts_off_supplies: bool  # whether the moves that need a supply are yet to be listed
     move: Play  # the one being tried
     score: int  # of that move
     blame: Cards  # of the moves tried so far

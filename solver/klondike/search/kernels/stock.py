@@ -1,8 +1,8 @@
 """The ordered stock. Drawing is not a move: a move takes any card that drawing can reach."""
 
 from klondike.bitboards.deposit import CHUNK, CHUNK_BITS, STOCK_CHUNKS, deposit
-from klondike.bitboards.stock import reachable_places, turned_up_from
-from klondike.jit.bits import bits_below, count_bits
+from klondike.bitboards.stock import STOCK_SIZE, reachable_places, turned_up_from
+from klondike.jit.bits import bits_below, count_bits, lowest_bit, lowest_index, without_lowest
 from klondike.jit.decorators import inlined
 from klondike.search.kernels.fillers import has_fillers, places_out_of_reach
 from klondike.search.kernels.position import ONE_RECYCLE, RECYCLES, WASTE_SIZE, Position
@@ -27,18 +27,49 @@ def can_recycle(deal: Deal, level: Level, cursor: Cursor) -> bool:
 
 
 @inlined
-def reachable_cards(deal: Deal, level: Level, position: Position) -> Cards:
+def dealt_places(deal: Deal, cards: Cards) -> Dealt:
+    """The reverse. The loop compiles to a few vector instructions."""
+    places = 0
+    for place in range(STOCK_SIZE):
+        places |= 1 << place if deal.dealt_card[place] & cards else 0
+    return places
+
+
+@inlined
+def in_reach(deal: Deal, level: Level, position: Position) -> Dealt:
     ordered, cursor = position.ordered, position.cursor
-    if not ordered:
-        return 0
     if has_fillers(deal, level):
-        return cards_of_stock(
-            deal, deposit(bits_below(count_bits(ordered)) & ~position.out_of_reach, ordered)
-        )
+        return deposit(bits_below(count_bits(ordered)) & ~position.out_of_reach, ordered)
     places = reachable_places(
         deal.stride, cursor & WASTE_SIZE, count_bits(ordered), can_recycle(deal, level, cursor)
     )
-    return cards_of_stock(deal, deposit(places, ordered))
+    return deposit(places, ordered)
+
+
+@inlined
+def reachable_cards(deal: Deal, level: Level, position: Position) -> Cards:
+    return cards_of_stock(deal, in_reach(deal, level, position)) if position.ordered else 0
+
+
+@inlined
+def reached_by_taking(deal: Deal, level: Level, position: Position, left: Cards) -> Cards:
+    """The ordered cards that may come to the top of the waste, if any but those ``left`` may be taken.
+
+    Either the next card is taken off it, or enough earlier ones for it to end a draw in a later pass.
+    """
+    ordered = position.ordered
+    taken = ordered & ~dealt_places(deal, left)
+    reached, gaps = taken >> 1, ~ordered
+    for step in (1, 2, 4, 8, 16):  # slide down to the card before
+        reached |= (reached & gaps) >> step
+        gaps &= gaps << step
+    if can_recycle(deal, level, position.cursor):
+        draw_ends = deal.stride >> 1
+        for _ in range(lowest_index(draw_ends)):  # after so many takes, any later card may end a draw
+            draw_ends <<= 1
+            reached |= deposit(draw_ends, ordered) & (-2 * lowest_bit(taken))
+            taken = without_lowest(taken)
+    return cards_of_stock(deal, reached & ordered)
 
 
 @inlined
