@@ -1,6 +1,7 @@
 """The search's questions about unseen cards, against brute force over every layout."""
 
 import itertools
+import random
 
 import numpy as np
 import pytest
@@ -8,6 +9,7 @@ import pytest
 from brute_force import TooLarge, can_win
 from cramped import VARIANTS, cramped_position
 from klondike import KlondikeError, Rules, Verdict, deal
+from klondike.model.limits import Limits
 from klondike.model.verdict import WON
 from klondike.search import Solver
 from masking import can_show_a_card, layouts_of, shows_a_card_last, with_unseen
@@ -54,3 +56,21 @@ def test_cards_are_laid_aside_from_the_stock_only_at_draw_1():
     board.unknown = frozenset(board.stock[:2])
     with pytest.raises(KlondikeError, match="only at draw 1"):
         Solver(Rules(draw=3)).decide_with_unseen_aside(board)
+
+
+@pytest.mark.parametrize(("build", "spaces"), VARIANTS)
+def test_a_whole_deal_that_is_won_is_not_lost_with_any_cards_aside(build, spaces):
+    chance, won = random.Random(0), 0
+    for draw, passes in [(1, None), (1, 2), (3, None), (3, 3)]:
+        rules = Rules(draw=draw, passes=passes, worry_back=draw != passes, build=build, spaces=spaces)
+        solver = Solver(rules, Limits(max_nodes=2000))
+        for number in range(10 * SCALE**2):
+            board = deal(number, rules)
+            if solver.decide_unreplayed(board).verdict == Verdict.WINNABLE:
+                hidden = [card for column in board.columns for card in column[:-1]] + board.stock * (
+                    draw == 1
+                )
+                board.unknown = frozenset(chance.sample(hidden, chance.randint(1, 12)))
+                assert solver.decide_with_unseen_aside(board).verdict != Verdict.UNWINNABLE, (rules, number)
+                won += 1
+    assert won or spaces == "none"

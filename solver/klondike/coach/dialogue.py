@@ -3,10 +3,12 @@
 import os
 import re
 from collections.abc import Callable, Iterable
+from itertools import chain
 from typing import NamedTuple
 
+from klondike.coach.going_back import plan_with_undo, starts_with_the_deal
 from klondike.coach.joining import RECYCLES, pile_named_in
-from klondike.coach.journal import Journal
+from klondike.coach.journal import JOIN_AGAIN, RESTART, Journal
 from klondike.coach.messages import (
     question_about,
     show_plan,
@@ -14,7 +16,13 @@ from klondike.coach.messages import (
     table_lines,
     tell_to_take_back,
 )
-from klondike.coach.plans import Plan, is_turning_through_the_stock, plan_for
+from klondike.coach.plans import (
+    LOOK_AT_THE_STOCK,
+    Back,
+    Plan,
+    is_turning_through_the_stock,
+    plan_without_undo,
+)
 from klondike.coach.saving import SavedJournal
 from klondike.coach.typed_cards import cards_in
 from klondike.errors import KlondikeError, UnreadableError
@@ -22,23 +30,28 @@ from klondike.model.board import Board
 from klondike.model.cards import Card
 from klondike.model.moves import DRAW, Move
 from klondike.model.typed_moves import parse_instruction
-from klondike.notation.move_text import steps_of
 from klondike.notation.steps import play_instruction
 from klondike.storage.documents import explain
 from klondike.storage.outputs import Kind, write_output
-from klondike.text import plain, printable, quoted, sentence
+from klondike.text import counted, plain, printable, quoted, sentence
 
-HELP = """\
+_HELP = """\
 7h ts kd     the cards asked for, with or without spaces. This also says that you played the advice
 Enter        you played the advice
 do 2         you played only its first 2 steps
 7h t3, draw  you played this move instead; also as f, recycle, 7h on 8s
-undo, undo 5 take back the last card, move or advice played, or the last 5
+{going_back}
 fix 7h 8h    the card that you typed as 7H is really 8H
 swap 7h 8h   you typed these two in each other's places
 table        show the table and the advice again
 write FILE   write the position as a board file, for klondike advise
 quit         stop; klondike coach --resume goes on"""
+_HELP_WITHOUT_UNDO = "undo, undo 5 take back the last card, move or advice played, or the last 5"
+_HELP_WITH_UNDO = """\
+undo, undo 5 you took back a move, or 5, from the table last shown; each draw and recycle is one
+restart      you restarted the same deal
+join         you went back by some other way, and will give the table again
+erase        take back your last answer, and forget its card; also erase 5"""
 _MAX_LINE = 500
 
 
@@ -60,12 +73,15 @@ class Dialogue:
             "do": self._play_part_of_the_plan,
             "undo": self._undo,
             "u": self._undo,
+            "erase": self._erase,
+            "restart": self._restart,
+            "join": self._join_again,
             "fix": lambda cards: self._correct("fix", cards),
             "swap": lambda cards: self._correct("swap", cards),
             "table": self._show_again,
             "write": self._write,
-            "help": lambda _: print(HELP),
-            "?": lambda _: print(HELP),
+            "help": self._help,
+            "?": self._help,
         }
 
     def run(self, lines: Iterable[str]) -> None:
@@ -79,10 +95,14 @@ class Dialogue:
                 if self._is_saved:
                     print("The game is saved: klondike coach --resume goes on.")
                 return
+            answers = self._journal.answers.copy()
             try:
                 self._answer(text)
             except (KlondikeError, OSError) as error:
                 print(sentence(printable(explain(error))))
+            finally:
+                if self._journal.answers != answers:
+                    self._is_saved = self._saved.save(self._journal)
         print("The game is won.")
 
     def _ask(self) -> None:
@@ -92,17 +112,17 @@ class Dialogue:
         elif board.unnamed():
             question = question_about(board)
         elif advice := self._interrupted():
-            steps = len(steps_of(advice.plan.moves))
+            steps = len(advice.plan.steps)
             question = f"How many steps of that advice have you played, from 0 to {steps}"
         else:
             if self._advice is None:
                 self._advice = self._advise(board)
                 show_table_and_plan(board, self._advice.plan)
-            moves = self._advice.plan.moves
-            if (after := _after(board, moves)).unnamed():
+            plan = self._advice.plan
+            if (after := plan.played_on(board)).unnamed():
                 question = question_about(after)
             else:
-                question = "Enter once that is played" if moves else "A move of your own, undo or quit"
+                question = "Enter once that is played" if plan.moves else "A move of your own, undo or quit"
         print(f"{question}?", flush=True)
 
     def _answer(self, text: str) -> None:
@@ -122,10 +142,18 @@ class Dialogue:
         elif text:
             self._play_own_move(text)
         elif self._advice and self._advice.plan.moves:
-            self._record(*self._advice.plan.moves)
+            self._follow(self._advice)
 
     def _advise(self, board: Board) -> _Advice:
-        return _Advice(plan_for(board, self._journal.best_score), board.copy(), len(self._journal.answers))
+        journal = self._journal
+        if is_turning_through_the_stock(board, journal.can_undo):
+            plan = LOOK_AT_THE_STOCK
+        else:
+            plan = plan_with_undo(board) if journal.can_undo else plan_without_undo(board, journal.best_score)
+        return _Advice(plan, board.copy(), len(journal.answers))
+
+    def _help(self, _: str) -> None:
+        print(_HELP.format(going_back=_HELP_WITH_UNDO if self._journal.can_undo else _HELP_WITHOUT_UNDO))
 
     def _interrupted(self) -> _Advice | None:
         """The advice, if a correction has come since. The user may have played any part of it by then."""
@@ -139,19 +167,14 @@ class Dialogue:
             )
         return self._journal.board
 
-    def _record(self, *parts: Card | Move | str) -> None:
+    def _record(self, *parts: Card | Move | Back | str) -> None:
         self._journal.add(*parts)
         self._advice = None
-        self._save()
 
-    def _save(self) -> None:
-        self._is_saved = self._saved.save(self._journal)
-
-    def _follow(self, advice: _Advice, moves: list[Move]) -> None:
-        """Record the ``moves`` played of ``advice``, ahead of any correction since."""
-        if moves:
+    def _follow(self, advice: _Advice, steps: int | None = None) -> None:
+        """Record that ``advice`` was played, or its first ``steps``, ahead of any correction since."""
+        if moves := list(chain[Move | Back](*advice.plan.steps[:steps])):
             self._journal.insert(advice.place, moves)
-            self._save()
         self._advice = None
         tell_to_take_back(self._journal.moves_taken_back(advice.place))
 
@@ -170,14 +193,18 @@ class Dialogue:
 
     def _name_one(self, card: Card) -> None:
         board, advice = self._board(), self._advice
-        if not (board.unnamed() or self._interrupted()) and is_turning_through_the_stock(board):
+        if card == self._journal.deduced:
+            print(f"{card} is the last card, and was deduced.")
+            return
+        is_turning = is_turning_through_the_stock(board, self._journal.can_undo)
+        if is_turning and not (board.unnamed() or self._interrupted()):
             if card in board.unknown:
                 self._record(DRAW, card)  # as one answer, so that undo counts cards
                 return
             self._record(DRAW)
-        elif advice and _after(advice.board, advice.plan.moves).unnamed():
+        elif advice and advice.plan.played_on(advice.board).unnamed():
             # The moves are on the user's table, whether or not the card is refused or taken back.
-            self._follow(advice, advice.plan.moves)
+            self._follow(advice)
         if not self._board().unnamed():
             raise KlondikeError(
                 f"no card is asked for, so {card} is not used. "
@@ -203,12 +230,12 @@ class Dialogue:
         if complaint := play_instruction(instruction, trial):
             raise KlondikeError(complaint)
         moves = trial.history[len(board.history) :]
-        shown = _after(board, moves[:1]).unnamed()
+        shown = board.followed_by(moves[:1]).unnamed()
         if shown and instruction.times > 1:
             raise KlondikeError("a draw shows new cards, so give one draw at a time")
         named = instruction.turns_up or instruction.shows
         if advice := self._interrupted():
-            self._follow(advice, [])
+            self._follow(advice, 0)
         self._record(*moves)
         if len(named) == len(shown):
             self._name(list(named))
@@ -216,32 +243,62 @@ class Dialogue:
     def _play_part_of_the_plan(self, number: str) -> None:
         if self._advice is None:
             raise KlondikeError("no advice is waiting to be played")
-        steps = steps_of(self._advice.plan.moves)
+        steps = self._advice.plan.steps
         if number not in map(str, range(len(steps) + 1)):
             raise KlondikeError(f"give the number of steps that you played, from 0 to {len(steps)}")
-        self._follow(self._advice, [move for step in steps[: int(number)] for move in step])
+        self._follow(self._advice, int(number))
 
     def _undo(self, count: str) -> None:
-        if not re.fullmatch("|[1-9][0-9]{0,3}", count):
-            raise UnreadableError(f"undo takes a number of answers, not {quoted(count)}")
-        if not (undone := self._journal.undo(int(count or 1))):
+        board = self._journal.board
+        if not (self._journal.can_undo and board):
+            self._erase(count)
+        elif (moves := _count_in(count, "moves")) > len(board.history):
+            raise KlondikeError(
+                f"the coach knows only the last {counted(len(board.history), 'move')}; "
+                "type restart if you are at the start of the deal, or else join; erase takes back an answer"
+            )
+        else:
+            self._go_back(Back(moves))
+
+    def _restart(self, rest: str) -> None:
+        board = self._board_to_go_back_on(RESTART, rest)
+        self._go_back(Back(len(board.history)) if starts_with_the_deal(board) else RESTART)
+
+    def _join_again(self, rest: str) -> None:
+        self._board_to_go_back_on(JOIN_AGAIN, rest)
+        self._go_back(JOIN_AGAIN)
+
+    def _board_to_go_back_on(self, command: str, rest: str) -> Board:
+        if not self._journal.can_undo:
+            raise KlondikeError(
+                f"{command} is for a game with undo: quit, and run klondike coach --resume --undo"
+            )
+        if rest:
+            raise UnreadableError(f"{command} takes nothing after it")
+        return self._board()
+
+    def _go_back(self, how: Back | str) -> None:
+        if advice := self._interrupted():
+            self._follow(advice, 0)
+        self._record(how)
+
+    def _erase(self, count: str) -> None:
+        if not (undone := self._journal.undo(_count_in(count, "answers"))):
             raise KlondikeError("there is nothing to undo")
         print(
             f"Taken back: {printable(', '.join(text or 'nothing' for answer in undone for text in answer))}."
         )
         if self._advice and self._advice.place > len(self._journal.answers):
             self._advice = None
-        self._save()
 
     def _correct(self, verb: str, text: str) -> None:
         self._board()
         if len(cards := cards_in(text) or []) != 2 or cards[0] == cards[1]:
             raise UnreadableError(f"{verb} takes two different cards, as in {verb} 7h 8h")
         place, advice = len(self._journal.answers), self._advice
-        self._journal.add(f"{verb} {cards[0]} {cards[1]}")
-        self._save()
+        self._journal.add_correction(verb, *cards)
         print("Corrected.")
-        if advice and advice.plan.worth:
+        if advice and advice.plan.moves and advice.plan != LOOK_AT_THE_STOCK:
             return  # the next question is how much of it was played
         taken_back = self._journal.moves_taken_back(place)
         tell_to_take_back(taken_back)
@@ -252,7 +309,7 @@ class Dialogue:
     def _show_again(self, _: str) -> None:
         """The same advice, since part of it may have been played."""
         print("", *table_lines(self._board()), "", sep="\n")
-        if self._advice and not is_turning_through_the_stock(self._advice.board):
+        if self._advice and self._advice.plan != LOOK_AT_THE_STOCK:
             show_plan(self._advice.board, self._advice.plan)
 
     def _write(self, name: str) -> None:
@@ -269,8 +326,7 @@ class Dialogue:
         print(f"Written to {printable(path)}.")
 
 
-def _after(board: Board, moves: list[Move]) -> Board:
-    after = board.copy()
-    for move in moves:
-        after.push(move)
-    return after
+def _count_in(text: str, things: str) -> int:
+    if not re.fullmatch("|[1-9][0-9]{0,3}", text):
+        raise UnreadableError(f"undo takes a number of {things}, not {quoted(text)}")
+    return int(text or 1)

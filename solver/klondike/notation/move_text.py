@@ -9,7 +9,7 @@ from klondike.model.moves import COLUMNS, DRAW, Move
 from klondike.text import counted
 
 
-def numbered_moves(board: Board, moves: Iterable[Move]) -> list[str]:
+def numbered_moves(board: Board, moves: Iterable[Move], first: int = 1) -> list[str]:
     """A line a step, saying what a person with real cards should then see. A run of draws is one step.
 
     A stand-in for an unknown card is never named.
@@ -26,10 +26,10 @@ def numbered_moves(board: Board, moves: Iterable[Move]) -> list[str]:
         _play_draws(board, len(step)) if step[0] == DRAW else _play_move(board, step[0])
         for step in steps_of(moves)
     ]
-    width = len(str(len(steps)))
+    width = len(str(first - 1 + len(steps)))
     return [
         f"{number:>{width}}. " + (f"{action:<28} ({remark})" if remark else action)
-        for number, (action, remark) in enumerate(steps, 1)
+        for number, (action, remark) in enumerate(steps, first)
     ]
 
 

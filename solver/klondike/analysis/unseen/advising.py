@@ -54,7 +54,7 @@ def advise_knowing(board: Board, best_score: bool, stop: Stop | None) -> Ranking
     board, budget = without_peeking(board), Budget(_LIMITS)
     if not board.unknown:
         return _by_solving(board, best_score, budget)
-    is_lost = prospects_of(board, budget, until_won=True).loss is not None
+    is_lost = prospects_of(board, budget, enough=1).loss is not None
     if is_lost and not best_score:
         return Ranking([], board, best_score, knows_more=True, is_lost=True)
     as_shown = with_the_stock_seen(board)

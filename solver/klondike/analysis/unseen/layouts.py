@@ -78,8 +78,8 @@ def some_layouts(board: Board, count: int) -> Layouts:
     return codes[_orders(len(codes), count)]
 
 
-def share_of(board: Board, budget: Budget, *, until_won: bool = False) -> Share:
-    """Solve every layout if they are few, and else a sample. Hard layouts make the sample smaller."""
+def share_of(board: Board, budget: Budget, *, enough: float = math.inf) -> Share:
+    """Solve every layout if they are few, else a sample, until ``enough`` are won. Hard ones shrink it."""
     are_few = len(board.unknown) <= MAX_UNSEEN_FOR_ALL
     layouts = some_layouts(board, math.factorial(len(board.unknown)) if are_few else _SAMPLE)
     each, together = _PROVING_NODES if are_few else _SAMPLING_NODES
@@ -87,7 +87,7 @@ def share_of(board: Board, budget: Budget, *, until_won: bool = False) -> Share:
     while len(verdicts) < len(layouts) and budget.nodes < end and not budget.reached_limit():
         batch = layouts[len(verdicts) :][: _BATCH if len(verdicts) else _FIRST_BATCH]
         verdicts = np.append(verdicts, budget.decide_layouts(board, batch, each))
-        if until_won and WON in verdicts:
+        if (verdicts == WON).sum() >= enough:
             break
     won, undecided = layouts[: len(verdicts)][verdicts == WON], int((verdicts == UNDECIDED).sum())
     return Share(won, undecided, len(verdicts), are_few and len(verdicts) == len(layouts))

@@ -1,5 +1,6 @@
 """The three proofs that a game is lost for every layout of its unseen cards."""
 
+import math
 from dataclasses import replace
 from enum import Enum
 from typing import NamedTuple
@@ -17,7 +18,7 @@ _BRIEF_NODES, _LONG_NODES = 20_000, 5_000_000
 
 
 class Loss(Enum):
-    NO_CARD_SHOWS = "No unseen card can ever be turned up, however the game is played."
+    NO_CARD_SHOWS = "No card that is still unseen can ever be turned up, however the game is played."
     BLOCKED = (
         "The known cards block the game. It would be lost even if every unseen card lay face up "
         "beside the table, free to be built on or sent home."
@@ -33,8 +34,8 @@ class Prospects(NamedTuple):
     share: Share | None = None
 
 
-def prospects_of(board: Board, budget: Budget, *, until_won: bool = False) -> Prospects:
-    """``until_won`` stops counting layouts once one is won."""
+def prospects_of(board: Board, budget: Budget, *, enough: float = math.inf) -> Prospects:
+    """No more layouts are tried once ``enough`` are won."""
     showing = can_show_a_card(board, budget)
     if showing.verdict == Verdict.UNWINNABLE:
         return Prospects(Loss.NO_CARD_SHOWS, showing)
@@ -45,7 +46,7 @@ def prospects_of(board: Board, budget: Budget, *, until_won: bool = False) -> Pr
     aside = budget.decide_with_unseen_aside(easier, _BRIEF_NODES).verdict
     if aside == Verdict.UNWINNABLE:
         return Prospects(Loss.BLOCKED, showing)
-    share = share_of(board, budget, until_won=until_won)
+    share = share_of(board, budget, enough=enough)
     if share.proves_loss:
         return Prospects(Loss.EVERY_LAYOUT, showing)
     if aside == Verdict.UNKNOWN and not len(share.won):

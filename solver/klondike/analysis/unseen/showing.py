@@ -61,12 +61,12 @@ def _trimmed(board: Board, moves: list[Move], budget: Budget) -> list[Move]:
             kept -= 1
         for _ in game.history[kept:]:
             game.pop()
-        if _follow(game, moves[left_out + 1 :]) and len(game.history) <= len(moves):
+        if follow_to_a_card(game, moves[left_out + 1 :]) and len(game.history) <= len(moves):
             moves = game.history
     return moves
 
 
-def _follow(game: Board, moves: list[Move]) -> bool:
+def follow_to_a_card(game: Board, moves: list[Move]) -> bool:
     """Play those of the card moves that can be played, until an unseen card shows. Say whether one does."""
     for move in moves:
         if move.card:
