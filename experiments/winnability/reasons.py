@@ -1,4 +1,4 @@
-"""How often the reason for a loss names a card that never moves, on the deals of certificates.py."""
+"""How often the reason for a loss is a whole argument, on the deals of certificates.py."""
 
 import logging
 import time
@@ -15,13 +15,14 @@ from klondike.model.limits import Limits
 def main() -> None:
     options = option_parser(__doc__).parse_args()
     for name in options.only:
-        rules, named, seconds = STUDIED[name], 0, []
+        rules, whole, named, seconds = STUDIED[name], 0, 0, []
         for deal, _ in losses(name, options):
             board, started = klondike.deal(deal, rules), time.process_time()
-            named += bool(explain(board, Budget(Limits())).never_moved)
+            reason = explain(board, Budget(Limits()))
+            whole, named = whole + reason.told().is_whole, named + bool(reason.never_moved)
             seconds.append(time.process_time() - started)
-        logging.info(f"{rules}: {named:,} of {len(seconds):,} name a card")
-        counts = {"lost": len(seconds), "never_moved": named}
+        logging.info(f"{rules}: {whole:,} of {len(seconds):,} are whole")
+        counts = {"lost": len(seconds), "whole": whole, "never_moved": named}
         study.write(
             options, f"reasons-{name}", {"rules": rules.to_json(), **counts, "seconds": spread(seconds)}
         )

@@ -229,7 +229,7 @@ def certificates(summaries: Summaries) -> Rows:
     for run in loss_studies(summaries):
         claims, writing, checking = (
             " / ".join(f"{value:,.{digits}f}" for value in run[name].values())
-            for name, digits in (("claims", 0), ("write_seconds", 2), ("check_seconds", 3))
+            for name, digits in (("claims", 0), ("write_seconds", 3), ("check_seconds", 3))
         )
         counted = run["last_deal"], run["lost"], run["certified"]
         yield [
@@ -252,11 +252,11 @@ def large_proofs(summaries: Summaries) -> Rows:
 
 
 def reasons(summaries: Summaries) -> Rows:
-    yield ["Rules", "Lost", "With a card that never moves", "Share, %", "Seconds"]
+    yield ["Rules", "Lost", "Whole argument, %", "With a card that never moves, %", "Seconds"]
     for run in loss_studies(summaries, "reasons"):
         seconds = " / ".join(f"{value:.3f}" for value in run["seconds"].values())
-        share = f"{100 * run['never_moved'] / run['lost']:.1f}"
-        yield [str(Rules(**run["rules"])), run["lost"], run["never_moved"], share, seconds]
+        shares = (f"{100 * run[name] / run['lost']:.1f}" for name in ("whole", "never_moved"))
+        yield [str(Rules(**run["rules"])), run["lost"], *shares, seconds]
 
 
 TABLES = {

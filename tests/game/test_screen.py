@@ -209,6 +209,16 @@ async def test_the_cards_that_lose_the_game_are_lit(sit):
 
 @pytest.mark.slow
 @piloted
+async def test_a_reason_covers_the_cards_only_when_asked_for_twice(sit):
+    async with GameApp(sit(124), ascii_only=True).run_test(size=(80, 24)) as pilot:
+        await pilot.press("e")
+        await shows(pilot, "Press E again")
+        await pilot.press("e")
+        await shows(pilot, "helps.")
+
+
+@pytest.mark.slow
+@piloted
 async def test_help_game_over_and_a_resize(sit):
     app = GameApp(sit(dead()), ascii_only=True)
     async with app.run_test() as pilot:

@@ -50,6 +50,7 @@ class Assistant:
         self._hinted: Move | None = None
         self._stuck: frozenset[Card] = frozenset()
         self._stuck_at = -1  # the count of changes when those were found
+        self._summarised_at = -1
         self._review: Review | None = None
         self._reviewing: Waiting[None] | None = None
         self._next_move_at = 0.0
@@ -273,8 +274,12 @@ class Assistant:
             return
         reason = yield from session.oracle.reason(session.game.board)
         self._stuck = frozenset(reason.never_moved or (wait.card for wait in reason.knot))
-        self._stuck_at = session.changes
-        session.say(f"Lost, says the solver ({PEEKS}):\n{reason.text}")
+        self._stuck_at, lead = session.changes, f"Lost, says the solver ({PEEKS}):"
+        # A small screen would cover the cards with it, and does so only when asked twice.
+        is_repeat = self._summarised_at == session.changes
+        self._summarised_at = -1 if is_repeat else session.changes
+        shorter = [] if is_repeat else [f"{lead} {reason.opening} Press E again for all of the reason."]
+        session.say(f"{lead}\n{reason.text}", shorter=shorter)
 
     def _show_one_move(self) -> Waiting[None]:
         try:

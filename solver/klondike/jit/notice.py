@@ -18,6 +18,7 @@ class Compilation(NamedTuple):
 # By the start of a module's name; the first match counts.
 ENGINES = {
     "klondike.shortest.": Compilation("the shortener", 8),
+    "klondike.analysis.certificates.": Compilation("the search for proofs", 4),
     "klondike.search.": Compilation("the search", 10),
     "klondike.players.expert.": Compilation("the expert player", 10),
     "klondike.players.": Compilation("the players", 3),

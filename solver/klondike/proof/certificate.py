@@ -19,7 +19,6 @@ from klondike.proof.claims import (
     Start,
     TooManySupplies,
     cards_of,
-    each,
 )
 from klondike.text import quoted
 
@@ -41,6 +40,7 @@ SUPPORTED_RULES = SupportedRules(
 # The letters of the cards in each set of a claim: piles, stock, built, home, reserve, floating and reach.
 _LETTERS = ("p", "sn", "b", "h", "r", ".", "n")
 _TO_BITS = [str.maketrans({c: "01"[c in letters] for c in "psnbhr."}) for letters in _LETTERS]
+_FROM_DIGITS = str.maketrans("0123459", "psbhr.n")
 _CLAIM = re.compile(r"([0-9]{1,9}) ((?:[psnbhr.]{13} ){4})([0-9]|any) :((?: [0-9]{1,9})*)")
 _WON = Claim(piles=0, stock=0, built=0, home=ALL_CARDS, reserve=0, floating=0, reach=0, recycles=0)
 
@@ -106,11 +106,12 @@ def write(certificate: Certificate) -> Iterator[str]:
     yield f"rules: {certificate.rules}"
     yield f"position: {certificate.position}"
     for number, claim, hints in certificate.lines:
-        letters = ["."] * len(CARDS)
-        for cards, choice in zip(claim[:-1], _LETTERS, strict=True):
-            for card in each(int(cards)):
-                letters[card.bit_length() - 1] = choice[0]
-        suits = ("".join(letters[first : first + 13]) for first in range(0, len(CARDS), 13))
+        # A hexadecimal digit for each card numbers its set, with 8 more if it is in reach.
+        digits = sum(
+            value * int(f"{cards:b}", 16) for value, cards in zip((0, 1, 2, 3, 4, 5, 8), claim, strict=False)
+        )
+        letters = f"{digits:052x}".translate(_FROM_DIGITS)[::-1]
+        suits = (letters[first : first + 13] for first in range(0, len(CARDS), 13))
         recycles = "any" if claim.recycles == math.inf else claim.recycles
         yield " ".join(map(str, [number, *suits, recycles, ":", *hints]))
 

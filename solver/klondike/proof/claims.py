@@ -10,7 +10,7 @@ from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from klondike.model.board import Board
-from klondike.model.cards import DECK, Card
+from klondike.model.cards import CARDS_OF_SUIT, DECK, Card
 from klondike.model.rules import Rules
 
 CARDS = sorted(DECK, key=lambda card: (card.suit, card.rank))  # in the order of their bits
@@ -33,8 +33,9 @@ def cards_of(cards: int) -> list[Card]:
     return [CARDS[card.bit_length() - 1] for card in each(cards)]
 
 
-LOWER = {BIT[card]: set_of(c for c in DECK if c.suit == card.suit and c < card) for card in DECK}
-HIGHER = {BIT[card]: set_of(c for c in DECK if c.suit == card.suit and c > card) for card in DECK}
+_SUIT_OF = {BIT[card]: set_of(CARDS_OF_SUIT[card.suit]) for card in DECK}
+LOWER = {card: suit & (card - 1) for card, suit in _SUIT_OF.items()}
+HIGHER = {card: suit & ~card & ~LOWER[card] for card, suit in _SUIT_OF.items()}
 
 
 class Claim(NamedTuple):
@@ -136,9 +137,20 @@ class Start:
 
     def steps(self, claim: Claim) -> Iterator[ClaimMove]:
         """Every move from ``claim`` that might leave what it covers (lemma 4)."""
-        tableau = self.tableau(claim)
+        built, face_up, columns, crowded = self.tableau(claim)
+        at_hand = claim.reserve | (claim.home if self.supplies_home else 0)
+        in_play = claim.piles | claim.stock | claim.built
         for card in each(self.movers(claim)):
-            yield from self.steps_of(card, claim, tableau)
+            if not card & claim.home and not LOWER[card] & in_play:
+                # To be uncovered, the card must keep its own place while it offers no slot.
+                children = {self.kind[child] for child in each(self.children[card] & built)}
+                uncovered = Tableau(built, face_up & ~card, columns, crowded | children)
+                for supply in self._supplies(uncovered, at_hand & ~LOWER[card], claim.home):
+                    yield ClaimMove(card, True, supply)
+            if not card & built:
+                placed = Tableau(built | card, face_up, columns, crowded | {self.kind[card]})
+                for supply in self._supplies(placed, at_hand, claim.home):
+                    yield ClaimMove(card, False, supply)
 
     def movers(self, claim: Claim) -> int:
         """The cards that might take a step."""
@@ -159,20 +171,6 @@ class Start:
             if (built & self.kind[card]).bit_count() > (face_up & self.parents[card]).bit_count()
         )
         return Tableau(built, face_up, len(self.piles) - (tops & ~built).bit_count(), crowded)
-
-    def steps_of(self, card: int, claim: Claim, tableau: Tableau) -> Iterator[ClaimMove]:
-        built, face_up, columns, crowded = tableau
-        at_hand = claim.reserve | (claim.home if self.supplies_home else 0)
-        if not card & claim.home and not LOWER[card] & ~(claim.home | claim.reserve | claim.floating):
-            # To be uncovered, the card must keep its own place while it offers no slot.
-            children = {self.kind[child] for child in each(self.children[card] & built)}
-            uncovered = Tableau(built, face_up & ~card, columns, crowded | children)
-            for supply in self._supplies(uncovered, at_hand & ~LOWER[card], claim.home):
-                yield ClaimMove(card, True, supply)
-        if not card & built:
-            placed = Tableau(built | card, face_up, columns, crowded | {self.kind[card]})
-            for supply in self._supplies(placed, at_hand, claim.home):
-                yield ClaimMove(card, False, supply)
 
     def after(self, claim: Claim, step: ClaimMove) -> Claim:
         """Where a step leads. Reserve cards go home with a higher card of their suit."""
@@ -218,8 +216,10 @@ class Start:
             if lacking is None:
                 yield supply
                 continue
+            if not (parents := lacking & at_hand & ~supply):
+                continue
             built, face_up, columns, crowded = tableau
-            for parent in each(lacking & at_hand & ~supply):
+            for parent in each(parents):
                 added = parent | (home & HIGHER[parent])  # the cards above it come off its foundation first
                 if (larger := supply | added) not in seen:
                     seen.add(larger)

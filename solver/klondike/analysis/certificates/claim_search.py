@@ -52,10 +52,10 @@ class ClaimSearch:
     When it has found no proof, ``limit`` names what stopped it, if anything did.
     """
 
-    def __init__(self, start: Start, budget: Budget) -> None:
+    def __init__(self, start: Start, budget: Budget, ladder: list[EasierGame] | None = None) -> None:
         self.limit: str | None = None
         self._budget, self._nodes = budget, 0
-        self._work = _new_work(start)
+        self._work = _new_work(start, ladder or _ladder_for(start))
         self.rungs = range(self._work.last_level + 1)
         self._frames = new_records(ClaimFrame, records.MAX_DEPTH)
         store = ClaimStore(
@@ -116,6 +116,16 @@ class ClaimSearch:
         return None
 
 
+def by_the_draws(start: Start, budget: Budget) -> ClaimSearch | None:
+    """A search in one game, where the whole stock keeps its order, unless that order cannot matter.
+
+    The ladder proves what it can without the order, which at times takes far more claims than with it.
+    """
+    if start.rules.draw == 1 and start.rules.passes is None:
+        return None
+    return ClaimSearch(start, budget, [EasierGame(start.claim.stock, True, _FLOATING_RUNGS[-1])])
+
+
 def load() -> None:
     """Compile the kernel, unless the cache has it."""
     ClaimSearch(Start(Board.from_deck(DECK)), Budget(Limits()))
@@ -133,7 +143,7 @@ def _claim_of(row: list[int]) -> Claim:
     return Claim._make([*row[:-1], math.inf if row[-1] == records.UNLIMITED else row[-1]])
 
 
-def _new_work(start: Start) -> ClaimWork:
+def _new_work(start: Start, ladder: list[EasierGame]) -> ClaimWork:
     work, rules = new_record(ClaimWork), start.rules
     work.draw, work.worry_back, work.kings_jam = rules.draw, rules.worry_back, rules.spaces == "none"
     work.supplies_home, work.fillers, work.feet = start.supplies_home, start.fillers, start.feet
@@ -150,7 +160,6 @@ def _new_work(start: Start) -> ClaimWork:
             pile_of[card.bit_length() - 1], above[card.bit_length() - 1] = whole, rest
     work.pile, work.above = pile_of, above  # type: ignore[assignment]
 
-    ladder = _ladder_for(start)
     work.last_level = len(ladder) - 1
     for field, values in zip(
         (work.ordered, work.counts_passes, work.floats), zip(*ladder, strict=True), strict=True
@@ -178,7 +187,7 @@ def _ladder_for(start: Start) -> list[EasierGame]:
     is_draw_1, has_limit = start.rules.draw == 1, start.rules.passes is not None
     if is_draw_1 and start.rules.passes == 1:  # blame alone finds which stock cards need their order
         return [EasierGame(start.claim.stock, counts_passes=True)]
-    easy, hard = ((0,), (STOCK_SIZE,)) if is_draw_1 else ((0, 3), (6, 12, STOCK_SIZE))
+    easy, hard = ((0,), (STOCK_SIZE,)) if is_draw_1 else ((0, 3), (9, 15, STOCK_SIZE))
     counts = easy if is_draw_1 and not has_limit else easy + hard
     # The floating rungs spare a proof the many ways to worry low cards back.
     floating = [EasierGame(0, floats=cards) for cards in _FLOATING_RUNGS]

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
 from klondike.analysis.budget import Budget
-from klondike.analysis.certificates.claim_search import ClaimSearch
+from klondike.analysis.certificates.claim_search import ClaimSearch, by_the_draws
 from klondike.errors import KlondikeError, UnreadableError
 from klondike.model.board import Board, require_board
 from klondike.notation.text_files import Source, naming_errors, read_pieces
@@ -15,6 +15,7 @@ from klondike.proof.claims import Start, TooManySupplies
 from klondike.text import plain
 
 MAX_CHARACTERS = 200_000_000
+_QUICK_NODES = 500
 _BYTES_PER_CLAIM = 1_500  # while it is written and checked
 
 
@@ -30,7 +31,11 @@ def certify(board: Board, budget: Budget) -> Certified:
     certificate.SUPPORTED_RULES.require(board.rules)
     start = Start(board)
     search = ClaimSearch(start, budget)
-    if not (proof := search.prove(start.claim)):
+    proof = search.prove(start.claim, _QUICK_NODES)
+    if not proof and (other := by_the_draws(start, budget)):
+        proof = other.prove(start.claim, _QUICK_NODES)
+        search = other if proof else search
+    if not (proof := proof or search.prove(start.claim)):
         return Certified(None, search.limit or "checker")
     if proof.claims * _BYTES_PER_CLAIM > budget.limits.memory << 20:
         return Certified(None, "memory")

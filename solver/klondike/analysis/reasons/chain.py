@@ -77,10 +77,9 @@ class Chains:
             named += [shortage.rivals, parents[shortage.rivals & -shortage.rivals]]
             if self._is_new((shortage.rivals, shortage.leaving, shortage.face_up.bit_count())):
                 self._tell_shortage(shortage, standstill)
-        for wanting in standstill.want_columns:
-            if card & wanting:
-                named += [wanting, standstill.tops]
-                self._tell_columns(wanting, standstill)
+        if card & standstill.want_columns:
+            named += [standstill.want_columns, standstill.tops]
+            self._tell_columns(standstill)
         if card & standstill.claim.home:
             named.append(self._tell_way_back(card, standstill))
         elif card & standstill.movers:
@@ -93,7 +92,7 @@ class Chains:
         is_full = card & movers and not (self._detail and self._needs_told)
         alike = standstill.placeless & self._start.kind[card] & ~self._needs_told
         subjects = card if is_full else alike if self._detail else alike & ~movers
-        self._needs_told |= subjects
+        self._needs_told |= subjects if parents or not self._detail else self._start.kind[card]  # of kings
         subject = names.placed(subjects, standstill)
         onto = [names.placed(parents, standstill, "or", subjects)] if parents else []
         column = ["an empty column"] if card & self._start.fillers else []
@@ -152,10 +151,12 @@ class Chains:
         way_out = f", which could move only to {' or '.join(others)}" if others else ""
         self._say(f"{names.name(leaving)} cannot go home while it holds {subject}{way_out}.")
 
-    def _tell_columns(self, wanting: int, standstill: Standstill) -> None:
+    def _tell_columns(self, standstill: Standstill) -> None:
         holders = self._start.by_column(standstill.tops & ~standstill.built)
-        left = len(self._start.piles) - len(holders)
-        if self._is_new((sum(map(self._start.pile_of.__getitem__, holders)), wanting if left else 0)):
+        left, wanting = len(self._start.piles) - len(holders), standstill.want_columns
+        if self._is_new(
+            (sum(map(self._start.pile_of.__getitem__, holders)), wanting if left and not self._detail else 0)
+        ):
             room = "no column is empty."
             if left:
                 columns = f"{_NUMBERS[left]} column{'s' * (left > 1)}"

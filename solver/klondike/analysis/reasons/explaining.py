@@ -40,6 +40,12 @@ class Reason:
         return self.told().text
 
     @property
+    def opening(self) -> str:
+        """The first sentence, with the meaning of its marks if it has any."""
+        first, *others = self.text.partition("\n")[0].removesuffix(".").split(". ")
+        return ". ".join([first, *others[: "<" in first]]) + "."
+
+    @property
     def knot(self) -> tuple[Wait, ...]:
         return self.told().knot
 

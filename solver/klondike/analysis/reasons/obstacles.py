@@ -35,7 +35,7 @@ class Standstill(NamedTuple):
     built: int  # with the feet
     placeless: int  # are not built and may move or be supplied, or have no parent face up
     shortages: list[Shortage]
-    want_columns: list[int]  # sets of cards for which there are too few columns
+    want_columns: int  # for which there are too few
     openings: list[Opening]
 
 
@@ -82,11 +82,11 @@ class WatchedStart(Start):
             openings.append(Opening(step.card, step.homeward, onto, number))
 
         tops, movers = self.tops(claim.piles), self.movers(claim)
-        placeless, shortages, want_columns = movers & ~tableau.built, {}, {}
+        placeless, shortages, want_columns = movers & ~tableau.built, {}, 0
         for misfit in self._misfits:
             causes = self._causes(misfit, tableau.face_up)
             if causes[0].rivals & self.fillers:
-                want_columns[sum(cause.rivals for cause in causes)] = True
+                want_columns |= sum(cause.rivals for cause in causes)
             for cause in causes:
                 if cause.face_up or cause.leaving:
                     shortages[cause] = True
@@ -95,7 +95,7 @@ class WatchedStart(Start):
                     placeless |= cause.rivals if has_parents else cause.rivals & ~tableau.built
         buried = claim.piles & ~tops
         return Standstill(
-            claim, tops, buried, movers, tableau.built, placeless, [*shortages], [*want_columns], openings
+            claim, tops, buried, movers, tableau.built, placeless, [*shortages], want_columns, openings
         )
 
     def _causes(self, misfit: Tableau, face_up_before: int) -> list[Shortage]:

@@ -4,27 +4,38 @@ The first proof that the search finds keeps more cards in place than it needs. S
 card, is let float in turn, and stays afloat if the proof without it is no longer.
 """
 
+from collections.abc import Iterator
+
 from klondike.analysis.budget import Budget
-from klondike.analysis.certificates.claim_search import ClaimSearch, ProofOutline
+from klondike.analysis.certificates.claim_search import ClaimSearch, ProofOutline, by_the_draws
 from klondike.proof.certificate import NumberedClaim
 from klondike.proof.claims import Claim, Start
 
-_FIRST_NODES = 1_000
+_NODES = 800  # for a first proof, and as many again to shrink it
 _NODES_PER_TRIAL = 100
-_NODES_FOR_TRIALS = 1_000
 _MAX_CLAIMS = 30
 _SHORT_ENOUGH = 250  # by ``_length``
 _TOO_LONG = 1_300
 _HOPELESS = 2_500
 
 
-def find_short_proof(start: Start, budget: Budget, unseen: int = 0) -> list[NumberedClaim] | None:
-    """Claims that are not checked yet, in which the ``unseen`` cards float. ``None`` if none is short."""
-    search, position = ClaimSearch(start, budget), _with_floating(start, start.claim, unseen)
-    if not (best := search.prove(position, _FIRST_NODES)):
+def short_proofs(start: Start, budget: Budget, unseen: int) -> Iterator[list[NumberedClaim]]:
+    """Up to two that may be short enough. The ``unseen`` cards float in them. They are not checked yet."""
+    position = _with_floating(start, start.claim, unseen)
+    if lines := _shrunk_proof(ClaimSearch(start, budget), start, position, budget, _NODES):
+        yield lines
+    search = by_the_draws(start, budget)
+    if search and (lines := _shrunk_proof(search, start, position, budget, _NODES // 4)):
+        yield lines
+
+
+def _shrunk_proof(
+    search: ClaimSearch, start: Start, position: Claim, budget: Budget, nodes: int
+) -> list[NumberedClaim] | None:
+    if not (best := search.prove(position, nodes)):
         return None
     lines = search.lines() if best.claims <= _MAX_CLAIMS else None
-    last_node = budget.nodes + _NODES_FOR_TRIALS
+    last_node = budget.nodes + _NODES
     for cards in (
         *map(sum, start.piles),
         *(card for pile in start.piles for card in pile),

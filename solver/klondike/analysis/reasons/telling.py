@@ -1,5 +1,6 @@
 """Puts a reason's text together: the whole argument if it is short, and else what is known without it."""
 
+import functools
 from typing import NamedTuple
 
 from klondike.analysis.budget import Budget
@@ -9,7 +10,7 @@ from klondike.analysis.reasons.findings import EngineFindings, Wait
 from klondike.analysis.reasons.knots import knot_of
 from klondike.analysis.reasons.naming import LEGEND, CardNames, listed
 from klondike.analysis.reasons.obstacles import WatchedStart
-from klondike.analysis.reasons.short_proof import find_short_proof
+from klondike.analysis.reasons.short_proof import short_proofs
 from klondike.model.board import Board
 from klondike.proof.certificate import check_claims
 from klondike.proof.claims import set_of
@@ -31,12 +32,14 @@ def put_in_words(board: Board, findings: EngineFindings, budget: Budget) -> Told
     fixed = sum(sum(pile[:height]) for pile, height in zip(start.piles, findings.heights, strict=True))
     kinder = [f"As the cards lie, it could be won {words}." for words, _ in findings.kinder_rules]
     argument, knot = None, tuple[Wait, ...]()
-    lines = find_short_proof(start, budget, unseen)
-    if lines and is_accepted(lambda: check_claims(start, lines)):
+    for lines in short_proofs(start, budget, unseen):
+        if not is_accepted(functools.partial(check_claims, start, lines)):
+            continue
         assert not any(unseen & ~line.claim.floating for line in lines)
         proof = start.standstills(lines)
-        fixed, knot = fixed | start.fixed_cards(proof), knot_of(start, proof[1], unseen)
-        argument = tell(board, start, proof, unseen, MAX_LINES - line_count(kinder))
+        fixed, knot = fixed | start.fixed_cards(proof), knot or knot_of(start, proof[1], unseen)
+        if argument := tell(board, start, proof, unseen, MAX_LINES - line_count(kinder)):
+            break
 
     if not (paragraphs := argument):
         names = CardNames(board, start, unseen)
