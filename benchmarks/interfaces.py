@@ -154,7 +154,8 @@ CASES = [
     Case("decks", 50_000, lambda numbers: lambda: [klondike.decks(numbers)]),
     Case("solve, the verdict", 500, each(lambda board: klondike.solve(board, verdict_only=True))),
     Case("solve, and moves", 200, each(lambda board: klondike.solve(board, verdict_only=True).moves)),
-    Case("solve, shortened or explained", 8, each(klondike.solve)),
+    Case("solve, shortened", 8, each(klondike.solve)),
+    Case("solve, a reason", 15, each(lambda board: klondike.solve(board).reason, lost_deals)),
     Case(
         "solve, a certificate",
         15,
