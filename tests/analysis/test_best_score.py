@@ -1,4 +1,4 @@
-"""Tidy moves where the shortest search does not go: other building rules, and the best score."""
+"""Short moves under other building rules, and for the best score."""
 
 import pytest
 
@@ -6,7 +6,7 @@ import klondike
 from brute_force import TooLarge
 from cramped import VARIANTS, cramped_position
 from exhaustive import reachable
-from klondike import KlondikeError, Rules
+from klondike import Rules
 
 
 def home_after(board, moves):
@@ -32,8 +32,7 @@ def test_a_win_has_no_needless_move_under_any_rules(build, spaces):
     result = klondike.solve(board)
     assert_tidy(board, result.moves, 52)
     assert result.lower_bound <= result.length
-    with pytest.raises(KlondikeError, match=r"shortest solutions does not support (build|spaces)="):
-        klondike.solve(board, shortest=True)
+    assert klondike.solve(board, shortest=True).shortest
 
 
 @pytest.mark.parametrize("rules", [Rules(spaces="any"), Rules(draw=1, build="any-suit")], ids=str)

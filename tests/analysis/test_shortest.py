@@ -1,17 +1,20 @@
 import csv
 import dataclasses
+import itertools
 import os
 from pathlib import Path
 
-import numpy as np
 import pytest
 
 import klondike
 from brute_force import TooLarge
+from cramped import VARIANTS, cramped_position
 from exhaustive import shortest_length
 from klondike import Board, Card, KlondikeError, Rules
 from klondike.analysis import tidy
+from klondike.analysis.budget import Budget
 from klondike.analysis.shortening import MAX_TIDYING_NODES
+from klondike.model.limits import Limits
 from klondike.model.moves import DRAW, RECYCLE, solution_length
 from klondike.search import Solver
 from klondike.shortest import SUPPORTED_RULES
@@ -20,6 +23,8 @@ from positions import EVERY_KIND_OF_RULES, late_position
 
 with (Path(__file__).parent.parent / "reference" / "shortest.csv").open(newline="") as file:
     REFERENCE = {int(row["deal"]): int(row["moves"]) for row in csv.DictReader(file)}
+
+THOROUGH = os.environ.get("KLONDIKE_THOROUGH")
 
 # What release bfe72bf proves. It beats the reference, another solver's, on three deals.
 SHORTEST = REFERENCE | {12: 90, 13: 103, 37: 109}
@@ -36,19 +41,21 @@ def wins(board, moves):
     return board.is_won()
 
 
-class Unaided(Shortener):
-    """Starts from no solution, so that a good one cannot hide a move that the search never tries."""
-
-    def _without_needless(self, winning_steps):
-        return np.array([], np.int64), 200
-
-
 def length_found_unaided(board):
-    shortener = Unaided(board, [], memory=64)
-    while not shortener.is_proven:
-        assert not shortener.is_full
-        shortener.search(1000, sweeping=False)
-    return shortener.lower_bound if shortener.lower_bound < 200 else None
+    """The least length below which a complete search finds a line. ``None`` if the board is lost.
+
+    The known line only names the goal, so a good one cannot hide a move that the search never tries.
+    """
+    decision = Solver(board.rules).decide(board)
+    if decision.verdict != "winnable":
+        return None
+    shortener = Shortener(board, decision.moves)
+    for below in range(shortener.lower_bound + 1, shortener.length + 2):
+        assert shortener.search(Budget(Limits()), below=below) is None
+        if shortener.lower_bound < below:
+            assert shortener.length == below - 1
+            return shortener.length
+    raise AssertionError("the search missed every solution")
 
 
 def laid_out(columns, home, stock="", waste="", **rules):
@@ -137,7 +144,7 @@ def test_no_bound_along_a_solution_exceeds_what_is_left_of_it(rules):
     moves = klondike.solve(board).moves
     assert moves
     for played, move in enumerate(moves):
-        assert Unaided(board, [], memory=1).lower_bound <= solution_length(moves[played:])
+        assert Shortener(board, moves[played:]).lower_bound <= solution_length(moves[played:])
         board.push(move)
 
 
@@ -148,7 +155,7 @@ def test_the_search_itself_finds_rare_moves(board):
     assert klondike.solve(board, shortest=True).length == expected
 
 
-@pytest.mark.parametrize("number", SHORTEST if os.environ.get("KLONDIKE_THOROUGH") else QUICKLY_PROVEN)
+@pytest.mark.parametrize("number", SHORTEST if THOROUGH else QUICKLY_PROVEN)
 def test_reference_deals_are_proven(number):
     result = klondike.solve(klondike.deal(number), shortest=True)
     assert result.shortest
@@ -160,48 +167,71 @@ def test_every_rule_is_declared():
     assert set(SUPPORTED_RULES.values) == {field.name for field in dataclasses.fields(Rules)}
 
 
-def test_it_finds_a_win_exactly_where_the_verdict_engine_does():
-    verdicts = []
-    for index, rules in enumerate(EVERY_KIND_OF_RULES):
-        solver = Solver(rules)
-        for seed in range(100 * index, 100 * index + 25):
-            board = late_position(seed, rules, cards_left=(16, 21), knotted=seed % 2)
-            verdicts.append(solver.decide(board).verdict)
-            assert (length_found_unaided(board) is not None) == (verdicts[-1] == "winnable"), seed
-    assert min(verdicts.count("winnable"), verdicts.count("unwinnable")) >= 50
+def is_least_over_the_legal_moves(board):
+    lengths = []
+    for move in board.legal_moves():
+        board.push(move)
+        if (rest := length_found_unaided(board)) is not None:
+            lengths.append(solution_length([move]) + rest)
+        board.pop()
+    return length_found_unaided(board) == min(lengths, default=None)
 
 
 @pytest.mark.parametrize("rules", EVERY_KIND_OF_RULES, ids=str)
 def test_a_length_is_the_least_over_the_legal_moves(rules):
-    compared = 0
-    for seed in range(6):
+    for seed in range(100 if THOROUGH else 3):
         board = late_position(100 * EVERY_KIND_OF_RULES.index(rules) + seed, rules, cards_left=(14, 22))
-        lengths = []
-        for move in board.legal_moves():
+        assert is_least_over_the_legal_moves(board), seed
+
+
+@pytest.mark.parametrize(("build", "spaces"), VARIANTS)
+def test_a_length_is_the_least_over_the_legal_moves_under_any_rules(build, spaces):
+    boards = (cramped_position(seed, build, spaces) for seed in itertools.count())
+    winnable = (board for board in boards if klondike.solve(board, verdict_only=True).moves)
+    for board in itertools.islice(winnable, 40 if THOROUGH else 3):
+        moves = klondike.solve(board, shortest=True).moves
+        for move in moves[: len(moves) // 4]:  # which builds some runs
             board.push(move)
-            if (rest := length_found_unaided(board)) is not None:
-                lengths.append(solution_length([move]) + rest)
-            board.pop()
-        assert length_found_unaided(board) == min(lengths, default=None), seed
-        compared += bool(lengths)
-    assert compared
+        assert is_least_over_the_legal_moves(board), board
+
+
+def test_threads_prove_the_same_with_the_same_positions():
+    board = klondike.deal(7)
+    moves, answers = klondike.solve(board, verdict_only=True).moves, set()
+    for threads in (1, 3):
+        shortener, budget = Shortener(board, moves, threads), Budget(Limits())
+        shortener.search(budget, below=SHORTEST[7] + 1)
+        answers.add((shortener.length, shortener.lower_bound, budget.nodes))
+    [(length, lower_bound, nodes)] = answers
+    assert length == lower_bound == SHORTEST[7]
+    assert nodes > 100_000  # enough to be shared
+
+
+@pytest.mark.parametrize(("number", "best_known"), [(7383, 122), (7279, 129), (7345, 131)])
+def test_default_solutions_of_hard_deals_are_near_the_best_known(number, best_known):
+    assert klondike.solve(klondike.deal(number, Rules(draw=1))).length <= 1.08 * best_known
+
+
+@pytest.mark.parametrize("kinder", [Rules(spaces="any"), Rules(build="any-suit")], ids=str)
+def test_kinder_rules_get_no_longer_solutions(kinder):
+    for number in QUICKLY_PROVEN[:4]:
+        assert klondike.solve(klondike.deal(number, kinder)).length <= SHORTEST[number]
 
 
 def test_default_solutions_are_near_the_shortest_for_few_positions():
     results = {number: klondike.solve(klondike.deal(number)) for number in REFERENCE}
-    assert sum(result.length for result in results.values()) <= 1.05 * sum(REFERENCE.values())
+    assert sum(result.length for result in results.values()) <= 1.02 * sum(REFERENCE.values())
     for number, result in results.items():
         assert result.lower_bound <= SHORTEST[number]
-        assert result.length <= 1.15 * REFERENCE[number]
+        assert result.length <= 1.08 * REFERENCE[number]
         assert result.extra_nodes <= MAX_TIDYING_NODES
 
 
 @pytest.mark.parametrize(("number", "rules"), [(37, Rules()), (1003, Rules(draw=1)), (6, Rules(passes=3))])
-@pytest.mark.parametrize("searching", [True, False])
-def test_no_move_or_pair_of_moves_can_be_left_out(number, rules, searching):
+def test_no_move_or_pair_of_moves_can_be_left_out(number, rules):
     board = klondike.deal(number, rules)
     found = Solver(rules).decide(board).moves
-    moves = tidy(board, found) if searching else Shortener(board, found, memory=1).best_moves()
+    moves = tidy(board, found)
     assert wins(board, moves)
     assert solution_length(moves) <= solution_length(found)
     for first, move in enumerate(moves):

@@ -14,7 +14,7 @@ from klondike import KlondikeError, Rules, shortest
 from klondike.analysis import budget
 from klondike.cli.main import run
 from klondike.search import Decision, Solver
-from klondike.shortest import shortener
+from klondike.shortest import layers
 from klondike.shortest.shortener import Shortener
 
 LOSING_MOVES = str(Path(__file__).parent.parent / "reference" / "formats" / "deal-4-moves.txt")
@@ -93,10 +93,10 @@ def test_after_a_whole_solution_nothing_is_left(solve, tmp_path):
 def test_ctrl_c_keeps_the_best_solution_so_far(solve, monkeypatch):
     search = Shortener.search
 
-    def interrupted(self, budget, *, sweeping):
-        if not sweeping:
+    def interrupted(self, budget, **how):
+        if "width" not in how:
             raise KeyboardInterrupt
-        return search(self, budget, sweeping=sweeping)
+        return search(self, budget, **how)
 
     monkeypatch.setattr(Shortener, "search", interrupted)
     answer = solve("5", "--shortest", "--json", status=130)
@@ -196,7 +196,7 @@ def test_memory_that_the_system_refused_is_not_blamed_on_the_flag(solve, monkeyp
     assert "--memory" not in text
 
 
-@pytest.mark.parametrize("refused", ["nodes", "table"])
+@pytest.mark.parametrize("refused", ["empty", "zeros"])
 def test_the_shortener_says_when_the_system_refused_memory(solve, monkeypatch, refused):
     def within(most, allocate):
         def guarded(*arguments):
@@ -206,10 +206,8 @@ def test_the_shortener_says_when_the_system_refused_memory(solve, monkeypatch, r
 
         return guarded
 
-    if refused == "nodes":
-        monkeypatch.setattr(shortener, "new_records", within(50_000, shortener.new_records))
-    else:
-        monkeypatch.setattr(shortener.np, "empty", within(100_000, shortener.np.empty))
+    solve("5", "--verdict-only")  # which allocates its table
+    monkeypatch.setattr(layers.np, refused, within(70_000, getattr(layers.np, refused)))
     answer = solve("5", "--shortest", "--json")
     assert (answer["verdict"], answer["shortest"], answer["limit"]) == ("winnable", False, "system_memory")
 

@@ -67,9 +67,9 @@ def compile_ahead(
 
         loads += [] if decide_decks.seems_compiled() else [partial(Solver, rules)]
     if shortener and not shortest.SUPPORTED_RULES.unsupported(rules):
-        from klondike.shortest.kernels.frontier import rehash
+        from klondike.shortest.kernels.merging import merge
 
-        loads += [] if rehash.seems_compiled() else [shortest.load]
+        loads += [] if merge.seems_compiled() else [shortest.load]
     if advice:
         from klondike.players import SUPPORTED_RULES
         from klondike.players.expert import lookahead

@@ -1,28 +1,28 @@
 """How much to spend on making a solution short."""
 
 import itertools
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
 from klondike import shortest
 from klondike.analysis.budget import Budget
-from klondike.analysis.trimming import trim
+from klondike.errors import KlondikeError
 from klondike.model.board import Board
 from klondike.model.cards import DECK
 from klondike.model.limits import Limits
-from klondike.model.moves import Move, solution_length
+from klondike.model.moves import Move
+from klondike.processes import available_cores
 
 if TYPE_CHECKING:
     from klondike.shortest.shortener import Shortener
 
-_FREE_SWEEP_NODES = 40_000
-_CLOSE_SWEEP_NODES = {5: 8_000, 8: 8_000, 12: 12_000, 18: 12_000}  # by leeway
-_CLOSE_ENOUGH = 1.15  # times the lower bound
-MAX_TIDYING_NODES = _FREE_SWEEP_NODES + sum(_CLOSE_SWEEP_NODES.values())
-_MAX_TIDYING_MEGABYTES = 128  # room for every child of a sweep
+# Work is counted in positions and not in seconds, so that any machine gives the same moves.
+MAX_TIDYING_NODES = 300_000
+_FIRST_WIDTH = 150
+_PULLS = (10, 3, 0)  # in turn, in moves. Where few lines win, only those near a known one are found
+_NODES_PER_SQUARED_GAP = 100  # between the length and the lower bound
 
-_NODES_PER_TURN = 5_000
-_TURNS_PER_SWEEP = 8  # while proving, one turn in so many looks for a shorter solution instead
+_MOVES_PER_PROOF = 4  # by which each complete search raises the bound; it costs about ten times the last
 
 
 class Shortened(NamedTuple):
@@ -39,53 +39,72 @@ def cards_left(board: Board) -> int:
 
 
 def tidy(board: Board, moves: Sequence[Move]) -> list[Move]:
-    """A solution of ``board`` that is no longer than the winning ``moves``, and has no pointless move."""
+    """A short solution of ``board``, no longer than the winning ``moves``."""
     return shorten(board, moves, Budget(Limits())).moves
 
 
 def shorten(board: Board, moves: Sequence[Move], budget: Budget) -> Shortened:
-    """Spend at most ``MAX_TIDYING_NODES`` positions of ``budget``."""
-    if shortest.SUPPORTED_RULES.unsupported(board.rules):
-        return Shortened(trim(board, moves, budget.is_late), cards_left(board))
-    with budget.clock_stopped():
-        shortest.load()
-    memory = min(budget.limits.memory, _MAX_TIDYING_MEGABYTES)
-    shortener = shortest.new_shortener(board, moves, memory)
-    _search(shortener, budget, _FREE_SWEEP_NODES, itertools.repeat(True))
-    best, lower_bound = shortener.best_moves(), shortener.lower_bound
+    """Shorten winning ``moves``, with at most ``MAX_TIDYING_NODES`` positions of ``budget``."""
+    shortener = _new_shortener(board, moves, budget)
+    if not shortener.wins:
+        raise KlondikeError("these moves do not win the game")
+    _improve(shortener, budget)
+    return Shortened(shortener.moves, shortener.lower_bound)
 
-    # Where few lines win, a free sweep is lost among those that do not. So keep close to the known one.
-    for leeway, nodes in _CLOSE_SWEEP_NODES.items():
-        if solution_length(best) <= _CLOSE_ENOUGH * lower_bound or budget.reached_limit():
-            break
-        shortener = shortest.new_shortener(board, best, memory, leeway)
-        _search(shortener, budget, nodes, itertools.repeat(True))
-        best = shortener.best_moves()
-    return Shortened(best, lower_bound)
+
+def shorten_best_score(board: Board, moves: Sequence[Move], budget: Budget) -> list[Move]:
+    """Like ``shorten``, for a line that brings home the same cards as ``moves``."""
+    shortener = _new_shortener(board, moves, budget)
+    _improve(shortener, budget)
+    return shortener.moves
 
 
 def prove_shortest(board: Board, known: Shortened, budget: Budget) -> Shortened:
     """Spend all of ``budget`` if need be. Ctrl-C is a limit too, ``"interrupt"``, so that nothing is lost."""
-    if solution_length(known.moves) == known.lower_bound:
-        return known
-    shortener = shortest.new_shortener(board, known.moves, budget.limits.memory)
+    shortener = shortest.new_shortener(board, known.moves, available_cores())
+    shortener.lower_bound = known.lower_bound
     try:
-        limit = _search(shortener, budget, budget.nodes_left, _mostly_proving())
+        limit = _prove(shortener, budget)
     except KeyboardInterrupt:
         limit = "interrupt"
-    return Shortened(shortener.best_moves(), max(known.lower_bound, shortener.lower_bound), limit)
+    return Shortened(shortener.moves, shortener.lower_bound, limit)
 
 
-def _mostly_proving() -> Iterator[bool]:
-    return itertools.cycle([False] * (_TURNS_PER_SWEEP - 1) + [True])
+def _new_shortener(board: Board, moves: Sequence[Move], budget: Budget) -> "Shortener":
+    with budget.clock_stopped():
+        shortest.load()
+    return shortest.new_shortener(board, moves)
 
 
-def _search(shortener: "Shortener", budget: Budget, nodes: int, sweeps: Iterator[bool]) -> str | None:
-    """Expand up to so many ``nodes``, and name the limit that ended it. ``sweeps`` says how, turn by turn."""
-    end = budget.nodes + min(nodes, budget.nodes_left)
+def _improve(shortener: "Shortener", budget: Budget) -> None:
+    """Search with each pull in turn, for as long as it gains, and then more widely."""
+    shortener.tidy()
+    start, width, pull, pulls = budget.nodes, _FIRST_WIDTH, 0, itertools.cycle(_PULLS)
+    while not shortener.is_proven and not budget.reached_limit():
+        length, spent = shortener.length, budget.nodes - start
+        if spent > _NODES_PER_SQUARED_GAP * (length - shortener.lower_bound) ** 2:
+            return
+        affordable = min(MAX_TIDYING_NODES - spent, budget.nodes_left) // (shortener.depth + 1)
+        if not affordable or shortener.search(budget, width=min(width, affordable), pull=pull):
+            return
+        if not pull or shortener.length == length:
+            pull = next(pulls)
+            width *= 1 if pull else 3
+
+
+def _prove(shortener: "Shortener", budget: Budget) -> str | None:
+    """Search completely below ever higher lengths, and between those searches look for a shorter line."""
+    step, limit = _MOVES_PER_PROOF, None
     while not shortener.is_proven:
-        limit = shortener.memory_limit if shortener.is_full else budget.reached_limit()
-        if limit or budget.nodes == end:
+        start, bound, length = budget.nodes, shortener.lower_bound, shortener.length
+        below = length - (length - bound - 1) // step * step  # so that the last search ends at the length
+        limit = budget.reached_limit() or shortener.search(budget, below=below)
+        if limit in ("memory", "system_memory") and below > bound + 1:
+            step = 1
+        elif limit:
             return limit
-        budget.nodes += shortener.search(min(_NODES_PER_TURN, end - budget.nodes), sweeping=next(sweeps))
+        elif (width := (budget.nodes - start) // (3 * shortener.depth + 1)) > _FIRST_WIDTH:
+            for pull in _PULLS[-2:]:
+                if not shortener.is_proven:
+                    shortener.search(budget, width=width // 2, pull=pull)
     return None

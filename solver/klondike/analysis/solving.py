@@ -10,8 +10,7 @@ from klondike.analysis.budget import Budget
 from klondike.analysis.compiling import compile_ahead, decide_uncompiled
 from klondike.analysis.reasons.explaining import explain
 from klondike.analysis.result import Interrupted, Result
-from klondike.analysis.shortening import cards_left, prove_shortest, shorten
-from klondike.analysis.trimming import trim
+from klondike.analysis.shortening import cards_left, prove_shortest, shorten, shorten_best_score
 from klondike.errors import KlondikeError
 from klondike.model.board import Board, require_board
 from klondike.model.limits import DEFAULT_MEMORY_MB, Limits
@@ -111,7 +110,7 @@ def answer(
     if result.verdict == Verdict.WINNABLE and not extras.verdict_only:
         result = _with_short_moves(result, board, budget, extras)
     elif result.moves and not extras.verdict_only:
-        result = replace(result, moves=trim(board, result.moves, budget.is_late))
+        result = replace(result, moves=shorten_best_score(board, result.moves, budget))
     if result.verdict == Verdict.UNWINNABLE and extras.certificate:
         from klondike.analysis.certificates.writing import certify
 

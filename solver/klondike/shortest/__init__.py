@@ -5,8 +5,7 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 from klondike.model.board import Board
-from klondike.model.cards import KING, SUITS
-from klondike.model.moves import COLUMNS, Move
+from klondike.model.moves import Move
 from klondike.model.rules import SupportedRules
 
 if TYPE_CHECKING:
@@ -18,24 +17,23 @@ SUPPORTED_RULES = SupportedRules(
         "draw": range(1, 25),
         "passes": (None, *range(1, 8)),
         "worry_back": (True, False),
-        "build": ("alternate",),
-        "spaces": ("kings",),
+        "build": ("alternate", "any-suit", "same-suit"),
+        "spaces": ("kings", "any", "none"),
     },
 )
 
 
 @functools.cache
 def load() -> None:
-    """Compile every kernel, or read it from the cache, by shortening a game that is already won."""
-    empty = len(COLUMNS)
-    new_shortener(
-        Board(columns=[[]] * empty, face_down=[0] * empty, foundations=dict.fromkeys(SUITS, KING)), [], 1
-    )
+    """Compile every kernel, or read it from the cache."""
+    from klondike.shortest.shortener import load_kernels
+
+    load_kernels()
 
 
-def new_shortener(board: Board, moves: Sequence[Move], memory: int, leeway: int | None = None) -> "Shortener":
+def new_shortener(board: Board, moves: Sequence[Move], threads: int = 1) -> "Shortener":
     """A ``Shortener``, if it supports the board's rules."""
     SUPPORTED_RULES.require(board.rules)
     from klondike.shortest.shortener import Shortener
 
-    return Shortener(board, moves, memory, leeway)
+    return Shortener(board, moves, threads)

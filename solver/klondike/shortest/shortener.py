@@ -1,171 +1,172 @@
 """The Python face of the search for short solutions."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from typing import NamedTuple, Protocol
 
 import numpy as np
+from numpy.typing import NDArray
 
-from klondike.errors import KlondikeError
-from klondike.jit.records import Records, Words, dtype_of, new_record, new_records
+from klondike.bitboards.card_sets import set_of
+from klondike.jit.records import new_record
 from klondike.model.board import Board
-from klondike.model.cards import DECK
-from klondike.model.moves import Move, solution_length
-from klondike.shortest.kernels.best_first import MAX_CHILDREN, add_line, expand, follow_line
+from klondike.model.cards import KING, SUITS
+from klondike.model.limits import Limits
+from klondike.model.moves import COLUMNS, FOUNDATION, Move, solution_length
 from klondike.shortest.kernels.bound import HOPELESS
-from klondike.shortest.kernels.frontier import (
-    MAX_NODES,
-    NO_NODE,
-    STAGES,
-    FrontierState,
-    Node,
-    Queues,
-    rehash,
-)
-from klondike.shortest.kernels.position import FixedPart, PricedPosition
-from klondike.shortest.translation import corridor_of, moves_of, records_of, steps_of
+from klondike.shortest.kernels.ranking import RANKS_PER_MOVE, Taste
+from klondike.shortest.layers import MAX_CHILDREN, Crew, Layer, best_first
+from klondike.shortest.translation import describe_line, play_steps, records_of
+from klondike.shortest.weights import weights_for
 
-_FIRST_TABLE_SIZE = 1 << 14
-_MAX_TABLE_LOAD = 0.75
-_CELLS_CLEARED_PER_TURN = 1 << 20
-_NODES_REHASHED_PER_TURN = 50_000
-_NONE_LEFT_OUT = -1
-_NODE_BYTES = dtype_of(Node).itemsize
-_CELL_BYTES = 8
-_MIN_BYTES = 1 << 20
+_TIDYING_WIDTH, _TIDYING_PULL = 16, 40.0
+_MAX_PREPARATIONS, _MAX_PREPARATIONS_IN_BEAM = 1 << 20, 32  # for one node
+
+
+class Allowance(Protocol):
+    """What a search may spend. It adds the positions that it expands to ``nodes``."""
+
+    limits: Limits
+    nodes: int
+
+    @property
+    def nodes_left(self) -> int: ...
+
+    def reached_limit(self) -> str | None: ...
+
+
+@dataclass
+class _Unlimited:
+    limits: Limits = field(default_factory=Limits)
+    nodes: int = 0
+    nodes_left: int = 1 << 62
+
+    def reached_limit(self) -> None:
+        return None
+
+
+class _Links(NamedTuple):
+    """All that is kept of a past layer: for each node, its parent and which child of it it is."""
+
+    parents: NDArray[np.int32]
+    siblings: NDArray[np.int16]
+    limit: int  # under which the children were counted
 
 
 class Shortener:
-    """Looks for ever shorter solutions of ``board``, starting from the winning ``moves``.
+    """Looks for ever shorter ``moves`` that bring home the cards that the given ones do.
 
-    Its nodes and its table take at most ``memory`` megabytes. ``search`` does a little of the work at a time.
-    With a ``leeway``, it keeps close to ``moves``: no card leaves the piles or the stock more than so many
-    turns before it does there. Then ``lower_bound`` holds only for such solutions.
+    ``moves`` have been replayed on the rules model. No such line is shorter than ``lower_bound``.
     """
 
-    def __init__(self, board: Board, moves: Sequence[Move], memory: int, leeway: int | None = None) -> None:
-        self._board = board
-        self._deal, self._start = records_of(board)
-        self._positions = new_records(PricedPosition, 2)
-        self._first_steps, length = self._without_needless(steps_of(moves))
-
-        self._was_refused_memory = False
-        self._nodes, self._max_table_size = self._allocate(memory << 20)
-        self._table = np.zeros(_FIRST_TABLE_SIZE, np.int64)
-        self._growth: Iterator[bool] = iter(())
-        self._queues = np.zeros((STAGES, length + 1), np.int32)
-        self._progress = new_record(FrontierState)
-        self._progress.node_count = NO_NODE + 1
-        self._progress.best_length = self._progress.least_estimate[:] = length
-        self._progress.corridor[:] = corridor_of(board, self._first_steps.tolist(), leeway or STAGES)
-        self._proven_bound = 0
-        add_line(*self._frontier, self._fresh_position(), self._first_steps[: self._node_limit // 2])
-        # With the two calls that do nothing, every kernel is loaded before a caller starts its clock.
-        expand(*self._frontier, self._positions, self._node_limit, 0, True)
-        rehash(self._nodes, self._table, 0, 0)
+    def __init__(self, board: Board, moves: Sequence[Move], threads: int = 1) -> None:
+        self._board = board.without_history()
+        end = self._board.copy()
+        for move in moves:
+            end.push(move)
+        self.moves, self.wins = end.history, end.is_won()
+        self._goal = end.foundations
+        self._puzzle, self._start = records_of(board, set_of(end.home_cards()))
+        self._taste = new_record(Taste)
+        self._taste.weights[:] = weights_for(board.rules)
+        self._crew = Crew(self._puzzle, self._taste, threads)
+        self._crew.ask(limit=HOPELESS)
+        self._first_layer = self._crew.expanders[0].first_layer(self._start)
+        self._first_steps = self._crew.expanders[0].last_steps
+        self.lower_bound = int(self._first_layer["estimate"][0])
+        self.depth = (
+            int(self._start.piled).bit_count() + int(self._start.stock).bit_count()
+        )  # layers, at most
 
     @property
-    def lower_bound(self) -> int:
-        """No solution is shorter than this."""
-        least_queued = min(self._progress.least_estimate.min(), self._progress.best_length)
-        self._proven_bound = max(self._proven_bound, int(least_queued))
-        return self._proven_bound
+    def length(self) -> int:
+        return solution_length(self.moves)
 
     @property
     def is_proven(self) -> bool:
-        return bool(self.lower_bound >= self._progress.best_length)
+        return self.lower_bound >= self.length
 
-    @property
-    def is_full(self) -> bool:
-        return self._needs_room and (
-            len(self._table) == self._max_table_size or self._node_limit == len(self._nodes)
-        )
+    def tidy(self) -> None:
+        """Search very near the line, which is too brief to need a limit."""
+        self.search(_Unlimited(), width=_TIDYING_WIDTH, pull=_TIDYING_PULL, below=self.length + 1)
 
-    @property
-    def memory_limit(self) -> str:
-        """The name of the limit that makes it full."""
-        return "system_memory" if self._was_refused_memory else "memory"
+    def search(
+        self, allowance: Allowance, *, width: int | None = None, pull: float = 0, below: int | None = None
+    ) -> str | None:
+        """Look for a line shorter than ``below``, or than ``moves``. Name the limit that cut this short.
 
-    def search(self, budget: int, *, sweeping: bool) -> int:
-        """Expand up to ``budget`` positions, or do a part of growing the table. Return how many.
-
-        Sweeping finds short solutions soon. Not sweeping raises the lower bound.
+        With a ``width``, only so many positions of each layer are kept. A ``pull`` then favours those near
+        ``moves``, by so many moves for each card that is out of turn. Without one the search is complete.
         """
-        if self._needs_room and not self.is_full:
-            self._growth = self._grow_table()
-        if next(self._growth, False):
-            return 0
-        return expand(*self._frontier, self._positions, self._node_limit, budget, sweeping)
-
-    def best_moves(self) -> list[Move]:
-        """The shortest solution so far, replayed on the rules model."""
-        steps = self._first_steps.tolist()
-        if number := self._progress.best_node:
-            steps.clear()
-            while (node := self._nodes[number]).parent != NO_NODE:
-                steps.insert(0, int(node.step))
-                number = node.parent
-        taken, length = self._without_needless(steps)
-        moves = moves_of(self._board, taken.tolist())
-        assert solution_length(moves) == length, "the search and the rules model count differently"
-        return moves
-
-    @property
-    def _frontier(self) -> tuple[FixedPart, FrontierState, Records[Node], Words, Queues]:
-        return self._deal, self._progress, self._nodes, self._table, self._queues
-
-    @property
-    def _node_limit(self) -> int:
-        return min(len(self._nodes), int(_MAX_TABLE_LOAD * len(self._table)))
-
-    @property
-    def _needs_room(self) -> bool:
-        return bool(self._progress.node_count + MAX_CHILDREN > self._node_limit)
-
-    def _allocate(self, size: int) -> tuple[Records[Node], int]:
-        """Share ``size`` bytes, or fewer if the system refuses: the nodes, and the table's most cells."""
-        size = min(size, MAX_NODES * _NODE_BYTES)
-        while True:
-            cells = 1 << ((size // 3 // _CELL_BYTES).bit_length() - 1)
-            try:
-                return new_records(Node, (size - _CELL_BYTES * cells) // _NODE_BYTES), cells
-            except MemoryError:
-                if size < 2 * _MIN_BYTES:
-                    raise
-                self._was_refused_memory, size = True, size // 2
-
-    def _grow_table(self) -> Iterator[bool]:
-        """Make the table larger, a part at a time, since even touching a large new array takes a while."""
+        limit = min(self.length if below is None else below, HOPELESS)
+        self._taste.pull = round(pull * RANKS_PER_MOVE)
+        if pull:
+            describe_line(self._board, self.moves, self._taste)
+        preparations = _MAX_PREPARATIONS_IN_BEAM if width else _MAX_PREPARATIONS
+        self._crew.ask(is_ranked=bool(width), max_preparations=preparations, least_dropped=limit)
         try:
-            table = self._table = np.empty(min(4 * len(self._table), self._max_table_size), np.int64)
+            return self._search_layers(allowance, width, limit)
         except MemoryError:
-            self._was_refused_memory, self._max_table_size = True, len(self._table)
-            return
-        for start in range(0, len(table), _CELLS_CLEARED_PER_TURN):
-            table[start : start + _CELLS_CLEARED_PER_TURN] = 0
-            yield True
-        count = int(self._progress.node_count)
-        for start in range(NO_NODE + 1, count, _NODES_REHASHED_PER_TURN):
-            rehash(self._nodes, table, start, min(start + _NODES_REHASHED_PER_TURN, count))
-            yield True
+            return "system_memory"
 
-    def _fresh_position(self) -> PricedPosition:
-        self._positions[0] = self._start
-        return self._positions[0]
+    def _search_layers(self, allowance: Allowance, width: int | None, limit: int) -> str | None:
+        layer, least_dropped, room = self._first_layer, limit, allowance.limits.memory << 20
+        trail: list[_Links] = []
+        while len(layer):
+            if len(finished := np.flatnonzero(layer["estimate"] == layer["length"])):
+                best = finished[layer["length"][finished].argmin()]
+                limit = int(layer["length"][best])
+                self._adopt(self._steps_to(layer[best], trail), limit)
+                layer = layer[layer["estimate"] < limit]
+            if width and len(layer) > width:
+                order = best_first(layer)
+                least_dropped = min(least_dropped, int(layer["estimate"][order[width:]].min()))
+                layer = layer.take(order[:width])
+            if len(layer) > allowance.nodes_left:
+                return "max_nodes"
+            trail.append(_Links(layer["parent"].copy(), layer["sibling"].copy(), limit))
+            room -= trail[-1].parents.nbytes + trail[-1].siblings.nbytes
+            self._crew.ask(limit=limit, advances=len(trail), max_children=MAX_CHILDREN)
+            for expanded in self._crew.expand(layer):
+                allowance.nodes += expanded
+                if layer.nbytes + self._crew.peak_bytes > room:
+                    return "memory"
+                if reached := allowance.reached_limit():
+                    return reached
+            layer = self._crew.take_layer()
+        crowded_out = min(int(expander.task.least_dropped) for expander in self._crew.expanders)
+        self.lower_bound = max(self.lower_bound, min(limit, least_dropped, crowded_out))
+        return "memory" if not width and self.lower_bound < limit else None
 
-    def _follow(self, steps: Words, left_out: int) -> tuple[Words, int]:
-        taken = np.empty(2 * len(steps) + len(DECK), np.int64)
-        count, length = follow_line(self._deal, self._fresh_position(), steps, left_out, taken)
-        return taken[:count], length
+    def _steps_to(self, node: Layer, trail: list[_Links]) -> list[int]:
+        """Expand each ancestor of ``node`` again, as far as the child that leads to it."""
+        turns, parent, sibling = [], int(node["parent"]), int(node["sibling"])
+        for parents, siblings, limit in reversed(trail):
+            turns.append((sibling, limit))
+            parent, sibling = int(parents[parent]), int(siblings[parent])
+        expander, layer, steps = self._crew.expanders[0], self._first_layer, list(self._first_steps)
+        task, least_dropped = expander.task, expander.task.least_dropped
+        for sibling, task.limit in reversed(turns):
+            task.max_children = sibling + 1
+            expander.expand(layer, 0, 1)
+            steps += expander.last_steps
+            layer = expander.children[sibling : sibling + 1].copy()
+        task.least_dropped = least_dropped
+        return steps
 
-    def _without_needless(self, winning_steps: list[int]) -> tuple[Words, int]:
-        """Leave out steps, and all that depends on them, for as long as that gives a shorter win."""
-        steps, length = self._follow(np.array(winning_steps, np.int64), _NONE_LEFT_OUT)
-        if length == HOPELESS:
-            raise KlondikeError("these moves do not win the game")
-        index = tried = 0
-        while tried < len(steps):
-            fewer, shorter = self._follow(steps, index % len(steps))
-            if shorter < length:
-                steps, length, tried = fewer, shorter, 0
-            else:
-                index, tried = (index + 1) % len(steps), tried + 1
-        return steps, length
+    def _adopt(self, steps: list[int], length: int) -> None:
+        end = self._board.copy()
+        play_steps(end, steps)
+        if end.foundations != self._goal or solution_length(end.history) != length:
+            raise RuntimeError("the search and the rules model disagree about a line")
+        self.moves = end.history
+
+
+def load_kernels() -> None:
+    """Run each of them, on a game that is all but won."""
+    empty = len(COLUMNS)
+    home = dict.fromkeys(SUITS, KING) | {"S": KING - 1}
+    board = Board(columns=[[]] * empty, face_down=[0] * empty, waste=["KS"], foundations=home)
+    shortener = Shortener(board, [board.move_of("KS", FOUNDATION)])
+    best_first(shortener._first_layer)
+    shortener.tidy()
