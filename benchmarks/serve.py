@@ -4,6 +4,7 @@ python benchmarks/serve.py [--deals 1000] [--requests 1000000]
 """
 
 import argparse
+import functools
 import json
 import statistics
 import subprocess
@@ -57,6 +58,8 @@ def in_python(deals: list[Board]) -> None:
     report("hint, along those games", klondike.hint, positions[::7], time.process_time)
     report("move_verdicts, along those games", klondike.move_verdicts, positions, time.process_time)
     report("move_verdicts, fresh deals", klondike.move_verdicts, deals, time.process_time)
+    verdict = functools.partial(klondike.solve, verdict_only=True)
+    report("their own verdicts, to compare", verdict, deals, time.process_time)
 
 
 def line_of(method: str, **params: object) -> bytes:
@@ -76,8 +79,13 @@ def round_trips(server: Server, deals: list[Board]) -> None:
         "a verdict, by text": lambda board: ask("solve", board=str(board), verdict_only=True),
         "move_verdicts": lambda board: ask("move_verdicts", deal=board.name),
     }
+    process = psutil.Process(server.pid)
     for name, call in calls.items():
+        call(deals[0])
+        before = sum(process.cpu_times()[:2])
         report(f"round trip of {name}", call, deals, time.perf_counter)
+        spent = sum(process.cpu_times()[:2]) - before
+        print(f"  the server's CPU time: {1000 * spent / len(deals):.2f} ms each")
 
 
 def mixed_lines(count: int) -> Iterable[bytes]:
