@@ -1,5 +1,6 @@
 """A board goes to and from text and JSON, and results show themselves in a notebook."""
 
+import html
 import json
 import pickle
 from pathlib import Path
@@ -75,7 +76,7 @@ def test_a_lost_result_shows_its_reason_in_a_notebook():
     board.name = "<b>"
     result = klondike.solve(board)
     shown = result._repr_html_()
-    assert "&lt;b&gt;" in shown and "unwinnable" in shown and result.reason[:12] in shown
+    assert "&lt;b&gt;" in shown and "unwinnable" in shown and result.reason[:40] in html.unescape(shown)
 
 
 @pytest.mark.slow
