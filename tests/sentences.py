@@ -13,7 +13,8 @@ NUMBERS = ["no", "one", "two", "three", "four", "five", "six", "seven"]
 
 # These follow from the loss itself, or are tested with the keys of the JSON.
 OF_ANY_LOSS = re.compile(
-    r"Cards in <> are face down|Dead end|Nothing else helps|Whatever is played, some card gets stuck"
+    r"Cards in <> are face down|Dead end|Nothing else helps|No other move or order helps"
+    r"|Whatever is played, some card gets stuck"
     r"|The proof is too long to tell here|To get it, run klondike solve with --certificate FILE"
     r"|It is lost whatever the order of the .*|With the .* in another order, it could be won"
     r"|As the cards lie, it could be won .*"
@@ -146,16 +147,20 @@ class Reader:
             if taken == [card for card in dict.fromkeys(self.case) if card in span]:
                 assert not board.waste or board.waste[-1] not in out
 
+    def next_top(self, name, outcome):
+        top, *buried = cards_in(outcome)
+        self.lies_under(top, Card.parse(name))
+        assert buried or outcome.endswith(self.place_of(top))
+        for card in buried:
+            self.lies_under(card, top)
+
     def suppose(self, then, earlier, name, target, outcome, fact):
         card = Card.parse(name)
         self.case = [*(self.case if then else cards_in(earlier)), card]
         assert set(cards_in(target)) <= self.parents(card)
         assert "column" not in target or self.board.rules.may_enter_empty_column(card)
-        if named := cards_in(outcome):
-            self.lies_under(named[0], card)
-            assert " buries " in outcome or outcome.endswith(self.place_of(card))
-            for buried in named[1:]:
-                self.lies_under(buried, named[0])
+        if cards_in(outcome):
+            self.next_top(name, outcome)
         if fact:
             self.sentence(fact[0].upper() + fact[1:])
 
@@ -179,6 +184,7 @@ FORMS = {
     rf"Once home, ({CARD}) cannot come back(?: while ({CARDS}) is there too)?": Reader.cannot_return,
     rf"(?:No draw ends on|The waste cannot show) (?:any of )?({CARDS}) "
     rf"until (?:one of )?({CARDS}) is taken": Reader.out_of_reach,
+    rf"Under ({CARD}), ({CARD} still (?:blocks t\d|buries {CARDS}))": Reader.next_top,
     rf"If(?:( then)|, after ({CARDS}),)? ({CARD}) goes "
     rf"(home|(?:onto {CARDS})?(?: or )?(?:into an empty column)?)"
     rf"(?:, ({CARD} still (?:blocks t\d|buries {CARDS})|that is not enough)|: (.*))": Reader.suppose,

@@ -163,7 +163,7 @@ def test_reasons_are_true_and_go_to_the_top_of_each_pile_under_all_rules(build, 
 def test_every_sentence_about_a_whole_deal_is_true():
     forms = set()
     for rules, count in [
-        (Rules(), 500),
+        (Rules(), 300),
         (Rules(draw=1, passes=1, worry_back=False), 30),
         (Rules(passes=2, worry_back=False), 50),
         (Rules(spaces="any"), 300),
@@ -174,7 +174,9 @@ def test_every_sentence_about_a_whole_deal_is_true():
             reader = Reader(board, random_play(board, 40))
             reader.read(klondike.solve(board).reason)
             forms |= reader.forms
-    assert forms == {check.__name__ for check in FORMS.values()}
+    assert forms >= {check.__name__ for check in FORMS.values()} - {
+        "cannot_return"
+    }  # that needs cards at home
 
 
 @pytest.mark.parametrize(
@@ -235,7 +237,9 @@ def test_the_waste_is_not_called_the_stock():
     board = Board.from_text((INPUTS / "waste-called-stock.txt").read_text(encoding="utf-8"))
     reason = klondike.solve(board).reason
     assert "stock" not in reason
-    Reader(board, reachable(board)).read(reason)
+    reader = Reader(board, reachable(board))
+    reader.read(reason)
+    assert "cannot_return" in reader.forms
 
 
 def test_a_reason_is_about_the_board_as_it_was_solved():

@@ -6,6 +6,7 @@ The first claim is told from a card that never moves. Each step then opens a cas
 import functools
 import re
 from collections import defaultdict, deque
+from collections.abc import Iterator
 
 from klondike.analysis.reasons.chain import Chains, Detail
 from klondike.analysis.reasons.naming import LEGEND, CardNames, listed
@@ -61,7 +62,7 @@ class _Argument:
         self._names, self._start, self._proof, self._detail = names, start, proof, detail
         self._chains = Chains(start, names, detail)
         self._moves_told: set[tuple[int, bool]] = set()
-        self._visited = {1}
+        self._visited, self._tops_told = {1}, proof[1].tops
         self._put_off: deque[tuple[list[Opening], Moved]] = deque()
         self._told: list[list[str]] = []
         self._last_case: Moved = ()
@@ -81,10 +82,13 @@ class _Argument:
         chain = self._chains.new_facts([root], first)
         self._told = [["", *chain]]
         self._open_cases([root], ())
+        has_other_orders = bool(self._put_off)
         while self._put_off:
             self._tell_case(*self._put_off.popleft(), is_new=False)
         if root.openings:
-            self._told[-1].append("Nothing else helps.")
+            self._told[-1].append(
+                "No other move or order helps." if has_other_orders else "Nothing else helps."
+            )
         elif stuck and len(chain) > 1:
             self._told[-1].append(f"So nothing can free {names.name(stuck)}.")
         has_marks = any("<" in sentence for paragraph in (thesis, *self._told) for sentence in paragraph)
@@ -116,7 +120,8 @@ class _Argument:
         self._visited.update(numbers)
         next_top = 0 if card in moved else self._start.pile_of.get(card, 0) & results[0].tops & ~card
         self._names.located |= next_top
-        facts = self._chains.new_facts(unvisited, next_top, card)
+        self._tops_told |= next_top
+        facts = [*self._other_new_tops(unvisited), *self._chains.new_facts(unvisited, next_top, card)]
         if is_new or facts:
             heading = f"{self._condition(moved)} {self._move(openings)}"
             if next_top:
@@ -129,6 +134,15 @@ class _Argument:
             self._told.append([*sentences, "Dead end."] if is_dead_end else sentences)
             self._last_case = (*moved, card)
         self._open_cases(unvisited, (*moved, card))
+
+    def _other_new_tops(self, standstills: list[Standstill]) -> Iterator[str]:
+        """A move may free the top of another column too, which then floats."""
+        for standstill in standstills:
+            for top in each(standstill.tops & ~self._tops_told):
+                self._tops_told |= top
+                self._names.located |= top
+                above = self._names.name(self._start.pile_of[top] & self._proof[1].tops)
+                yield f"Under {above}, {self._still_in_the_way(top, standstill)}."
 
     def _condition(self, moved: Moved) -> str:
         if not moved:

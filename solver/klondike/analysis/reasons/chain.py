@@ -123,7 +123,7 @@ class Chains:
         names, blocker = self._names, self._blocker(card, standstill)
         if not blocker & ~self._blockers[card]:
             return blocker
-        if not self._detail:
+        if not self._detail and len(self._case) == 1:
             self._blockers[card] |= blocker
             subject = names.placed(card, standstill)
             self._say(f"{subject} cannot go home before {names.placed(blocker, standstill, subject=card)}.")
@@ -152,8 +152,12 @@ class Chains:
         self._say(f"{names.name(leaving)} cannot go home while it holds {subject}{way_out}.")
 
     def _tell_columns(self, standstill: Standstill) -> None:
-        holders = self._start.by_column(standstill.tops & ~standstill.built)
-        left, wanting = len(self._start.piles) - len(holders), standstill.want_columns
+        """A king at the foot of its pile is told as holding that column, not as wanting one."""
+        kings = sum(
+            foot for foot in each(standstill.tops & standstill.built) if not self._start.parents[foot]
+        )
+        holders = self._start.by_column(standstill.tops & ~standstill.built | kings)
+        left, wanting = len(self._start.piles) - len(holders), standstill.want_columns & ~kings
         if self._is_new(
             (sum(map(self._start.pile_of.__getitem__, holders)), wanting if left and not self._detail else 0)
         ):
