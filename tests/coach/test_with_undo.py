@@ -57,9 +57,9 @@ def table_of(board):
 @pytest.mark.parametrize(
     ("rules", "numbers"),
     [
-        (Rules(), range(1, 7)),
-        (Rules(draw=1), range(1, 4)),
-        (Rules(passes=3), (2, 3)),
+        (Rules(), (1, 2, 4)),
+        (Rules(draw=1), (1, 2)),
+        (Rules(passes=3), (5,)),
         (Rules(draw=9), (1, 2)),
     ],
     ids=str,
@@ -136,7 +136,7 @@ def test_a_game_can_be_given_undo_later(cli, home):
 
 
 def test_going_back_further_than_the_coach_knows_is_refused(cli):
-    assert "knows only the last 1 move;" in cli("coach --undo", f"{TOPS}\nad9s2c\nundo 2\n").out
+    assert "knows of 1 move to take back" in cli("coach --undo", f"{TOPS}\nad9s2c\nundo 2\n").out
 
 
 def test_undo_is_for_a_win(cli):

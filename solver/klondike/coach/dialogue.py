@@ -254,7 +254,7 @@ class Dialogue:
             self._erase(count)
         elif (moves := _count_in(count, "moves")) > len(board.history):
             raise KlondikeError(
-                f"the coach knows only the last {counted(len(board.history), 'move')}; "
+                f"the coach knows of {counted(len(board.history), 'move')} to take back; "
                 "type restart if you are at the start of the deal, or else join; erase takes back an answer"
             )
         else:
@@ -328,5 +328,5 @@ class Dialogue:
 
 def _count_in(text: str, things: str) -> int:
     if not re.fullmatch("|[1-9][0-9]{0,3}", text):
-        raise UnreadableError(f"undo takes a number of {things}, not {quoted(text)}")
+        raise UnreadableError(f"give a number of {things}, not {quoted(text)}")
     return int(text or 1)

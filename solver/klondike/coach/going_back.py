@@ -10,11 +10,11 @@ from collections.abc import Callable, Iterator
 import numpy as np
 
 from klondike.analysis.budget import Budget
+from klondike.analysis.reasons.explaining import explain
 from klondike.analysis.shortening import cards_left, shorten
-from klondike.analysis.solving import solve
 from klondike.analysis.unseen.advising import knows_only_what_shows, with_the_stock_seen
 from klondike.analysis.unseen.layouts import Layouts, laid_out, some_layouts, soon_won, without_peeking
-from klondike.analysis.unseen.losses import prospects_of
+from klondike.analysis.unseen.losses import Loss, prospects_of, reason_for
 from klondike.analysis.unseen.showing import (
     can_show_a_card,
     follow_to_a_card,
@@ -34,6 +34,7 @@ from klondike.players.built_in import new_adviser
 from klondike.players.engine import Adviser
 
 _LIMITS = Limits(max_nodes=300_000_000)  # for one plan: a minute or two
+_PROSPECT_LIMITS = Limits(max_nodes=4_000_000)  # a longer proof is slower than a look at another card
 _GLIMPSES, _GLIMPSE_NODES = 12, 1_000  # the layouts that must all look lost before the expert is left
 _WINNABLE_LAYOUTS = 24
 _MODEL_LAYOUTS, _MODEL_LIMITS = 2, Limits(max_nodes=12_000)  # those whose own short win is tried as a way on
@@ -58,11 +59,9 @@ def plan_with_undo(board: Board) -> Plan:
     start = board.root() if has_only_looked else board
     if (moves := _experts_way(start)) and _may_be_won(start, budget):
         return _plan(board, len(start.history), _taking_cards_in_passing(start, moves, budget), _TO_SEE)
-    loss, showing, share = prospects_of(board.root(), budget, enough=_WINNABLE_LAYOUTS)
+    loss, _, share = prospects_of(board.root(), Budget(_PROSPECT_LIMITS), enough=_WINNABLE_LAYOUTS)
     if loss:
-        return _lost(board)
-    if showing.limit:
-        return Plan([], _UNDECIDED)
+        return _lost(board, loss)
     if share and len(share.won):
         return _keep_the_wins(board, share.won[:_WINNABLE_LAYOUTS], budget) or _explore(board, budget)
     return _explore(board, budget)
@@ -128,7 +127,7 @@ def _win(board: Board, budget: Budget) -> Plan:
     """From the latest position that can be won, or from the first if that is quicker."""
     verdict = budget.decide(board.root()).verdict
     if verdict != Verdict.WINNABLE:
-        return _lost(board) if verdict == Verdict.UNWINNABLE else Plan([], _UNDECIDED)
+        return _lost(board, None) if verdict == Verdict.UNWINNABLE else Plan([], _UNDECIDED)
 
     def plan_from(place: int) -> Plan:
         start, unlimited = board.after(place), Budget(Limits())
@@ -193,6 +192,8 @@ def _ways_on(board: Board, winnable: Layouts, budget: Budget) -> Iterator[list[M
 
 def _explore(board: Board, budget: Budget) -> Plan:
     """No layout seems to be won, so take the cheapest look at another card."""
+    if can_show_a_card(board.root(), budget).verdict == Verdict.UNWINNABLE:
+        return _lost(board, Loss.NO_CARD_SHOWS)
     latest = _latest(board, lambda start: can_show_a_card(start, budget).verdict == Verdict.WINNABLE)
     plans = []
     for place in dict.fromkeys((latest, 0)):
@@ -202,10 +203,11 @@ def _explore(board: Board, budget: Budget) -> Plan:
     return min(plans, key=_taps, default=Plan([], _UNDECIDED))
 
 
-def _lost(board: Board) -> Plan:
-    root = board.root()
+def _lost(board: Board, loss: Loss | None) -> Plan:
+    """There is no ``loss`` to name if every card is known."""
+    root, budget = board.root(), Budget(_PROSPECT_LIMITS)
     whatever = ", whatever the unseen cards are" if board.unknown else ""
-    reason = solve(root, max_nodes=_LIMITS.max_nodes).reason or ""
+    reason = (reason_for(loss, root, budget) if loss else explain(root, budget)).text
     if starts_with_the_deal(board):
         return Plan([], f"This deal cannot be won{whatever}. From its start:\n{reason}")
     joined = f"The game cannot be won from where the coach joined it{whatever}. From there:"

@@ -23,6 +23,7 @@ from klondike.players.protocol import require_flag, require_stop
 from klondike.players.ranking import Ranking
 
 _LIMITS = Limits(max_nodes=30_000_000)
+_PROOF_LIMITS = Limits(max_nodes=4_000_000)  # about a second
 _LAYOUTS = 120  # which is all those of five cards
 _MAX_CHOICES = 12
 _MIN_SHARE = 0.05  # a smaller one is too uncertain to divide by
@@ -54,7 +55,7 @@ def advise_knowing(board: Board, best_score: bool, stop: Stop | None) -> Ranking
     board, budget = without_peeking(board), Budget(_LIMITS)
     if not board.unknown:
         return _by_solving(board, best_score, budget)
-    is_lost = prospects_of(board, budget, enough=1).loss is not None
+    is_lost = prospects_of(board, Budget(_PROOF_LIMITS), enough=1).loss is not None
     if is_lost and not best_score:
         return Ranking([], board, best_score, knows_more=True, is_lost=True)
     as_shown = with_the_stock_seen(board)
