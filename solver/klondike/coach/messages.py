@@ -64,12 +64,13 @@ def _going_back(board: Board, plan: Plan) -> str:
         return f"{'restart':<28} (the same deal; or {undo})"
     _, card, source, _ = board.history[-plan.back]
     if card:
-        place = {WASTE: "on the waste", FOUNDATION: "on its foundation"}.get(source or "", f"in {source}")
-        return f"{undo:<28} (until {card} is {place} again)"
+        where = {WASTE: "on the waste", FOUNDATION: "on its foundation"}.get(source or "", f"in {source}")
+        return f"{undo:<28} (until {card} is {where} again)"
     start = plan.start_on(board)
     landmark = f"the waste shows {start.waste[-1]}" if start.waste else "the waste is empty"
     if last := next((move for move in board.history[-plan.back :] if move.card), None):
-        landmark = f"{last.card} has left {last.target} and {landmark}"
+        place = "its foundation" if last.target == FOUNDATION else last.target
+        landmark = f"{last.card} has left {place} and {landmark}"
     return f"{undo:<28} (until {landmark})"
 
 
