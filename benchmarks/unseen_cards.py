@@ -7,7 +7,6 @@ that player lacks, the moves are random.
 import random
 import statistics
 import time
-from collections import Counter
 
 import click
 
@@ -33,21 +32,19 @@ def position(number: int, rules: Rules) -> Board:
 @click.command()
 @click.option("--deals", default=60, show_default=True)
 def main(deals: int) -> None:
-    print("| Rules | Proven lost | Median | Worst | Median positions | Median moves |")
+    print("| Rules | Median, ms | Worst, ms | Unknown | Their median ms | Positions | Moves |")
     for rules in RULES:
         klondike.solve(position(0, rules))
-        seconds, results = [], []
+        times, unknown = [], []
         for board in [position(number, rules) for number in range(1, deals + 1)]:
             started = time.process_time()
-            results.append(klondike.solve(board))
-            seconds.append(time.process_time() - started)
-        lost = Counter(result.verdict for result in results)[klondike.Verdict.UNWINNABLE]
-        nodes = statistics.median(result.nodes + result.extra_nodes for result in results)
-        moves = statistics.median(len(result.moves) for result in results if result.moves)
-        print(
-            f"| {rules} | {lost} of {deals} | {statistics.median(seconds):.2f} s | {max(seconds):.2f} s "
-            f"| {nodes:,.0f} | {moves:g} |"
-        )
+            result = klondike.solve(board)
+            times.append(1000 * (time.process_time() - started))
+            if result.verdict == klondike.Verdict.UNKNOWN:
+                unknown.append((times[-1], result.nodes + result.extra_nodes, len(result.moves)))
+        medians = " | ".join(f"{statistics.median(column):,.0f}" for column in zip(*unknown, strict=True))
+        of_all = f"{statistics.median(times):.0f} | {max(times):.0f}"
+        print(f"| {rules} | {of_all} | {len(unknown)} of {deals} | {medians} |")
 
 
 if __name__ == "__main__":

@@ -97,8 +97,8 @@ def test_unseen_stock_cards_are_drawn_to():
 
 
 def test_a_limit_gives_unknown():
-    result = klondike.solve(klondike.deal(INPUTS / "stuck-game.txt"), max_nodes=3)
-    assert (result.verdict, result.limit, result.moves) == (Verdict.UNKNOWN, "max_nodes", [])
+    result = klondike.solve(masked(2, 3), max_nodes=3)
+    assert (result.verdict, result.limit, result.winnable_share) == (Verdict.UNKNOWN, "max_nodes", None)
 
 
 @pytest.mark.parametrize("extra", ["best_score", "certificate"])

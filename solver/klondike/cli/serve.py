@@ -10,6 +10,7 @@ import click
 
 from klondike import shortest
 from klondike.analysis import difficulty, generating, hints, solve
+from klondike.analysis.unseen.advising import advise
 from klondike.cli import json_rpc
 from klondike.cli.json_rpc import Json
 from klondike.deals.without_files import board_in, named_deal
@@ -20,7 +21,6 @@ from klondike.model.rules import Rules, fields_in_json
 from klondike.model.typed_moves import instruction_in
 from klondike.model.verdict import Verdict
 from klondike.notation.steps import play_instruction
-from klondike.players import advise
 from klondike.text import quoted
 from klondike.version import __version__
 
