@@ -72,7 +72,7 @@ def test_a_lone_card_is_deduced_with_a_notice(tmp_path, cli, caplog):
     board = masked(2, 1)
     (path := tmp_path / "game.txt").write_text(str(board), encoding="utf-8")
     status, out, _ = cli(["solve", str(path)])
-    assert status == 0 and "Verdict: winnable" in out and f"can only be {min(board.unknown)}" in caplog.text
+    assert status == 0 and "Verdict: winnable" in out and f"{min(board.unknown)} was deduced" in caplog.text
     assert klondike.deal(2).followed_by(klondike.solve(board).moves).is_won()
     assert klondike.deal(2).followed_by(klondike.advise(board)[0].moves).is_won()
 

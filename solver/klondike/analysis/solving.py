@@ -129,7 +129,9 @@ def answer(
 def with_lone_card_deduced(board: Board) -> Board:
     if len(board.unknown) != 1:
         return board
-    logging.getLogger("klondike").info("The one unseen card can only be %s.", *board.unknown)
+    logging.getLogger("klondike").info(
+        "Only one place is unseen, so %s was deduced to lie there.", *board.unknown
+    )
     known = board.copy()
     known.unknown = frozenset()
     return known
