@@ -1,47 +1,58 @@
-"""How short are the solutions, and what do they cost? Run on the deals of tests/reference/shortest.csv.
+"""How short are the default solutions, and what do they cost?
 
-python benchmarks/solution_lengths.py             the default shortening
-python benchmarks/solution_lengths.py --shortest  proven shortest solutions
+Each is compared with the best known: the result of far wider searches from it, and then of a try at a proof.
+Those are slow, so --hardest keeps them to the deals whose solutions are furthest above the lower bound.
 """
 
-import csv
 import time
-from pathlib import Path
+from statistics import mean
 
 import click
 
 import klondike
+from klondike.analysis.budget import Budget
+from klondike.analysis.shortening import Shortened, prove_shortest
+from klondike.model.limits import Limits
+from klondike.model.moves import solution_length
+from klondike.shortest import new_shortener
 
-REFERENCE = Path(__file__).parent.parent / "tests" / "reference" / "shortest.csv"
+WIDE_SEARCHES = {20: 1000, 6: 2000, 2: 3000, 0: 6000}  # the width, by the pull
+PROOF_NODES = 1_000_000
+
+
+def best_known(board: klondike.Board, result: klondike.Result) -> Shortened:
+    shortener = new_shortener(board, result.moves)
+    for pull, width in WIDE_SEARCHES.items():
+        shortener.search(Budget(Limits()), width=width, pull=pull)
+    known = Shortened(shortener.moves, shortener.lower_bound)
+    return prove_shortest(board, known, Budget(Limits(max_nodes=PROOF_NODES)))
 
 
 @click.command(help=__doc__)
-@click.option("--shortest", is_flag=True, help="Prove each solution shortest.")
-def main(shortest: bool) -> None:
-    with REFERENCE.open(newline="") as file:
-        references = {int(row["deal"]): int(row["moves"]) for row in csv.DictReader(file)}
-    klondike.solve(klondike.deal(1), max_nodes=1)  # compiles
-
-    click.echo(f"{'deal':>5} {'reference':>9} {'length':>7} {'bound':>6} {'positions':>11} {'CPU s':>7}")
-    results, times = [], []
-    for number, reference in references.items():
+@click.option("--rules", default="draw 3", show_default=True)
+@click.option("--first", default=90_000_001, show_default=True, help="The first deal.")
+@click.option("--deals", default=100, show_default=True)
+@click.option("--hardest", type=int, help="Compare only so many.")
+def main(rules: str, first: int, deals: int, hardest: int | None) -> None:
+    boards = [klondike.deal(number, klondike.Rules.parse(rules)) for number in range(first, first + deals)]
+    next((board for board in boards if klondike.solve(board).moves), None)  # compiles
+    wins, times = [], []
+    for board in boards:
         started = time.process_time()
-        result = klondike.solve(klondike.deal(number), shortest=shortest)
-        times.append(time.process_time() - started)
-        results.append(result)
-        click.echo(
-            f"{number:>5} {reference:>9} {result.length:>7} {result.lower_bound:>6} "
-            f"{result.nodes + result.extra_nodes:>11,} {times[-1]:>7.2f}"
-        )
+        if (result := klondike.solve(board)).moves:
+            times.append(time.process_time() - started)
+            wins.append((board, result, result.length or 0, result.lower_bound or 0))
+    positions, proven = mean(win[1].extra_nodes for win in wins), sum(win[1].shortest for win in wins)
+    click.echo(f"{len(wins)} wins in a mean of {mean(win[2] for win in wins):.1f} moves; {proven} proven.")
+    click.echo(f"{positions:,.0f} positions and {mean(times):.3f} s of CPU each, at most {max(times):.2f} s.")
 
-    count, total = len(results), sum(result.length or 0 for result in results)
-    positions = sum(result.nodes + result.extra_nodes for result in results)
-    click.echo(f"Mean length {total / count:.1f}; the reference's is {sum(references.values()) / count:.1f}.")
-    click.echo(f"Proven shortest: {sum(result.shortest for result in results)} of {count}.")
-    click.echo(
-        f"CPU: {sum(times):.1f} s in all, {sum(times) / count:.3f} s a deal, at most {max(times):.2f} s."
-    )
-    click.echo(f"Positions: {positions:,} in all.")
+    excesses = []
+    for board, result, length, _ in sorted(wins, key=lambda win: win[3] - win[2])[:hardest]:
+        moves, bound, _ = best_known(board, result)
+        excesses.append(length / solution_length(moves) - 1)
+        click.echo(f"{board.name:>22} {length:>4}, best {solution_length(moves):>4}, bound {bound:>4}")
+    if excesses:
+        click.echo(f"Over the best known: {mean(excesses):.1%} on average, and {max(excesses):.1%} at most.")
 
 
 if __name__ == "__main__":

@@ -94,7 +94,7 @@ def test_ctrl_c_keeps_the_best_solution_so_far(solve, monkeypatch):
     search = Shortener.search
 
     def interrupted(self, budget, **how):
-        if "width" not in how:
+        if "width" not in how and budget.limits.max_nodes is None:  # a proof, and not the brief one
             raise KeyboardInterrupt
         return search(self, budget, **how)
 

@@ -17,12 +17,13 @@ if TYPE_CHECKING:
     from klondike.shortest.shortener import Shortener
 
 # Work is counted in positions and not in seconds, so that any machine gives the same moves.
-MAX_TIDYING_NODES = 300_000
+MAX_TIDYING_NODES = 600_000
 _FIRST_WIDTH = 150
 _PULLS = (10, 3, 0)  # in turn, in moves. Where few lines win, only those near a known one are found
-_NODES_PER_SQUARED_GAP = 100  # between the length and the lower bound
+_NODES_PER_CUBED_GAP = 7  # between the length and the lower bound
+_BRIEF_PROOF_NODES = 20_000
 
-_MOVES_PER_PROOF = 4  # by which each complete search raises the bound; it costs about ten times the last
+_MOVES_PER_PROOF = 8  # by which each complete search raises the bound, at ten times the cost or so
 
 
 class Shortened(NamedTuple):
@@ -49,6 +50,12 @@ def shorten(board: Board, moves: Sequence[Move], budget: Budget) -> Shortened:
     if not shortener.wins:
         raise KlondikeError("these moves do not win the game")
     _improve(shortener, budget)
+    if not budget.reached_limit():  # which raises the lower bound, and proves the easiest lengths
+        brief = Budget(
+            Limits(max_nodes=min(_BRIEF_PROOF_NODES, budget.nodes_left), memory=budget.limits.memory)
+        )
+        _prove(shortener, brief)
+        budget.nodes += brief.nodes
     return Shortened(shortener.moves, shortener.lower_bound)
 
 
@@ -82,9 +89,11 @@ def _improve(shortener: "Shortener", budget: Budget) -> None:
     start, width, pull, pulls = budget.nodes, _FIRST_WIDTH, 0, itertools.cycle(_PULLS)
     while not shortener.is_proven and not budget.reached_limit():
         length, spent = shortener.length, budget.nodes - start
-        if spent > _NODES_PER_SQUARED_GAP * (length - shortener.lower_bound) ** 2:
+        if spent > _NODES_PER_CUBED_GAP * (length - shortener.lower_bound) ** 3:
             return
-        affordable = min(MAX_TIDYING_NODES - spent, budget.nodes_left) // (shortener.depth + 1)
+        affordable = (
+            min(MAX_TIDYING_NODES - _BRIEF_PROOF_NODES - spent, budget.nodes_left) // shortener.max_layers
+        )
         if not affordable or shortener.search(budget, width=min(width, affordable), pull=pull):
             return
         if not pull or shortener.length == length:
@@ -100,10 +109,10 @@ def _prove(shortener: "Shortener", budget: Budget) -> str | None:
         below = length - (length - bound - 1) // step * step  # so that the last search ends at the length
         limit = budget.reached_limit() or shortener.search(budget, below=below)
         if limit in ("memory", "system_memory") and below > bound + 1:
-            step = 1
+            step = (below - bound) // 2
         elif limit:
             return limit
-        elif (width := (budget.nodes - start) // (3 * shortener.depth + 1)) > _FIRST_WIDTH:
+        elif (width := (budget.nodes - start) // shortener.max_layers) > _FIRST_WIDTH:
             for pull in _PULLS[-2:]:
                 if not shortener.is_proven:
                     shortener.search(budget, width=width // 2, pull=pull)

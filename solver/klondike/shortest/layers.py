@@ -12,7 +12,7 @@ from klondike.jit.records import Words, dtype_of, new_record, new_records
 from klondike.shortest.kernels.expansion import CHILD, STACK_SIZE, Expansion, expand
 from klondike.shortest.kernels.merging import merge
 from klondike.shortest.kernels.position import Arrangement, LayerNode, Puzzle
-from klondike.shortest.kernels.ranking import Taste, penalise_crowds
+from klondike.shortest.kernels.ranking import KnownLine, penalise_crowds
 from klondike.shortest.kernels.stock_bound import StockCosts
 
 Layer = NDArray[Any]  # of ``LayerNode``
@@ -20,7 +20,7 @@ Part = TypeVar("Part")
 
 MAX_CHILDREN = 2048  # of one node
 _NODE = dtype_of(LayerNode)
-_CHILDREN_PER_ROUND = 1 << 15  # a few milliseconds' worth
+_CHILDREN_PER_ROUND = 1 << 14  # a millisecond or two of work
 _MIN_NODES_PER_THREAD = 1000
 
 
@@ -34,12 +34,12 @@ def best_first(layer: Layer) -> Words:
 class Expander:
     """One thread's memory for expanding nodes."""
 
-    def __init__(self, puzzle: Puzzle, taste: Taste) -> None:
+    def __init__(self, puzzle: Puzzle, known: KnownLine) -> None:
         self.task = new_record(Expansion)
         self.children: Layer = np.empty(_CHILDREN_PER_ROUND, _NODE)
         self._stack = new_records(Arrangement, STACK_SIZE)
         self.expand = expand.bind(
-            puzzle, new_record(StockCosts), taste, self.task, self._stack, self.children
+            puzzle, new_record(StockCosts), known, self.task, self._stack, self.children
         )
 
     def first_layer(self, start: Arrangement) -> Layer:
@@ -86,8 +86,8 @@ class Shard:
 class Crew:
     """Expanders that share the work of a layer. The kernels release the GIL."""
 
-    def __init__(self, puzzle: Puzzle, taste: Taste, threads: int) -> None:
-        self.expanders = [Expander(puzzle, taste) for _ in range(threads)]
+    def __init__(self, puzzle: Puzzle, known: KnownLine, threads: int) -> None:
+        self.expanders = [Expander(puzzle, known) for _ in range(threads)]
         self._pool = ThreadPoolExecutor(threads)  # which starts none until it has work
         self._shards: list[Shard] = []
 
@@ -106,19 +106,22 @@ class Crew:
         count = max(1, min(len(self.expanders), len(layer) // _MIN_NODES_PER_THREAD))
         self._shards = [Shard(number, count, 3 * len(layer) // (2 * count)) for number in range(count)]
         ends = pairwise(len(layer) * number // count for number in range(count + 1))
-        jobs = [(expander, *end) for expander, end in zip(self.expanders, ends, strict=False)]
-        while jobs:
-            reached = self._each(lambda job: job[0].expand(layer, *job[1:]), jobs)
+        left = {expander: range(*end) for expander, end in zip(self.expanders, ends, strict=False)}
 
-            def collect(shard: Shard) -> None:
-                for expander, _, _ in jobs:  # noqa: B023
-                    shard.add(expander.children, int(expander.task.child_count))
+        def advance(expander: Expander) -> int:
+            places = left[expander]
+            return expander.expand(layer, places.start, places.stop) - places.start
 
+        def collect(shard: Shard) -> None:
+            for expander in left:
+                shard.add(expander.children, int(expander.task.child_count))
+
+        while left:
+            counts = self._each(advance, list(left))
             self._each(collect, self._shards)
-            yield sum(reached) - sum(start for _, start, _ in jobs)
-            jobs = [
-                (job[0], start, job[2]) for job, start in zip(jobs, reached, strict=True) if start < job[2]
-            ]
+            yield sum(counts)
+            rests = [(expander, left[expander][done:]) for expander, done in zip(left, counts, strict=True)]
+            left = {expander: rest for expander, rest in rests if rest}
 
     def take_layer(self) -> Layer:
         """The children that ``expand`` has found, each position once."""

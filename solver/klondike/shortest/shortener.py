@@ -14,10 +14,9 @@ from klondike.model.cards import KING, SUITS
 from klondike.model.limits import Limits
 from klondike.model.moves import COLUMNS, FOUNDATION, Move, solution_length
 from klondike.shortest.kernels.bound import HOPELESS
-from klondike.shortest.kernels.ranking import RANKS_PER_MOVE, Taste
+from klondike.shortest.kernels.ranking import RANKS_PER_MOVE, KnownLine
 from klondike.shortest.layers import MAX_CHILDREN, Crew, Layer, best_first
 from klondike.shortest.translation import describe_line, play_steps, records_of
-from klondike.shortest.weights import weights_for
 
 _TIDYING_WIDTH, _TIDYING_PULL = 16, 40.0
 _MAX_PREPARATIONS, _MAX_PREPARATIONS_IN_BEAM = 1 << 20, 32  # for one node
@@ -66,17 +65,14 @@ class Shortener:
             end.push(move)
         self.moves, self.wins = end.history, end.is_won()
         self._goal = end.foundations
-        self._puzzle, self._start = records_of(board, set_of(end.home_cards()))
-        self._taste = new_record(Taste)
-        self._taste.weights[:] = weights_for(board.rules)
-        self._crew = Crew(self._puzzle, self._taste, threads)
+        puzzle, start = records_of(board, set_of(end.home_cards()))
+        self._known = new_record(KnownLine)
+        self._crew = Crew(puzzle, self._known, threads)
         self._crew.ask(limit=HOPELESS)
-        self._first_layer = self._crew.expanders[0].first_layer(self._start)
+        self._first_layer = self._crew.expanders[0].first_layer(start)
         self._first_steps = self._crew.expanders[0].last_steps
         self.lower_bound = int(self._first_layer["estimate"][0])
-        self.depth = (
-            int(self._start.piled).bit_count() + int(self._start.stock).bit_count()
-        )  # layers, at most
+        self.max_layers = int(start.piled).bit_count() + int(start.stock).bit_count() + 1
 
     @property
     def length(self) -> int:
@@ -99,9 +95,9 @@ class Shortener:
         ``moves``, by so many moves for each card that is out of turn. Without one the search is complete.
         """
         limit = min(self.length if below is None else below, HOPELESS)
-        self._taste.pull = round(pull * RANKS_PER_MOVE)
+        self._known.pull = round(pull * RANKS_PER_MOVE)
         if pull:
-            describe_line(self._board, self.moves, self._taste)
+            describe_line(self._board, self.moves, self._known)
         preparations = _MAX_PREPARATIONS_IN_BEAM if width else _MAX_PREPARATIONS
         self._crew.ask(is_ranked=bool(width), max_preparations=preparations, least_dropped=limit)
         try:

@@ -20,7 +20,7 @@ from klondike.shortest.kernels.position import (
     Arrangement,
     Puzzle,
 )
-from klondike.shortest.kernels.ranking import Taste
+from klondike.shortest.kernels.ranking import KnownLine
 from klondike.shortest.kernels.steps import EMPTY_COLUMN, HOME, TARGETS, lay_on
 
 _BUILDS = {"alternate": ALTERNATE, "any-suit": ANY_SUIT, "same-suit": SAME_SUIT}
@@ -55,8 +55,8 @@ def records_of(board: Board, goal: int) -> tuple[Puzzle, Arrangement]:
     return puzzle, position
 
 
-def describe_line(board: Board, moves: Sequence[Move], taste: Taste) -> None:
-    """Make ``moves`` the line that ``taste`` pulls toward."""
+def describe_line(board: Board, moves: Sequence[Move], known: KnownLine) -> None:
+    """Fill in ``known`` from the line ``moves``."""
     piles = list(map(board.pile, range(len(COLUMNS))))
     waiting = set_of(chain(board.stock_order(), *piles))
     waiting &= ~set_of(pile[0] for pile in piles if pile and board.rules.may_enter_empty_column(pile[0]))
@@ -69,8 +69,8 @@ def describe_line(board: Board, moves: Sequence[Move], taste: Taste) -> None:
             all_home.append(home)
             waiting ^= moved
         home |= moved if move.target == FOUNDATION else 0
-    taste.waiting[:], taste.home[:] = waiting, home
-    taste.waiting[: len(all_waiting)], taste.home[: len(all_home)] = all_waiting, all_home
+    known.waiting[:], known.home[:] = waiting, home
+    known.waiting[: len(all_waiting)], known.home[: len(all_home)] = all_waiting, all_home
 
 
 def play_steps(board: Board, steps: Sequence[int]) -> None:
@@ -117,7 +117,8 @@ def _describe_stock(puzzle: Puzzle, cards: list[int]) -> None:
     puzzle.goal_indexes = indexes_in(goal)
     for index, card in enumerate(cards):
         puzzle.stock_card[index], puzzle.stock_index[card] = card, index
-        puzzle.cards_before[index + 1] = puzzle.cards_before[index] | 1 << card
+        sets, bit = puzzle.cards_by_byte[index // 8], 1 << index % 8
+        sets[bit : 2 * bit] = sets[:bit] | 1 << card
         puzzle.lower_indexes[index] = indexes_in(int(lower_in_suit(card)))
         puzzle.higher_indexes[index] = indexes_in(int(higher_in_suit(card)) & goal)
 

@@ -16,7 +16,7 @@ from klondike.shortest.kernels.position import (
     lying_on,
     pile_height,
 )
-from klondike.shortest.kernels.stock_bound import StockCosts, draws_left, sorting_moves
+from klondike.shortest.kernels.stock_bound import StockCosts, draws_through, sorting_moves
 
 HOPELESS = 1 << 14  # the length of a line that cannot win
 
@@ -89,16 +89,26 @@ def _missing_parents(puzzle: Puzzle, position: Arrangement) -> int:
 @inlined
 def moves_to_advance(puzzle: Puzzle, costs: StockCosts, position: Arrangement) -> int:
     """A weaker bound, without the moves home, that no preparation changes."""
-    stock_moves = draws_left(puzzle, position) + sorting_moves(puzzle, costs, position, 0)
-    return puzzle.detours[position.heights] + stock_moves
+    draws = draws_through(puzzle, position.stock & ~position.waste)
+    return puzzle.detours[position.heights] + draws + sorting_moves(puzzle, costs, position, 0)
 
 
 @inlined
-def least_moves_left(puzzle: Puzzle, costs: StockCosts, position: Arrangement) -> int:
-    """No solution from ``position`` is shorter than this."""
+def least_moves_if_recycling(puzzle: Puzzle, position: Arrangement) -> int:
+    """A bound for the solutions that turn the waste over before they take from the stock again."""
+    draws = puzzle.draws_for[count_bits(position.stock & ~position.waste)] + draws_through(
+        puzzle, position.stock
+    )
+    return count_bits(puzzle.goal & ~position.home) + puzzle.detours[position.heights] + draws
+
+
+@inlined
+def least_moves_left(puzzle: Puzzle, costs: StockCosts, position: Arrangement, enough: int) -> int:
+    """No solution from ``position`` is shorter than this. It stops counting at ``enough``."""
     moves = count_bits(puzzle.goal & ~position.home) + _moves_off_piles(puzzle, position)
-    entering = sorting_moves(puzzle, costs, position, 0)
-    missing = _missing_parents(puzzle, position)
+    moves += draws_through(puzzle, position.stock & ~position.waste)
+    entering = sorting_moves(puzzle, costs, position, 0) if moves < enough else 0
+    missing = _missing_parents(puzzle, position) if moves + entering < enough else 0
     if missing:
         in_stock = missing & cards_in_stock(position)
         only_at_home = missing & ~alike(puzzle, in_stock)
@@ -107,4 +117,4 @@ def least_moves_left(puzzle: Puzzle, costs: StockCosts, position: Arrangement) -
         moves += 2 * count_whole_kinds(puzzle, only_at_home)
         others = sorting_moves(puzzle, costs, position, indexes_of(puzzle, in_stock))
         entering = max(entering, others + count_whole_kinds(puzzle, missing & ~only_at_home))
-    return moves + entering + draws_left(puzzle, position)
+    return moves + entering

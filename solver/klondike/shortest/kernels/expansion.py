@@ -6,7 +6,7 @@ from klondike.bitboards.card_sets import next_for_home
 from klondike.jit.bits import highest_index, lowest_bit, lowest_index, without_lowest
 from klondike.jit.decorators import inlined, kernel, subroutine
 from klondike.jit.records import Record, Records, Words
-from klondike.shortest.kernels.bound import least_moves_left, moves_to_advance
+from klondike.shortest.kernels.bound import least_moves_if_recycling, least_moves_left, moves_to_advance
 from klondike.shortest.kernels.building import possible_parents, safe_for_goal
 from klondike.shortest.kernels.position import (
     ALTERNATE,
@@ -26,7 +26,7 @@ from klondike.shortest.kernels.preparations import (
     promising_steps,
     still_owed,
 )
-from klondike.shortest.kernels.ranking import Taste, rank_of
+from klondike.shortest.kernels.ranking import KnownLine, rank_of
 from klondike.shortest.kernels.steps import (
     EMPTY_COLUMN,
     HOME,
@@ -61,7 +61,7 @@ class Expansion(Record):
 
 @subroutine
 def _add_child(
-    puzzle: Puzzle, costs: StockCosts, taste: Taste, task: Expansion, child: Arrangement, node: LayerNode
+    puzzle: Puzzle, costs: StockCosts, known: KnownLine, task: Expansion, child: Arrangement, node: LayerNode
 ) -> None:
     """Send the safe built cards home (5). Fill in ``node``, unless it cannot come under the limit."""
     while True:
@@ -71,12 +71,12 @@ def _add_child(
         send_built_home(child, lowest_index(safe))
         task.steps[child.step_count] = lowest_index(safe) * TARGETS + HOME
         child.step_count += 1
-    bound = least_moves_left(puzzle, costs, child)
+    bound = least_moves_left(puzzle, costs, child, task.limit - child.length)
     if child.length + bound >= task.limit:
         return
     write_key(puzzle, child, node)
     node.length, node.estimate = child.length, child.length + bound
-    node.rank = rank_of(puzzle, taste, child, bound, task.advances) if task.is_ranked else 0
+    node.rank = rank_of(puzzle, known, child, bound, task.advances) if task.is_ranked else 0
     task.step_count = child.step_count
     task.child_count += 1
 
@@ -94,7 +94,7 @@ def _targets_of(puzzle: Puzzle, position: Arrangement, moved: int, steps: tuple[
 def _expand_node(
     puzzle: Puzzle,
     costs: StockCosts,
-    taste: Taste,
+    known: KnownLine,
     task: Expansion,
     stack: Records[Arrangement],
     children: Records[LayerNode],
@@ -103,14 +103,15 @@ def _expand_node(
     position, child = stack[PREPARED], stack[CHILD]
     safe = safe_for_goal(puzzle, position.home) & (position.home | next_for_home(position.home))
     forced = lowest_bit(forced_advances(puzzle, position, safe))
-    reach = 0 if forced else cards_in_reach(puzzle, position, safe)
+    recycling_pays = position.length + least_moves_if_recycling(puzzle, position) < task.limit
+    reach = 0 if forced else cards_in_reach(puzzle, position, safe, recycling_pays)
     allowance = task.limit - moves_to_advance(puzzle, costs, position)
     last_child, top = task.child_count + task.max_children, _FIRST_STACKED
 
     for _ in range(task.max_preparations):
         task.preparation_count += 1
         if position.home == puzzle.goal:
-            _add_child(puzzle, costs, taste, task, position, children[task.child_count])
+            _add_child(puzzle, costs, known, task, position, children[task.child_count])
             if task.child_count == last_child:
                 return False
         steps = (forced, 0, 0) if forced else promising_steps(puzzle, position, reach, safe)
@@ -137,7 +138,7 @@ def _expand_node(
                     take_step(puzzle, child, card, target)
                     task.steps[child.step_count] = card * TARGETS + target
                     child.step_count += 1
-                    _add_child(puzzle, costs, taste, task, child, children[task.child_count])
+                    _add_child(puzzle, costs, known, task, child, children[task.child_count])
                     if task.child_count == last_child:
                         return False
         if top == _FIRST_STACKED:
@@ -152,7 +153,7 @@ def _expand_node(
 def expand(
     puzzle: Puzzle,
     costs: StockCosts,
-    taste: Taste,
+    known: KnownLine,
     task: Expansion,
     stack: Records[Arrangement],
     children: Records[LayerNode],
@@ -166,14 +167,14 @@ def expand(
     """
     task.child_count = task.preparation_count = 0
     if not len(layer):
-        _add_child(puzzle, costs, taste, task, stack[CHILD], children[0])
+        _add_child(puzzle, costs, known, task, stack[CHILD], children[0])
     for number in range(start, stop):
         first = task.child_count
         if first + task.max_children > len(children) or task.preparation_count > _PREPARATIONS_PER_CALL:
             return number
         read_key(puzzle, layer[number], stack[PREPARED])
         begin_preparation(stack[PREPARED])
-        if not _expand_node(puzzle, costs, taste, task, stack, children):
+        if not _expand_node(puzzle, costs, known, task, stack, children):
             task.least_dropped = min(task.least_dropped, layer[number].estimate)
         for index in range(first, task.child_count):
             children[index].parent, children[index].sibling = number, index - first

@@ -51,7 +51,7 @@ class Puzzle(Record):
     height_of: Annotated[Words, CARD_COUNT]  # by card: its pile's height when it is on top
     stock_card: Annotated[Words, STOCK_SIZE]  # in the order of a pass
     stock_index: Annotated[Words, CARD_COUNT]  # by card
-    cards_before: Annotated[Words, STOCK_SIZE + 1]  # by index: the set of the cards at lower indexes
+    cards_by_byte: Annotated[Words, STOCK_SIZE // 8, 256]  # for each byte of a set of indexes: its cards
     lower_indexes: Annotated[Words, STOCK_SIZE]  # by index: those of the lower cards of its suit
     higher_indexes: Annotated[Words, STOCK_SIZE]
     goal_indexes: int
@@ -114,11 +114,8 @@ def cards_in_stock(position: Arrangement) -> int:
 
 @inlined
 def cards_at(puzzle: Puzzle, indexes: int) -> int:
-    cards = 0
-    while indexes:
-        cards |= 1 << puzzle.stock_card[lowest_index(indexes)]
-        indexes = without_lowest(indexes)
-    return cards
+    by_byte = puzzle.cards_by_byte
+    return by_byte[0, indexes & 255] | by_byte[1, (indexes >> 8) & 255] | by_byte[2, indexes >> 16]
 
 
 @inlined

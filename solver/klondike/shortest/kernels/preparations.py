@@ -46,10 +46,11 @@ def begin_preparation(position: Arrangement) -> None:
 
 
 @inlined
-def cards_in_reach(puzzle: Puzzle, position: Arrangement, safe: int) -> int:
+def cards_in_reach(puzzle: Puzzle, position: Arrangement, safe: int, may_recycle: bool) -> int:
     """The cards that draws can bring to the top of the waste. At draw 1 they stop at a ``safe`` one (5)."""
     stock, waste = position.stock, position.waste
-    places = reachable_places(puzzle.stride, count_bits(waste), count_bits(stock), position.recycles > 0)
+    can_recycle = may_recycle and position.recycles > 0
+    places = reachable_places(puzzle.stride, count_bits(waste), count_bits(stock), can_recycle)
     indexes = deposit(places, stock)
     stops = indexes_of(puzzle, safe & cards_in_stock(position)) if puzzle.draw == 1 else 0
     if stops:

@@ -129,12 +129,10 @@ def _cost_of_heaps(puzzle: Puzzle, position: Arrangement, exempt: int) -> int:
 
 
 @inlined
-def draws_left(puzzle: Puzzle, position: Arrangement) -> int:
-    """Those of this pass, as far as the last card of the goal."""
-    undrawn = position.stock & ~position.waste
-    return puzzle.draws_for[
-        count_bits(undrawn & bits_below(highest_index(undrawn & puzzle.goal_indexes) + 1))
-    ]
+def draws_through(puzzle: Puzzle, undrawn: int) -> int:
+    """The draws that turn these indexes, as far as the last card of the goal."""
+    needed = bits_below(highest_index(undrawn & puzzle.goal_indexes) + 1)
+    return puzzle.draws_for[count_bits(undrawn & needed)]
 
 
 @inlined
