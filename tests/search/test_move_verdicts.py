@@ -88,3 +88,14 @@ def test_one_call_takes_positions_of_many_deals():
     ]
     assert [VERDICTS[code] for code in outcomes.verdicts] == expected
     assert not len(solver.decide_positions(decks, starts[0][:0]).verdicts)
+
+
+def test_best_scores_of_positions_from_one_deck_are_each_their_own():
+    solver = Solver(Rules(passes=1))
+    for number in range(1, 6):
+        board = klondike.deal(number).copy(solver.rules)
+        moves = board.legal_moves()
+        starts = translation.starts_after(board, moves)
+        outcomes = solver.decide_positions(klondike.decks([number]), starts, best_score=True)
+        expected = [solver.most_home(board.followed_by(line)).home for line in ([], *zip(moves))]
+        assert outcomes.home.tolist() == outcomes.home_bound.tolist() == expected

@@ -157,9 +157,12 @@ class Solver:
         """The verdicts on games in progress, in one compiled call. The limits are for each.
 
         A row of ``starts`` has the fields of ``kernels.records.Start``. Play must be able to reach it.
-        Neighbouring rows from one of the ``decks`` share a table. A stop leaves the rest unknown.
+        For verdicts, neighbouring rows from one deck share a table. A stop leaves the rest unknown.
         """
         decks, starts = np.array(decks, np.uint8, order="C"), np.array(starts, np.int64, order="C")
+        if best_score and len(starts):  # each has goals of its own, so it gets its own deck and no parent
+            decks = decks[starts[:, 0]]
+            starts[:, 0], starts[:, 1] = np.arange(len(starts)), 0
         return self._driver.run_starts(
             decks if len(starts) else decks[:0], starts, stop, maximises=best_score
         )
