@@ -51,6 +51,7 @@ studies: .venv/installed-dev
 	$(STUDY)/vegas.py
 	$(STUDY)/variants.py
 	$(STUDY)/exact_counts.py
+	$(STUDY)/trigon.py
 	$(STUDY)/no_move.py
 	$(MAKE) tables
 

@@ -32,7 +32,7 @@ def figure_of(pairs: Pairs) -> Figure:
 
 
 def main() -> None:
-    options = study.option_parser(__doc__, deals=200_000).parse_args()
+    options = study.option_parser(__doc__, deals=study.CELL_DEALS).parse_args()
     variants = [klondike.Rules(draw=draw, worry_back=allowed) for draw in DRAWS for allowed in (True, False)]
     for runs in study.sweeps(options, options.deals, variants):
         pairs = list(zip(runs[::2], runs[1::2], strict=True))

@@ -7,7 +7,7 @@ import klondike
 
 
 def main() -> None:
-    options = study.option_parser(__doc__, deals=published.BLAKE_AND_GENT_DEALS).parse_args()
+    options = study.option_parser(__doc__, deals=study.CELL_DEALS).parse_args()
     rows = []
     for (draw, worry_back), won in reversed(published.EXACT_COUNTS.items()):  # the cheapest first
         *_, [run] = study.sweeps(options, options.deals, [klondike.Rules(draw=draw, worry_back=worry_back)])

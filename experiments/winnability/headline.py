@@ -7,7 +7,7 @@ from matplotlib.figure import Figure
 
 import klondike
 
-DEALS = {3: 10_000_000, 1: 5_000_000}
+DEALS = {3: 57_000_000, 1: 34_000_000}  # for ±0.01 points
 
 
 def published_counts(draw: int) -> list[tuple[str, int, int, int]]:
@@ -20,7 +20,7 @@ def published_counts(draw: int) -> list[tuple[str, int, int, int]]:
 
 
 def figure_of(run: klondike.Run) -> Figure:
-    figure, (convergence, effort) = study.new_figure(2)
+    figure, [convergence] = study.new_figure(1)
     figure.suptitle(f"{len(run.deals):,} deals: {run.rules}")
     start = min(max(100, len(run.deals) // 1000), len(run.deals))
     deals = np.unique(np.geomspace(start, len(run.deals), 400).round().astype(int))
@@ -34,14 +34,6 @@ def figure_of(run: klondike.Run) -> Figure:
     convergence.axhspan(percent - half_width, percent + half_width, color="C1", alpha=0.4, lw=0, label=label)
     convergence.set(xscale="log", xlabel="Deals", ylabel="Winnable, %")
     convergence.legend(frameon=False)
-
-    steps = np.geomspace(1, run.nodes.max(), 300)
-    for verdict, colour in (("winnable", "C0"), ("unwinnable", "C3")):
-        nodes = np.sort(run.nodes[run.verdicts == verdict])
-        at_least = len(nodes) - np.searchsorted(nodes, steps)
-        effort.plot(steps[at_least > 0], at_least[at_least > 0], color=colour, label=verdict.capitalize())
-    effort.set(xscale="log", yscale="log", xlabel="Positions", ylabel="Deals that took at least as many")
-    effort.legend(frameon=False)
     return figure
 
 

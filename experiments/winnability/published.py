@@ -63,6 +63,9 @@ EXACT_COUNTS = {
     (13, False): 5_444,
 }
 
+# Blake and Gent's Trigon, with none unknown.
+TRIGON_DEALS, TRIGON_WON = 10_000_000, 1_599_605
+
 # lonelybot at draw 3, on deals from 1, with none unknown.
 LONELYBOT_DEALS, LONELYBOT_WON = 1_071_884, 878_240
 

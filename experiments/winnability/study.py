@@ -16,6 +16,7 @@ import klondike
 
 HERE = Path(__file__).parent
 SWEEPS = (2_000_000, 50_000_000, 1_000_000_000)  # positions a deal
+CELL_DEALS = 1_100_000  # Blake and Gent's million, and enough more for a narrower interval than theirs
 
 
 def option_parser(description: str | None, deals: int | None) -> argparse.ArgumentParser:
@@ -75,8 +76,7 @@ def sweeps(
 
 
 def summary_of(run: klondike.Run) -> dict[str, Any]:
-    """Positions and seconds are those of each deal's last attempt."""
-    hardest = int(run.nodes.argmax())
+    """Only what every version of the search agrees on, since a study may be resumed with a newer one."""
     return {
         "rules": run.rules.to_json(),
         "deals": len(run.deals),
@@ -85,13 +85,6 @@ def summary_of(run: klondike.Run) -> dict[str, Any]:
         "unknown": run.unknown,
         "rate": run.rate,
         "interval": run.interval,
-        "nodes": int(run.nodes.sum()),
-        "seconds": round(float(run.seconds.sum()), 1),
-        "hardest": {
-            "deal": run.deals[hardest],
-            "verdict": run.verdicts[hardest],
-            "nodes": int(run.nodes[hardest]),
-        },
     }
 
 
@@ -112,9 +105,14 @@ def require_agreement(checks: Sequence[dict[str, Any]]) -> None:
         sys.exit(f"The counts disagree with the published ones: {wrong}")
 
 
-def beside_published(run: klondike.Run, source: str, their_won: int, their_unknown: int) -> dict[str, Any]:
+def beside_published(
+    run: klondike.Run,
+    source: str,
+    their_won: int,
+    their_unknown: int,
+    deals: int = published.BLAKE_AND_GENT_DEALS,
+) -> dict[str, Any]:
     """A run's summary, with a comparison if it has all the deals that were published."""
-    deals = published.BLAKE_AND_GENT_DEALS
     checks = [compare(run, source, deals, their_won, their_unknown)] if len(run.deals) >= deals else []
     return summary_of(run) | {"same_deals": checks}
 

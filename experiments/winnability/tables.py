@@ -14,6 +14,7 @@ import published
 from certificates import STUDIED
 
 from klondike import Rules
+from klondike.model.rates import rate_interval
 from klondike.model.vegas import vegas_score
 from klondike.players import TIPS
 
@@ -54,14 +55,6 @@ def headline(summaries: Summaries) -> Rows:
     for draw, run in by_draw(summaries):
         source, (percent, margin) = published.RECORDS[draw]
         yield [draw, run["deals"], f"**{rate(run)}**", counts(run), f"{percent} ± {margin} ({source})"]
-
-
-def effort(summaries: Summaries) -> Rows:
-    yield ["Draw", "Mean positions", "Hardest deal", "Its verdict", "Its positions"]
-    for draw, run in by_draw(summaries):
-        hardest = run["hardest"]
-        mean = round(run["nodes"] / run["deals"])
-        yield [draw, mean, str(hardest["deal"]), hardest["verdict"], hardest["nodes"]]
 
 
 def same_deals(summaries: Summaries) -> Rows:
@@ -114,10 +107,30 @@ def passes(summaries: Summaries) -> Rows:
             yield [rules.draw, label, rate(largest, 2), counts(largest)]
 
 
-def consistent(run: Summary) -> str:
+BESIDE_PUBLISHED = [
+    "Winnable, %",
+    "Won / lost / unknown",
+    "Published, %",
+    "Won / unknown on their deals",
+    "Theirs",
+]
+
+
+def beside_published(run: Summary) -> list[object]:
+    """Their interval is made from their counts, as ours is."""
     if not run["same_deals"]:
-        return "on fewer deals"
-    return "yes" if run["same_deals"][0]["agrees"] else "**no**"
+        return [rate(run), counts(run), "", "on fewer deals", ""]
+    [check] = run["same_deals"]
+    won, unknown = check["published"]["winnable"], check["published"]["unknown"]
+    theirs = {"interval": rate_interval(won, unknown, check["deals"])}
+    sides = ["{winnable:,} / {unknown:,}".format(**check[side]) for side in ("measured", "published")]
+    return [
+        rate(run),
+        counts(run),
+        rate(theirs),
+        sides[0] + ("" if check["agrees"] else " **(differs)**"),
+        sides[1],
+    ]
 
 
 def variants(summaries: Summaries) -> Rows:
@@ -128,26 +141,20 @@ def variants(summaries: Summaries) -> Rows:
 
 
 def variant_counts(summaries: Summaries) -> Rows:
-    yield [
-        "Build",
-        "Spaces",
-        "Won / lost / unknown",
-        "Mean positions",
-        "Blake and Gent's won / unknown",
-        "Consistent",
-    ]
+    yield ["Build", "Spaces", *BESIDE_PUBLISHED]
     for run in runs_of(summaries, "variants"):
-        cell = run["rules"]["build"], run["rules"]["spaces"]
-        theirs = "{:,} / {:,}".format(*published.BLAKE_AND_GENT_VARIANTS[cell])
-        yield [*cell, counts(run), round(run["nodes"] / run["deals"]), theirs, consistent(run)]
+        yield [run["rules"]["build"], run["rules"]["spaces"], *beside_published(run)]
 
 
 def exact_counts(summaries: Summaries) -> Rows:
-    yield ["Draw", "Worry back", "Won / lost / unknown", "Published won", "Consistent"]
+    yield ["Draw", "Worry back", *BESIDE_PUBLISHED]
     for run in runs_of(summaries, "exact-counts"):
-        draw, allowed = run["rules"]["draw"], run["rules"]["worry_back"]
-        theirs = published.EXACT_COUNTS[draw, allowed]
-        yield [draw, "yes" if allowed else "no", counts(run), theirs, consistent(run)]
+        yield [run["rules"]["draw"], "yes" if run["rules"]["worry_back"] else "no", *beside_published(run)]
+
+
+def trigon(summaries: Summaries) -> Rows:
+    yield BESIDE_PUBLISHED
+    yield from map(beside_published, runs_of(summaries, "trigon"))
 
 
 def cards_and_dollars(interval: list[float]) -> tuple[str, str]:
@@ -263,7 +270,6 @@ TABLES = {
     table.__name__: table
     for table in (
         headline,
-        effort,
         same_deals,
         draws,
         worry_back,
@@ -271,6 +277,7 @@ TABLES = {
         variants,
         variant_counts,
         exact_counts,
+        trigon,
         vegas,
         skill,
         tips,

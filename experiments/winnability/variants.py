@@ -12,7 +12,7 @@ OPEN_CELL = ("any-suit", "none")
 
 
 def main() -> None:
-    parser = study.option_parser(__doc__, deals=published.BLAKE_AND_GENT_DEALS)
+    parser = study.option_parser(__doc__, deals=study.CELL_DEALS)
     parser.add_argument("--open-max-nodes", type=int, default=400_000, help="for any suit with no spaces")
     options = parser.parse_args()
     open_options = argparse.Namespace(**vars(options) | {"max_nodes": options.open_max_nodes})

@@ -48,6 +48,7 @@ def test_the_studies_fill_every_table_of_the_results_page(study, monkeypatch):
     study("passes", "--deals 5 --max-nodes 1000")
     study("variants", "--deals 3 --max-nodes 1000")
     study("exact_counts", "--deals 3 --max-nodes 1000")
+    study("trigon", "--deals 3")
     study("vegas", "--deals 3 --score-deals 2 --max-nodes 1000")
     study("no_move", "--deals 1000")
     assert (summary("draw-3")["winnable"], summary("draw-3")["unknown"]) == (won, 0)
