@@ -15,7 +15,7 @@ from klondike.analysis.certificates import writing as certificates
 from klondike.model.limits import Limits
 from klondike.proof import certificate, claims
 from klondike.proof.certificate import Certificate, NumberedClaim, position_text
-from klondike.proof.claims import ALL_CARDS, Start, each
+from klondike.proof.claims import ALL_CARDS, Premise, each
 from positions import late_position
 
 LOSING_MOVES = str(Path(__file__).parent.parent / "reference" / "formats" / "deal-4-moves.txt")
@@ -147,7 +147,7 @@ def test_invented_claims_prove_no_winnable_position():
         if not is_winnable(board):
             continue
         # From the exact start to the claim that covers everything, with a card more afloat each time.
-        claim = Start(board).claim
+        claim = Premise(board).claim
         ladder = [claim]
         for card in chance.sample(list(each(ALL_CARDS)), 52):
             claim = claims.Claim(
@@ -258,7 +258,7 @@ def test_a_file_that_is_too_large_is_refused_unread(tmp_path):
 
 
 def test_a_move_with_too_many_supplies_is_not_followed():
-    start = Start(klondike.deal(1, Rules(build="any-suit", spaces="none")))
+    start = Premise(klondike.deal(1, Rules(build="any-suit", spaces="none")))
     ace = 1  # its parents, and theirs, are all in reserve, and no king has a place
     claim = claims.Claim(0, 0, ace, 0, ALL_CARDS & ~ace, 0, 0, float("inf"))
     with pytest.raises(NotProvedError, match="over 5,000 supplies"):

@@ -12,7 +12,7 @@ from cramped import VARIANTS, cramped_position
 from klondike import Rules
 from klondike.model.rules import BUILDS
 from klondike.proof import claims
-from klondike.proof.claims import ALL_CARDS, BIT, Claim, Start, TooManySupplies, each, set_of
+from klondike.proof.claims import ALL_CARDS, BIT, Claim, Premise, TooManySupplies, each, set_of
 
 
 def as_claim(board, piles):
@@ -56,7 +56,7 @@ def more_general(start, real, chance):
 
 def walk(board, chance, length):
     """Along a random game: the position, and those one legal move later."""
-    start = Start(board)
+    start = Premise(board)
     piles = start.claim.piles
 
     def piles_after(move):

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from klondike.errors import UnreadableError
 from klondike.model.cards import DECK, RANK_PATTERN, SUIT_SIGNS, with_short_names
 from klondike.notation.alphabets import ANY_CARD_PATTERN, not_a_card
-from klondike.notation.layout import Entry, Layout
+from klondike.notation.layout import Layout, WrittenCard
 from klondike.notation.text_files import Line, Lines
 from klondike.text import quoted
 
@@ -74,7 +74,7 @@ def split_label(line: Line, pattern: re.Pattern[str]) -> Labelled | None:
     return Labelled(re.sub("[ _]", "", match["label"]).lower(), remark, Line(line.number, rest))
 
 
-def entries_in(line: Line, *, dashes: bool = False) -> list[Entry]:
+def entries_in(line: Line, *, dashes: bool = False) -> list[WrittenCard]:
     """The cards of a line, with or without separators.
 
     Those in angle brackets are face down, and with ``dashes``, so are those after a dash. Other brackets
@@ -89,7 +89,7 @@ def entries_in(line: Line, *, dashes: bool = False) -> list[Entry]:
         raise UnreadableError(
             f"line {line.number}: brackets go around a whole pile; write a face-down card as <7H>"
         )
-    entries: list[Entry] = []
+    entries: list[WrittenCard] = []
     in_brackets = False
     for token in _TOKEN.finditer(text):
         if token["unknown"] or (token["dash"] and not dashes):
@@ -97,16 +97,18 @@ def entries_in(line: Line, *, dashes: bool = False) -> list[Entry]:
         if token["bracket"]:
             in_brackets = not in_brackets
         elif token["mask"]:
-            entries.append(Entry(None, line.number, is_face_down=True))
+            entries.append(WrittenCard(None, line.number, is_face_down=True))
         else:
-            entries.append(Entry(token["card"].upper(), line.number, in_brackets or bool(token["dash"])))
+            entries.append(
+                WrittenCard(token["card"].upper(), line.number, in_brackets or bool(token["dash"]))
+            )
         check_pile_size(len(entries), line.number)
     if re.sub("[^<>]", "", text).replace("<>", ""):
         raise UnreadableError(f"line {line.number}: the brackets < and > are not in pairs")
     return entries
 
 
-def tops_in(line: Line) -> list[Entry]:
+def tops_in(line: Line) -> list[WrittenCard]:
     """The cards of a line of foundations, which may be ``H-2 C-0``. A bare suit is an empty one."""
     return entries_in(Line(line.number, _as_cards(line.text)))
 
@@ -123,12 +125,16 @@ def _as_cards(foundations: str) -> str:
     return " ".join(tops)
 
 
-def entry_of(text: str, line: int, is_face_down: bool = False) -> Entry:
+def entry_of(text: str, line: int, is_face_down: bool = False) -> WrittenCard:
     """The one card, or mask, of a cell."""
     token = _TOKEN.fullmatch(with_short_names(text))
     if not token or token["dash"] or not (token["card"] or token["mask"]):
         raise not_a_card(text, line)
-    return Entry(token["card"].upper(), line, is_face_down) if token["card"] else Entry(None, line, True)
+    return (
+        WrittenCard(token["card"].upper(), line, is_face_down)
+        if token["card"]
+        else WrittenCard(None, line, True)
+    )
 
 
 def has_only_cards(text: str) -> bool:
@@ -180,9 +186,9 @@ def require_whole(layout: Layout, lines: Lines) -> None:
         )
 
 
-def columns_of(rows: Iterable[Sequence[Entry | None]], count: int) -> list[list[Entry]]:
+def columns_of(rows: Iterable[Sequence[WrittenCard | None]], count: int) -> list[list[WrittenCard]]:
     """The piles of a printout in which they run down the page. ``None`` is a blank cell."""
-    columns: list[list[Entry]] = [[] for _ in range(count)]
+    columns: list[list[WrittenCard]] = [[] for _ in range(count)]
     for depth, row in enumerate(rows):
         for column, entry in itertools.zip_longest(columns, row):
             if entry is None:
@@ -196,7 +202,7 @@ def columns_of(rows: Iterable[Sequence[Entry | None]], count: int) -> list[list[
     return columns
 
 
-def from_the_right(rows: Iterable[Sequence[Entry | None]]) -> list[list[Entry | None]]:
+def from_the_right(rows: Iterable[Sequence[WrittenCard | None]]) -> list[list[WrittenCard | None]]:
     """The rows of a fresh deal, each put back under the last columns, whatever became of its spacing."""
     packed = [[entry for entry in row if entry] for row in rows]
     return [[*[None] * (len(packed[0]) - len(row)), *row] for row in packed]

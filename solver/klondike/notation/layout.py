@@ -27,7 +27,7 @@ PLACES: dict[Dealing, list[tuple[int, int]]] = {
 _MAX_PLACES_NAMED = 3
 
 
-class Entry(NamedTuple):
+class WrittenCard(NamedTuple):
     """One card of a file, by its ``name`` there, in upper case. The name is ``None`` for ``??``."""
 
     name: str | None
@@ -42,17 +42,17 @@ class Entry(NamedTuple):
 class Layout:
     """Piles in the order of ``Board``'s. ``foundations`` lists every card home, ``tops`` only the last."""
 
-    columns: list[list[Entry]] = field(default_factory=lambda: [[] for _ in COLUMNS])
-    stock: list[Entry] = field(default_factory=list)
-    waste: list[Entry] = field(default_factory=list)
-    foundations: list[Entry] = field(default_factory=list)
-    tops: list[Entry] = field(default_factory=list)  # a suit that is here twice must be here whole
+    columns: list[list[WrittenCard]] = field(default_factory=lambda: [[] for _ in COLUMNS])
+    stock: list[WrittenCard] = field(default_factory=list)
+    waste: list[WrittenCard] = field(default_factory=list)
+    foundations: list[WrittenCard] = field(default_factory=list)
+    tops: list[WrittenCard] = field(default_factory=list)  # a suit that is here twice must be here whole
     marks_face_down: bool = False  # whether the file shows that a card without a mark is face up
     may_be_mirrored: bool = False  # whether the format may list the longest column first
     assumptions: list[str] = field(default_factory=list)  # made in reading it, for the user to check
 
     @classmethod
-    def dealt(cls, deck: list[Entry], dealing: Dealing) -> "Layout":
+    def dealt(cls, deck: list[WrittenCard], dealing: Dealing) -> "Layout":
         layout = cls(stock=deck[TABLEAU_SIZE:][::-1])
         for (row, column), entry in zip(PLACES[dealing], deck, strict=False):
             layout.columns[column].append(entry._replace(is_face_down=row < column or entry.name is None))
@@ -107,11 +107,11 @@ class Layout:
             )
         return cards
 
-    def _piles(self) -> dict[str, list[Entry]]:
+    def _piles(self) -> dict[str, list[WrittenCard]]:
         columns = {f"t{number}": column for number, column in enumerate(self.columns, 1)}
         return columns | {"the stock": self.stock, "the waste": self.waste}
 
-    def _home(self) -> list[tuple[Card, Entry]]:
+    def _home(self) -> list[tuple[Card, WrittenCard]]:
         """Each card on the foundations, with the entry that puts it there."""
         whole, tops = (
             [(self._cards[entry.name], entry) for entry in pile if entry.name]
@@ -191,7 +191,7 @@ class Layout:
             and (not self.marks_face_down or any(self._misfits(column, rules) for column in self.columns))
         )
 
-    def _misfits(self, run: list[Entry], rules: Rules) -> list[tuple[Entry, Entry]]:
+    def _misfits(self, run: list[WrittenCard], rules: Rules) -> list[tuple[WrittenCard, WrittenCard]]:
         """Each card of a face-up run that cannot lie where it does, with the card under it."""
         pairs = ((upper, lower) for lower, upper in pairwise(run))
         return [pair for pair in pairs if not rules.may_lie_on(*(self._cards[str(entry)] for entry in pair))]
@@ -225,7 +225,7 @@ class Layout:
         return heights
 
 
-def _fault(entry: Entry, complaint: str) -> InvalidPositionError:
+def _fault(entry: WrittenCard, complaint: str) -> InvalidPositionError:
     return InvalidPositionError(f"line {entry.line}: {complaint}")
 
 

@@ -15,7 +15,7 @@ from klondike.model.moves import COLUMNS
 from klondike.model.rules import Rules
 from klondike.players.episodes.actions import ACTION_COUNT, Episode
 from klondike.players.episodes.observation import OBSERVATION_SIZE
-from klondike.players.episodes.steps import DEAL, Games, Step, step_games
+from klondike.players.episodes.steps import DEAL, Games, StepRows, step_games
 from klondike.players.episodes.successors import MAX_SUCCESSORS, Successor, list_successors
 from klondike.players.kernels.dealer import Dealer
 from klondike.players.kernels.position import UNLIMITED, SeenPosition, Setting, pile_depth, unseen_cards
@@ -42,7 +42,7 @@ class SteppedGames:
         )
         as_array(self._games.settings)[:] = new_setting(rules, best_score)
         as_array(self._games.dealers)["undrawn"] = STOCK_SIZE if hide_stock or rules.passes else 0
-        step = Step(
+        step = StepRows(
             self.actions,
             self.rewards,
             self.ended,

@@ -16,7 +16,7 @@ from klondike.proof.claims import (
     MAX_SUPPLIES,
     Claim,
     ClaimMove,
-    Start,
+    Premise,
     TooManySupplies,
     cards_of,
 )
@@ -70,10 +70,10 @@ def check(board: Board, certificate: Certificate) -> None:
         raise NotProvedError(f"the certificate is for other rules: {certificate.rules}")
     if certificate.position.lower() != position_text(board).lower():
         raise NotProvedError("the certificate is for another position")
-    check_claims(Start(board), certificate.lines)
+    check_claims(Premise(board), certificate.lines)
 
 
-def check_claims(start: Start, lines: list[NumberedClaim]) -> None:
+def check_claims(start: Premise, lines: list[NumberedClaim]) -> None:
     """A claim covers the start, every move stays among the claims, and no claim covers the won position."""
     claims = {line.number: line.claim for line in lines}
     if not any(start.covers(claim, start.claim) for claim in claims.values()):

@@ -91,7 +91,7 @@ def _building(rules: Rules) -> tuple[int, dict[int, int], dict[int, int], dict[i
     return set_of(filter(rules.may_enter_empty_column, DECK)), parents, children, kind
 
 
-class Start:
+class Premise:
     """The position to be proven lost, with its rules. Claims refer to its piles and its stock's order."""
 
     def __init__(self, board: Board) -> None:

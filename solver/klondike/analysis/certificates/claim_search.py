@@ -22,7 +22,7 @@ from klondike.model.cards import DECK, KING
 from klondike.model.limits import Limits
 from klondike.model.rules import Rules
 from klondike.proof.certificate import NumberedClaim
-from klondike.proof.claims import HIGHER, LOWER, Claim, Start, each, set_of
+from klondike.proof.claims import HIGHER, LOWER, Claim, Premise, each, set_of
 
 _SLICE = 500  # positions between two looks at the clock
 _FIRST_ROOM = 512
@@ -52,7 +52,7 @@ class ClaimSearch:
     When it has found no proof, ``limit`` names what stopped it, if anything did.
     """
 
-    def __init__(self, start: Start, budget: Budget, ladder: list[EasierGame] | None = None) -> None:
+    def __init__(self, start: Premise, budget: Budget, ladder: list[EasierGame] | None = None) -> None:
         self.limit: str | None = None
         self._budget, self._nodes = budget, 0
         self._work = _new_work(start, ladder or _ladder_for(start))
@@ -116,7 +116,7 @@ class ClaimSearch:
         return None
 
 
-def by_the_draws(start: Start, budget: Budget) -> ClaimSearch | None:
+def by_the_draws(start: Premise, budget: Budget) -> ClaimSearch | None:
     """A search in one game, where the whole stock keeps its order, unless that order cannot matter.
 
     The ladder proves what it can without the order, which at times takes far more claims than with it.
@@ -128,7 +128,7 @@ def by_the_draws(start: Start, budget: Budget) -> ClaimSearch | None:
 
 def load() -> None:
     """Compile the kernel, unless the cache has it."""
-    ClaimSearch(Start(Board.from_deck(DECK)), Budget(Limits()))
+    ClaimSearch(Premise(Board.from_deck(DECK)), Budget(Limits()))
 
 
 def _doubled(array: np.ndarray) -> np.ndarray:
@@ -143,7 +143,7 @@ def _claim_of(row: list[int]) -> Claim:
     return Claim._make([*row[:-1], math.inf if row[-1] == records.UNLIMITED else row[-1]])
 
 
-def _new_work(start: Start, ladder: list[EasierGame]) -> ClaimWork:
+def _new_work(start: Premise, ladder: list[EasierGame]) -> ClaimWork:
     work, rules = new_record(ClaimWork), start.rules
     work.draw, work.worry_back, work.kings_jam = rules.draw, rules.worry_back, rules.spaces == "none"
     work.supplies_home, work.fillers, work.feet = start.supplies_home, start.fillers, start.feet
@@ -170,7 +170,7 @@ def _new_work(start: Start, ladder: list[EasierGame]) -> ClaimWork:
 
 @functools.lru_cache(maxsize=16)
 def _tables(rules: Rules) -> np.ndarray:
-    start, cards = Start(Board.from_deck(DECK, rules)), sorted(LOWER)
+    start, cards = Premise(Board.from_deck(DECK, rules)), sorted(LOWER)
 
     def safe_after(card: int) -> int:
         family = [
@@ -182,7 +182,7 @@ def _tables(rules: Rules) -> np.ndarray:
     return np.array([*([table[card] for card in cards] for table in tables), [*map(safe_after, cards)]])
 
 
-def _ladder_for(start: Start) -> list[EasierGame]:
+def _ladder_for(start: Premise) -> list[EasierGame]:
     """The last rung is as hard as the real game. At draw 1, the stock's order matters only under a limit."""
     is_draw_1, has_limit = start.rules.draw == 1, start.rules.passes is not None
     if is_draw_1 and start.rules.passes == 1:  # blame alone finds which stock cards need their order

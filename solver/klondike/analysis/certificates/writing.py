@@ -11,7 +11,7 @@ from klondike.model.board import Board, require_board
 from klondike.notation.text_files import Source, naming_errors, read_pieces
 from klondike.proof import certificate
 from klondike.proof.certificate import MAX_CLAIMS, MAX_HINTS, Certificate
-from klondike.proof.claims import Start, TooManySupplies
+from klondike.proof.claims import Premise, TooManySupplies
 from klondike.text import plain
 
 MAX_CHARACTERS = 200_000_000
@@ -29,7 +29,7 @@ class Certified(NamedTuple):
 def certify(board: Board, budget: Budget) -> Certified:
     """The certificate for a ``board`` that is known to be lost. It has passed the checker."""
     certificate.SUPPORTED_RULES.require(board.rules)
-    start = Start(board)
+    start = Premise(board)
     search = ClaimSearch(start, budget)
     proof = search.prove(start.claim, _QUICK_NODES)
     if not proof and (other := by_the_draws(start, budget)):

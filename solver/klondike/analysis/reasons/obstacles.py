@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from klondike.model.board import Board
 from klondike.proof.certificate import NumberedClaim
-from klondike.proof.claims import Claim, Start, Tableau
+from klondike.proof.claims import Claim, Premise, Tableau
 
 
 class Shortage(NamedTuple):
@@ -39,7 +39,7 @@ class Standstill(NamedTuple):
     openings: list[Opening]
 
 
-class WatchedStart(Start):
+class WatchedStart(Premise):
     """Notes each tableau that does not fit."""
 
     def __init__(self, board: Board) -> None:

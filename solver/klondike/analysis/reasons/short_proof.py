@@ -9,7 +9,7 @@ from collections.abc import Iterator
 from klondike.analysis.budget import Budget
 from klondike.analysis.certificates.claim_search import ClaimSearch, ProofOutline, by_the_draws
 from klondike.proof.certificate import NumberedClaim
-from klondike.proof.claims import Claim, Start
+from klondike.proof.claims import Claim, Premise
 
 _NODES = 800  # for a first proof, and as many again to shrink it
 _NODES_PER_TRIAL = 100
@@ -19,7 +19,7 @@ _TOO_LONG = 1_300
 _HOPELESS = 2_500
 
 
-def short_proofs(start: Start, budget: Budget, unseen: int) -> Iterator[list[NumberedClaim]]:
+def short_proofs(start: Premise, budget: Budget, unseen: int) -> Iterator[list[NumberedClaim]]:
     """Up to two that may be short enough. The ``unseen`` cards float in them. They are not checked yet."""
     position = _with_floating(start, start.claim, unseen)
     if lines := _shrunk_proof(ClaimSearch(start, budget), start, position, budget, _NODES):
@@ -30,7 +30,7 @@ def short_proofs(start: Start, budget: Budget, unseen: int) -> Iterator[list[Num
 
 
 def _shrunk_proof(
-    search: ClaimSearch, start: Start, position: Claim, budget: Budget, nodes: int
+    search: ClaimSearch, start: Premise, position: Claim, budget: Budget, nodes: int
 ) -> list[NumberedClaim] | None:
     if not (best := search.prove(position, nodes)):
         return None
@@ -58,7 +58,7 @@ def _length(proof: ProofOutline) -> int:
     return cards + 5 * proof.claims
 
 
-def _with_floating(start: Start, claim: Claim, cards: int) -> Claim:
+def _with_floating(start: Premise, claim: Claim, cards: int) -> Claim:
     """A claim that covers ``claim``, by lemma 3."""
     piles, stock, built, home, reserve, floating, reach, recycles = claim
     before = 0

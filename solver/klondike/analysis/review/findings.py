@@ -76,7 +76,7 @@ class Hindsight(NamedTuple):
 
 
 @dataclass(frozen=True, repr=False)
-class Findings:
+class GameFindings:
     """The game in the history of ``board``, as ``lines``. It was worth ``end`` where they end.
 
     ``start``, plus ``luck``, less the mistakes' costs and ``close_calls``, is ``end``. If the move that lost

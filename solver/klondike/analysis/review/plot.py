@@ -3,12 +3,12 @@
 from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
 
-from klondike.analysis.review.findings import Findings
+from klondike.analysis.review.findings import GameFindings
 from klondike.analysis.review.text import measure_name
 from klondike.text import printable
 
 
-def draw_review(review: Findings) -> Figure:
+def draw_review(review: GameFindings) -> Figure:
     """The worth move by move: it slopes with the player's choices, and jumps when a card shows."""
     figure = Figure(figsize=(10, 4.5), layout="constrained")
     axes = figure.subplots()

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from klondike.analysis.blunder import find_blunder
 from klondike.analysis.budget import Budget
-from klondike.analysis.review.findings import Findings, Hindsight, Stretch
+from klondike.analysis.review.findings import GameFindings, Hindsight, Stretch
 from klondike.analysis.review.judge import Judge, as_seen, board_after, shows_a_card
 from klondike.analysis.review.text import review_lines
 from klondike.model.board import Board, require_board
@@ -21,7 +21,7 @@ from klondike.text import preformatted
 _HINDSIGHT_NODES = 5_000_000
 
 
-class Review(Findings):
+class Review(GameFindings):
     """The findings, which a notebook shows in words."""
 
     def _repr_html_(self) -> str:

@@ -5,7 +5,7 @@ from itertools import takewhile
 
 from klondike.analysis.blunder import Blunder
 from klondike.analysis.review.contrast import given_up
-from klondike.analysis.review.findings import Findings, Mistake, Stretch
+from klondike.analysis.review.findings import GameFindings, Mistake, Stretch
 from klondike.analysis.review.judge import MIN_COST, MIN_VEGAS_COST, has_unseen_free_stock
 from klondike.model.cards import DECK
 from klondike.model.moves import DRAW, FOUNDATION, RECYCLE, WASTE, Move, solution_length
@@ -25,7 +25,7 @@ _TURNS_SHOWN = 3
 _NO_BREAK = "\N{NO-BREAK SPACE}"
 
 
-def review_lines(review: Findings, blocks: str = BLOCKS, width: int = WIDTH) -> list[str]:
+def review_lines(review: GameFindings, blocks: str = BLOCKS, width: int = WIDTH) -> list[str]:
     """The whole review. The chart is drawn with ``blocks``, from empty to full."""
     lines = _wrapped(_summary(review), width)
     if review.lines:
@@ -41,7 +41,7 @@ def review_lines(review: Findings, blocks: str = BLOCKS, width: int = WIDTH) -> 
     return [*lines, "", "In hindsight, with every card known:", *_wrapped(_hindsight(review), width, "  ")]
 
 
-def mistake_lines(review: Findings, mistake: Mistake, width: int = WIDTH) -> list[str]:
+def mistake_lines(review: GameFindings, mistake: Mistake, width: int = WIDTH) -> list[str]:
     line = review.line_with(mistake.number)
     assert line
     fall = f"{worth_text(review, line.before)} to {worth_text(review, line.after)}"
@@ -58,7 +58,7 @@ def mistake_lines(review: Findings, mistake: Mistake, width: int = WIDTH) -> lis
     ]
 
 
-def chart_lines(review: Findings, blocks: str, width: int) -> list[str]:
+def chart_lines(review: GameFindings, blocks: str, width: int) -> list[str]:
     """The worth move by move, with a mark under the start of each mistake."""
     worths, columns = _worth_by_move(review), min(_MAX_CHART_COLUMNS, width - _CHART_MARGIN)
     low, high = (vegas_score(0), max(*worths, 0.0)) if review.best_score else (0.0, 1.0)
@@ -78,17 +78,17 @@ def chart_lines(review: Findings, blocks: str, width: int) -> list[str]:
     return [*rows, f"{'':5} +{axis}", f"{'move':>5}  0{len(worths) - 1:>{columns - 1}}"]
 
 
-def measure_name(review: Findings) -> str:
+def measure_name(review: GameFindings) -> str:
     return "Mean Vegas score" if review.best_score else "Chance of winning"
 
 
-def worth_text(review: Findings, worth: float) -> str:
+def worth_text(review: GameFindings, worth: float) -> str:
     if review.best_score:
         return in_dollars(round(worth))
     return "under 1%" if 0 < worth < 0.01 else "over 99%" if 0.99 < worth < 1 else f"{worth:.0%}"
 
 
-def _worth_by_move(review: Findings) -> list[float]:
+def _worth_by_move(review: GameFindings) -> list[float]:
     """At the start, and after each move that the counter counts."""
     worths = [review.start] * review.counter_at(review.lines[0].number)
     for line in review.lines:
@@ -97,7 +97,7 @@ def _worth_by_move(review: Findings) -> list[float]:
     return worths
 
 
-def _summary(review: Findings) -> str:
+def _summary(review: GameFindings) -> str:
     board = review.board
     length, home = solution_length(board.history), len(board.home_cards())
     moves = f"{length} move{'s' * (length != 1)}"
@@ -116,7 +116,7 @@ def _summary(review: Findings) -> str:
     )
 
 
-def _luck_lines(review: Findings) -> list[str]:
+def _luck_lines(review: GameFindings) -> list[str]:
     """The cards that mattered most, in the order of the game."""
     least = MIN_VEGAS_COST if review.best_score else MIN_COST
     notable = [line for line in review.lines if line.shown and abs(line.luck) >= least]
@@ -129,7 +129,7 @@ def _luck_lines(review: Findings) -> list[str]:
     ]
 
 
-def _hindsight(review: Findings) -> str:
+def _hindsight(review: GameFindings) -> str:
     at_start, at_end, blunder = review.hindsight
     if review.board.unknown:
         return "Nothing can be said, since some cards were never seen."
@@ -146,7 +146,7 @@ def _hindsight(review: Findings) -> str:
     return f"The deal could be won. {_loss(review, blunder)} {_blame(review, blunder)}".rstrip()
 
 
-def _loss(review: Findings, blunder: Blunder) -> str:
+def _loss(review: GameFindings, blunder: Blunder) -> str:
     counter, move = review.counter_at(blunder.number), _step(blunder.move, "waste")
     named = f"the recycle after move {counter - 1}" if blunder.move == RECYCLE else f"move {counter}, {move}"
     instead = _step(blunder.better, "waste") if blunder.better.card else f"a {blunder.better}"
@@ -155,7 +155,7 @@ def _loss(review: Findings, blunder: Blunder) -> str:
     return f"{lost} Holding that move back {kept}." if kept else lost
 
 
-def _blame(review: Findings, blunder: Blunder) -> str:
+def _blame(review: GameFindings, blunder: Blunder) -> str:
     """Whether the losing move was in a mistake, and whether the better line would have done any better."""
     line = review.line_with(blunder.number)
     if line is None:
@@ -174,14 +174,14 @@ def _blame(review: Findings, blunder: Blunder) -> str:
     return f"{blame}, where the better line {outcome}."
 
 
-def _span(review: Findings, line: Stretch) -> str:
+def _span(review: GameFindings, line: Stretch) -> str:
     first, count = review.counter_at(line.number), solution_length(line.played)
     if not count:
         return f"the recycle after move {first - 1}"
     return f"move {first}" if count == 1 else f"moves {first} to {first + count - 1}"
 
 
-def _change(review: Findings, change: float) -> str:
+def _change(review: GameFindings, change: float) -> str:
     if review.best_score:
         return "+" * (round(change) > 0) + in_dollars(round(change))
     points = round(100 * change)

@@ -11,7 +11,7 @@ from klondike.model.board import Board
 from klondike.model.cards import DECK, SUITS
 from klondike.notation.found import Found
 from klondike.notation.json_text import RESULT_KEYS, Located, other_keys
-from klondike.notation.layout import PLACES, Entry, Layout, require_fresh
+from klondike.notation.layout import PLACES, Layout, WrittenCard, require_fresh
 from klondike.notation.text_files import Line, Lines
 from klondike.text import quoted
 
@@ -140,10 +140,10 @@ def _parts_of_a_deck(lines: Lines) -> list[str]:
     return parts if len(cards) >= len(DECK) - _MAX_SLIPS else []
 
 
-def _entry(digits: str, line: int, place: int) -> Entry:
+def _entry(digits: str, line: int, place: int) -> WrittenCard:
     if digits != _MASK and digits not in _NAMES:
         raise UnreadableError(
             f"line {line}: card {place}, {quoted(digits)}, is not a card; "
             "write a rank from 01 to 13 and a suit from 1 to 4"
         )
-    return Entry(_NAMES.get(digits), line)
+    return WrittenCard(_NAMES.get(digits), line)

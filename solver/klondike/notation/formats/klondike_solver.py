@@ -5,7 +5,7 @@ import re
 from klondike.errors import UnreadableError
 from klondike.notation.card_lines import entries_in, has_only_cards
 from klondike.notation.found import Found, drawing_one
-from klondike.notation.layout import Entry, Layout
+from klondike.notation.layout import Layout, WrittenCard
 from klondike.notation.text_files import Line, Lines
 
 _WASTE, _STOCK, _PILES = 0, 8, 13  # 1 to 7 are the columns, and 9 to 12 the foundations
@@ -22,7 +22,7 @@ def starts(lines: Lines) -> bool:
 
 
 def read(lines: Lines) -> Found:
-    piles: list[list[Entry]] = [[] for _ in range(_PILES)]
+    piles: list[list[WrittenCard]] = [[] for _ in range(_PILES)]
     last = -1
     while (pile := _PILE.fullmatch(lines.text())) and last < int(pile[1]) < _PILES:
         last = int(pile[1])

@@ -9,7 +9,7 @@ from klondike.model.cards import DECK, RANK_NAMES, SUIT_NAMES, Card
 from klondike.model.moves import COLUMNS, DRAW, FOUNDATION, RECYCLE, WASTE
 from klondike.model.rules import Rules
 from klondike.notation.found import Found, kpat_rules
-from klondike.notation.layout import Entry, Layout
+from klondike.notation.layout import Layout, WrittenCard
 from klondike.notation.text_files import Line, Lines, prefixing_errors
 from klondike.notation.xml_text import Element, take_xml
 from klondike.text import quoted
@@ -104,9 +104,9 @@ def _apply(state: Element, places: dict[Card, _Place]) -> None:
 
 
 def _board_of(places: dict[Card, _Place], rules: Rules) -> Board:
-    piles: dict[str, list[Entry]] = {name: [] for name in _PILES.values()}
+    piles: dict[str, list[WrittenCard]] = {name: [] for name in _PILES.values()}
     for card, place in sorted(places.items(), key=lambda item: item[1].position):
-        piles[place.pile].append(Entry(str(card), place.line, not place.is_face_up))
+        piles[place.pile].append(WrittenCard(str(card), place.line, not place.is_face_up))
     columns = [piles[name] for name in COLUMNS]
     layout = Layout(columns, piles[_STOCK], piles[WASTE], piles[FOUNDATION], marks_face_down=True)
     return layout.board(rules)

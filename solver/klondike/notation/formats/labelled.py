@@ -21,7 +21,7 @@ from klondike.notation.card_lines import (
     tops_in,
 )
 from klondike.notation.found import Found, ProgramRules, drawing_one
-from klondike.notation.layout import Entry, Layout
+from klondike.notation.layout import Layout, WrittenCard
 from klondike.notation.move_codes import looks_like_codes
 from klondike.notation.text_files import Line, Lines
 from klondike.text import quoted
@@ -132,7 +132,7 @@ def _dialect_of(piles: dict[str, Labelled]) -> _Dialect:
     return _TYPED
 
 
-def _stock_assumed(dialect: _Dialect, line: Line, entries: list[Entry]) -> list[str]:
+def _stock_assumed(dialect: _Dialect, line: Line, entries: list[WrittenCard]) -> list[str]:
     """What to tell of a stock whose label gives no direction: nothing, if its program printed it."""
     if not dialect.program:
         raise UnreadableError(
@@ -225,7 +225,7 @@ def _count_cards(pile: Labelled) -> int:
         return 0
 
 
-def _column_with_a_bar(pile: Labelled, top_first: bool | None) -> list[Entry]:
+def _column_with_a_bar(pile: Labelled, top_first: bool | None) -> list[WrittenCard]:
     """The cards as they are listed. A bar parts the face-down ones from the face-up ones."""
     number, text, _ = pile.cards
     if text.count("|") > 1:

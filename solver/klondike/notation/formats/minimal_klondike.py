@@ -12,7 +12,7 @@ from klondike.model.cards import RANK_PATTERN, SUIT_SIGNS
 from klondike.model.moves import COLUMNS
 from klondike.notation.card_lines import check_pile_size, columns_of, entry_of, from_the_right, require_whole
 from klondike.notation.found import Found, drawing_one
-from klondike.notation.layout import FRESH_HEIGHTS, Entry, Layout
+from klondike.notation.layout import FRESH_HEIGHTS, Layout, WrittenCard
 from klondike.notation.text_files import Line, Lines
 
 _TOP_LETTERS, _COLUMN_LETTERS = "A B C D E", "F G H I J K L"
@@ -26,7 +26,7 @@ def starts(lines: Lines) -> bool:
 
 def read(lines: Lines) -> Found:
     layout = Layout(marks_face_down=True)
-    top_of_waste: list[Entry] = []
+    top_of_waste: list[WrittenCard] = []
     header = lines.take()
     if header.text.upper() == _TOP_LETTERS:
         for line in lines.take_while(_ROW.fullmatch):
@@ -67,15 +67,15 @@ def _depth_of_columns(header: Line, rows: list[Line]) -> int:
     return len(rows)
 
 
-def _cells(line: Line) -> list[Entry]:
+def _cells(line: Line) -> list[WrittenCard]:
     check_pile_size(len(line.text) // len("+AH"), line.number)
     return [entry_of(name, line.number, is_face_down=not plus) for plus, name in _CELL.findall(line.text)]
 
 
-def _cells_under(header: Line, line: Line) -> list[Entry | None]:
+def _cells_under(header: Line, line: Line) -> list[WrittenCard | None]:
     """The card under each letter of the header. A card's suit stands right below its letter."""
     places = [letter.end() for letter in re.finditer("[A-L]", header.raw.upper())][: len(header.text.split())]
-    cells: list[Entry | None] = [None] * len(places)
+    cells: list[WrittenCard | None] = [None] * len(places)
     for cell, entry in zip(_CELL.finditer(line.raw), _cells(line), strict=False):
         if cell.end() not in places:
             raise UnreadableError(

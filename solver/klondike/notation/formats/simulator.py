@@ -6,7 +6,7 @@ from klondike.errors import UnreadableError
 from klondike.model.moves import COLUMNS
 from klondike.notation.card_lines import check_pile_size, entry_of, require_whole
 from klondike.notation.found import Found
-from klondike.notation.layout import Entry, Layout
+from klondike.notation.layout import Layout, WrittenCard
 from klondike.notation.text_files import Line, Lines
 
 _HEADING = re.compile("={2,} ?(goal|board|stack) ?={2,}", re.IGNORECASE)
@@ -39,7 +39,7 @@ def read(lines: Lines) -> Found:
     return Found(layout)
 
 
-def _columns(rows: list[Line], start: int, end: int | None) -> list[list[Entry]]:
+def _columns(rows: list[Line], start: int, end: int | None) -> list[list[WrittenCard]]:
     """An empty column is a blank line, so rows are placed by their line numbers."""
     if len(rows) >= len(COLUMNS):
         return [_entries(row) for row in rows]
@@ -51,7 +51,7 @@ def _columns(rows: list[Line], start: int, end: int | None) -> list[list[Entry]]
     return [by_number.get(number, []) for number in range(start + 1, end)]
 
 
-def _entries(line: Line) -> list[Entry]:
+def _entries(line: Line) -> list[WrittenCard]:
     cells = [cell.strip() for cell in line.text.split("|") if cell.strip()]
     check_pile_size(len(cells), line.number)
     return [entry_of(cell.strip(_DOTS + " "), line.number, is_face_down=cell[0] in _DOTS) for cell in cells]

@@ -13,7 +13,7 @@ from klondike.notation.card_lines import (
     require_whole,
 )
 from klondike.notation.found import Found
-from klondike.notation.layout import FRESH_HEIGHTS, Entry, Layout
+from klondike.notation.layout import FRESH_HEIGHTS, Layout, WrittenCard
 from klondike.notation.text_files import Line, Lines, line_error, without_comment
 
 _HEADING = re.compile(r"-{2,} ?(foundations|tableau piles|stock \| waste) ?-{2,}", re.IGNORECASE)
@@ -43,7 +43,7 @@ def _is_row(text: str) -> bool:
     return not text.startswith("--") and has_only_cards(text.replace(_EMPTY, " "))
 
 
-def _tableau_rows(lines: list[Line]) -> list[list[Entry | None]]:
+def _tableau_rows(lines: list[Line]) -> list[list[WrittenCard | None]]:
     """The rows of the columns. A fresh deal's are put back in line if they lost their first tabs."""
     rows = _rows(lines)
     is_flush_left = [len(row) for row in rows] == FRESH_HEIGHTS[::-1] and all(map(all, rows))
@@ -57,14 +57,14 @@ def _tableau_rows(lines: list[Line]) -> list[list[Entry | None]]:
     return rows if rows[0][0] and rows[0][0].is_face_down else from_the_right(rows)
 
 
-def _rows(lines: list[Line]) -> list[list[Entry | None]]:
+def _rows(lines: list[Line]) -> list[list[WrittenCard | None]]:
     """The cells of each line. Tabs may have become spaces, so a card goes by the nearest in the first row."""
     for line in lines:
         check_pile_size(len(line.text.split()), line.number)
     words = [list(re.finditer(r"\S+", without_comment(line.raw).expandtabs())) for line in lines]
     rows = []
     for line, row in zip(lines, words, strict=True):
-        cells: dict[int, Entry] = {}
+        cells: dict[int, WrittenCard] = {}
         for word in row:
             pile = min(range(len(words[0])), key=lambda index: abs(words[0][index].start() - word.start()))
             if pile in cells:

@@ -11,7 +11,7 @@ from klondike.notation.alphabets import not_a_card
 from klondike.notation.card_lines import check_pile_size, entry_of
 from klondike.notation.found import Found
 from klondike.notation.json_text import Located, key_name, other_keys, rules_as_lines
-from klondike.notation.layout import Entry, Layout, has_fresh_sizes
+from klondike.notation.layout import Layout, WrittenCard, has_fresh_sizes
 from klondike.notation.text_files import Line
 from klondike.text import plain, quoted
 
@@ -71,11 +71,11 @@ def _list(value: Any, key: Located) -> list[Any]:
     return value or []
 
 
-def _pile(value: Any, key: Located) -> list[Entry]:
+def _pile(value: Any, key: Located) -> list[WrittenCard]:
     return [_entry(item, key) for item in _list(value, key)]
 
 
-def _entry(item: Any, key: Located) -> Entry:
+def _entry(item: Any, key: Located) -> WrittenCard:
     if not isinstance(item, Located):
         raise not_a_card(json.dumps(item), key.line)
     text = re.sub("^1[123]?(?=[CDHScdhs]$)", lambda rank: _RANK_LETTERS[rank[0]], plain(item).strip())

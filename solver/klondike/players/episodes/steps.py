@@ -51,7 +51,7 @@ class Games(NamedTuple):
     episodes: Records[Episode]
 
 
-class Step(NamedTuple):
+class StepRows(NamedTuple):
     """A row a game: the action that it is given, and what comes of it."""
 
     actions: Words
@@ -65,7 +65,7 @@ class Step(NamedTuple):
 
 
 @kernel
-def step_games(games: Games, step: Step, recycles: int) -> None:
+def step_games(games: Games, step: StepRows, recycles: int) -> None:
     """A new game has ``recycles`` left. An action that the mask forbids ends its game."""
     for index in range(len(step.actions)):
         action = step.actions[index]
