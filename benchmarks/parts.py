@@ -27,9 +27,9 @@ def variants(whole: Tuning) -> dict[str, Tuning]:
         "covering": {"covering": False},
         "comparing cursors": {"cursors": False},
         "undecided twins": {"twins": False},
-        "the closure": {"closure": False},
+        "the closure before searching": {"closure": False},
         "knots": {"knots": False},
-        "waiting before asking a rung": {"patience": 0},
+        "waiting before a knot or a rung": {"patience": 0},
         "restarts": {"restart_interval": NEVER},
         "move order": {"weights": {}, "rung_weights": {}},
     }
