@@ -200,3 +200,13 @@ def test_faults_of_a_list(tmp_path, text, layout, message):
     (tmp_path / "deck").write_text(text)
     with pytest.raises(KlondikeError, match=message):
         klondike.deal(tmp_path / "deck", layout=layout)
+
+
+@pytest.mark.parametrize("foundations", ["♠ Ace of Hearts ♣ ♦", "Hearts-Ace"])
+def test_a_bare_suit_takes_no_rank_from_the_card_after_it(foundations):
+    board = klondike.deal(22)
+    board.push("AH f")
+    lines = [
+        f"Foundations: {foundations}" if "Foundations" in line else line for line in str(board).splitlines()
+    ]
+    assert klondike.Board.from_text("\n".join(lines)) == board

@@ -175,8 +175,15 @@ def test_many_plain_numbers_are_not_a_wrapped_deck_or_numbered_piles(deals_of, n
         (f"{DECKS[0]}\n15\n{DECKS[1]}", "line 2: this number could be"),
         (f"{DECKS[0]}\n8.21231E+154\n{DECKS[1]}", "line 2: "),
         (f"{DECKS[0]}\nsee kpat:4\n{DECKS[1]}", "line 2: .* might be a deal"),
+        (f"{DECKS[0]}\n{DECKS[1]},{DECKS[2]}", "line 2: there are several decks"),
+        (f"{DECKS[0]}\n#VALUE!\n{DECKS[1]}", "line 2: .* has lost a value"),
+        ("22\nNaN\n4", "line 2: .* has lost a value"),
+        ("name,deal\na,22\n#REF!,#REF!\nc,4", "line 3: '#REF!' is not a deal"),
+        ("My Green Felt games:\n22\n15", "line 1: .* names a program"),
+        ("22, 15, 4", "3 numbers; if they are deals, give each its own line"),
+        (json.dumps(DECKS[:2]), "give each deck its own line"),
     ],
-    ids=range(10),
+    ids=range(17),
 )
 def test_a_line_that_might_be_a_deal_in_a_list_is_no_title(deals_of, text, message):
     with pytest.raises(KlondikeError, match=message):

@@ -14,7 +14,7 @@ from klondike.deals.echoes import could_come_from, number_echoed, stale_echoes
 from klondike.deals.numbered import Numbered, is_plain_number, names_its_numbering
 from klondike.deals.numberings import DEFAULT_NUMBERING, NUMBERINGS
 from klondike.deals.table_rows import rows_of
-from klondike.deals.tables import table_in
+from klondike.deals.tables import numbering_in, table_in
 from klondike.errors import KlondikeError, UnreadableError, require_whole_number
 from klondike.model.board import Board
 from klondike.model.cards import DECK
@@ -25,7 +25,15 @@ from klondike.notation.layout import Dealing, Layout
 from klondike.notation.move_files import MoveFile, readings_of
 from klondike.notation.notes import Notes
 from klondike.notation.notices import Notices, assumed_draw
-from klondike.notation.text_files import Line, Source, name_of, naming_errors, prefixing_errors, read_pieces
+from klondike.notation.text_files import (
+    Line,
+    Source,
+    line_error,
+    name_of,
+    naming_errors,
+    prefixing_errors,
+    read_pieces,
+)
 
 # A file is counted to its end, to say how many deals it has, but endless input must not hang a command.
 _MAX_ROWS_COUNTED = 2_000_000
@@ -235,6 +243,13 @@ def _listed(number: WrittenDeal) -> WrittenDeal:
     for line in [*number.notes.titles, *number.notes.echoes.values()]:
         if any(map(str.isdigit, line.text)):
             raise might_be_a_deal(line)
+        named = numbering_in(line.text)
+        if named not in (None, DEFAULT_NUMBERING) and is_plain_number(number.line.text):
+            raise line_error(
+                line,
+                f"names a program, so say whose numbers these are: put '{named} deal' in its place, "
+                f"or '{DEFAULT_NUMBERING} deal' for ours",
+            )
     return number
 
 

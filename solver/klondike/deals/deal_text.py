@@ -139,7 +139,8 @@ def _take_deals(lines: Lines, layout: Dealing | None) -> list[tuple[Found | Numb
     if not starts_json(lines) and (read := reader_at(lines, layout)):
         return [(read(lines), first)]
     document, rest = take_json(lines)
-    items = document if isinstance(document, list) and document else [document]
+    is_several = isinstance(document, list) and any(isinstance(item, dict) for item in document)
+    items = document if is_several else [document]
     *deals, (last, line) = (read_json(item, first.number) for item in items)
     deals.append((last._replace(notes=[*last.notes, *rest]), line))
     return [(found, Line(line, "")) for found, line in deals]

@@ -11,7 +11,7 @@ from typing import NamedTuple
 from klondike.errors import UnreadableError
 from klondike.model.rule_phrases import rules_in
 from klondike.notation.notices import Notices
-from klondike.notation.text_files import Line
+from klondike.notation.text_files import COMMENT_SIGN, Line
 from klondike.text import plain, quoted
 
 _DELIMITERS = ",;\t| "
@@ -176,10 +176,8 @@ def _first_row_in(rows: dict[int, Row], delimiter: str) -> tuple[int, int, Colum
 
 
 def _could_be_header(row: Row, delimiter: str) -> bool:
-    if any(map(could_be_a_deal, row)):
-        return False
     are_known = (_is_known(heading_words(cell)) for cell in row if cell)
-    return all(are_known) if delimiter == " " else any(are_known)
+    return (all(are_known) if delimiter == " " else any(are_known)) and not any(map(could_be_a_deal, row))
 
 
 def _is_known(words: str) -> bool:
@@ -261,7 +259,7 @@ def _is_empty(row: Row) -> bool:
 def _is_comment(row: Row, deal: int | None) -> bool:
     """A name may start with ``#`` too, so a row that has its deal is no comment."""
     has_deal = any(map(could_be_a_deal, row if deal is None else row[deal : deal + 1]))
-    return bool(re.match("#(?![0-9]|ms[0-9])|//|```", row[0].strip())) and not has_deal
+    return bool(re.match(f"{COMMENT_SIGN}|//|```", row[0].strip())) and not has_deal
 
 
 def _filled(row: Row) -> int:

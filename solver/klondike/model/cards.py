@@ -28,7 +28,8 @@ _LETTERS = {
 _RANK = f"({'|'.join(RANK_NAMES)}|deuce|{RANK_PATTERN})"
 _SUIT = f"(?:(club|diamond|heart|spade)s?|([{SUIT_SIGNS}]))"  # no letter, since "2 d" may be a draw
 _LETTER = rf"[\w{SUIT_SIGNS}]"
-_LONG_NAME = f"(?ai)(?<!{_LETTER})(?:{_RANK}[ _-]?(?:of[ _-]?)?{_SUIT}|{_SUIT}[ _]?{_RANK})(?!{_LETTER})"
+_SUIT_FIRST = f"{_SUIT}(?:[ _]|(?<=[a-z])-)?{_RANK}(?! of )"  # "♠ Ace of Hearts" starts with an empty pile
+_LONG_NAME = f"(?ai)(?<!{_LETTER})(?:{_RANK}[ _-]?(?:of[ _-]?)?{_SUIT}|{_SUIT_FIRST})(?!{_LETTER})"
 
 
 class Card(NamedTuple):

@@ -1,9 +1,10 @@
-"""Keeps a user's text from being a formula in a spreadsheet, and gives it back as it was."""
+"""A spreadsheet's cells: keeps a user's text from being a formula there, and gives it back as it was."""
 
 import re
 
 from klondike.text import printable
 
+LOST_VALUE = "N/A|(?:REF|VALUE|NUM|NULL|DIV/0|SPILL|ERROR)!|NAME[?]"  # a spreadsheet's errors, after their #
 # Where a spreadsheet splits at semicolons, a cell of ours may start after one.
 _BEFORE_A_FORMULA = r"""(?=[\s"']*[-=+@\uff0d\uff1d\uff0b\uff20])"""
 _UNGUARDED = re.compile(f"(^|;){_BEFORE_A_FORMULA}")

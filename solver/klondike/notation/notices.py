@@ -11,7 +11,7 @@ from klondike.notation.text_files import Line
 from klondike.text import quoted
 
 MAX_REMARKS = 20
-_RULE_WORD = re.compile("draw|pass|worry|suit|space|redeal", re.IGNORECASE)  # a quick first look
+_RULE_WORD = re.compile("draw|turn|flip|pass|worry|suit|space|redeal", re.IGNORECASE)  # a quick first look
 
 
 class Notices:

@@ -13,6 +13,7 @@ from typing import BinaryIO, NamedTuple
 import webencodings
 
 from klondike.errors import KlondikeError, UnreadableError
+from klondike.notation.cells import LOST_VALUE
 from klondike.text import plain, printable, quoted
 
 Source = str | os.PathLike[str]
@@ -23,8 +24,9 @@ MAX_LINES = 20_000
 
 # A pickle of protocol 2 or later, or an earlier one that starts with PySol's name.
 _PICKLE = re.compile(rb"\x80[\x02-\x05]|(?:X.\0\0\0|U[\x05\x07]|S'|V)PySol", re.DOTALL)
-# ## is a face-down card, and #380 and #ms24 are numbers.
-_COMMENT = re.compile(r"(?<!#)#(?!#|(?:ms)?[0-9]).*|(?<!http:)(?<!https:)//.*|^\s*%.*|^\s*```.*")
+# ## is a face-down card, #380 and #ms24 are numbers, and #N/A may have been a deal.
+COMMENT_SIGN = rf"#(?!(?:ms)?[0-9]|{LOST_VALUE})"
+_COMMENT = re.compile(rf"(?<!#){COMMENT_SIGN}(?!#).*|(?<!http:)(?<!https:)//.*|^\s*%.*|^\s*```.*")
 _QUOTATION = re.compile("^ *(?:> ?)+")
 _BULLET = re.compile("^ *[-*•] ")
 _TOO_LARGE = "over 1 MB, far more than a deal or its moves take"

@@ -6,6 +6,7 @@ import re
 from klondike.errors import UnreadableError
 from klondike.model.cards import CARD_PATTERN
 from klondike.model.typed_moves import parse_instruction
+from klondike.notation.cells import LOST_VALUE
 from klondike.text import in_digits, quoted
 
 AS_A_REMARK = "If it is only a remark, put '# ' before it"
@@ -14,33 +15,39 @@ AS_A_REMARK = "If it is only a remark, put '# ' before it"
 _RULE_WORDS = {
     "say which way cards are listed in the pile's label, as in 'Stock (top card first):'": (
         r"drawn|listed|reversed?|backwards?|order|direction|mirror\w*|bottom|top (?:card|first|last|is)"
-        "|on top|(?:to|from)(?: the)? (?:left|right)"
+        "|on top|(?:to|from|at)(?: the)? (?:left|right)|last card first|upside down"
     ),
     "write the limit as 'Passes: N' or 'Passes: unlimited', and the recycles made as 'Recycles: N'": (
         r"pass(?:es)?|re ?deal\w*|recycl\w*|vegas|rounds|resets|times? through"
-        r"|(?:through|thru)(?: the)? (?:stock|deck|pack)"
+        r"|(?:through|thru)(?: the)? (?:stock|deck|pack)|cycles?|re ?(?:shuffle|stock)\w*|casino"
+        r"|stock .*[0-9] times|[0-9] \w+ (?:at|of) the stock|[0-9] (?:time|deal)s? only"
     ),
     "write 'Draw: N' for the cards turned at a time, and a move as 'draw'": (
-        r"draw\w*|at a time|(?:turn|flip)\w*(?: \w+)? [0-9]|(?:deal\w* |^)[0-9] cards?|[0-9] card"
+        r"(?:n|num)?draw\w*|at a time|(?:turn|flip)\w*(?: \w+)? [0-9]|(?:deal\w* |^)[0-9] cards?|[0-9] card"
         r"|(?:by|in) (?:ones|twos|threes)|dc [0-9]|^klondike [13]$|tirage|pioche|ziehen|robar"
+        "|single cards?|singl(?:es|y)|cards? per (?:turn|deal|flip|click)|deal size|^deal [13]$|deals [13]"
     ),
     "write 'worry back allowed' or 'no worry back', and a move as 'AS foundation'": (
-        r"(?:no)?worry\w* ?back|foundations?|back from"
+        r"(?:no)?worry\w* ?back|foundations?|back (?:from|down)|take ?backs?|stays? home"
     ),
-    "write 'build alternate', 'build same-suit' or 'build any-suit'": r"build\w*|suits?|colou?rs?",
+    "write 'build alternate', 'build same-suit' or 'build any-suit'": (
+        r"build\w*|suits?|colou?rs?|red on red|black on black|wrap ?around|aces? high"
+    ),
     "write 'spaces kings', 'spaces none' or 'spaces any'": (
-        "spaces?|gaps?|empty|any card|only kings|kings only"
+        r"spaces?|gaps?|empty|vacan\w+|(?:re)?fill\w*|any card|only kings|kings only"
     ),
     "the only rules here are the draw, the passes, worry back, the build and the spaces": (
         r"rules?|variant|partial\w*|(?:un)?limit(?:ed)?|allowed|forbidden|jokers?|[2-9] decks|decks [2-9]"
         "|(?:whole|full) (?:piles?|stacks?|runs?)|yukon|spider|whitehead|westcliff|easthaven"
-        "|double klondike"
+        r"|double klondike|canfield|agnes|thumb and pouch|relaxed|split\w*|as a unit|group moves?|may move"
     ),
 }
 # "Deal 3" may be the draw, as may its like in any language. Only a word known to count things is safe.
 _WORD_AND_DRAW = re.compile(
     r"(?!(?:game|puzzle|board|position|deck|seed|number|no|id|index|name|example|test|case|try|attempt|level"
-    r"|day|week|page|part|score|moves|version)(?![a-z]))[^\W\d_]{2,}[ :=-]*[13]\.?",
+    r"|day|week|page|part|score|moves|version|hand|challenge|problem|sample|layout|save|run|trial|[a-z]+day"
+    r"|jan(?:uary)?|feb(?:ruary)?|mar(?:ch)?|apr(?:il)?|may|june?|july?|aug(?:ust)?|sept?|oct(?:ober)?|nov|dec"
+    r"|[a-z]+ember)(?![a-z]))[^\W\d_]{2,}[ :=-]*[13]\.?",
     re.IGNORECASE,
 )
 _LABELS = ("drawcount", "passes", "recycles", "redeals", "worryback", "spaces")
@@ -84,6 +91,8 @@ def hint_for_rule_word(text: str) -> str | None:
 def require_title(text: str) -> None:
     if text.count("\ufffd") > len(text) / 4:
         why = "cannot be read; save the file as UTF-8"
+    elif re.fullmatch(f"#(?:{LOST_VALUE})|NaN|nan|NA|NULL", text):
+        why = "stands where a spreadsheet or a program has lost a value"
     elif _PILE.search(text):
         why = "has cards that belong to no pile of a known format"
     elif _CARD_AND_PLACE.search(text):

@@ -50,6 +50,8 @@ def refusal(lines: Sequence[Line]) -> UnreadableError:
         seen = f"{cards} cards from line {rows[0][0].number} on, but no labelled column"
     elif numbers >= len(DECK):
         seen, advice = f"{numbers} numbers, which programs turn into cards in different ways", _LIST
+    elif numbers > 1 and not any(re.search("[a-zA-Z]", line.text) for line in lines):
+        seen, advice = f"{numbers} numbers", f"if they are deals, give each its own line, or give {_NUMBERS}"
     else:
         seen, advice = "no board, deck or deal's number", f"give {_NUMBERS}, or {_BOARD}"
     return UnreadableError(f"this is not a deal in a known format: it has {seen}; {advice}")
@@ -57,12 +59,15 @@ def refusal(lines: Sequence[Line]) -> UnreadableError:
 
 def json_refusal(document: Any, line: int) -> UnreadableError:
     """The error for JSON that no format claims."""
-    cards = _count_cards(json.dumps(document, ensure_ascii=False))
+    text = json.dumps(document, ensure_ascii=False)
+    cards = _count_cards(text)
     seen, advice = f"{cards or 'no'} cards by name", f"write {_JSON}"
     if _has_seven_columns(document):
         seen = "seven columns under another name, and programs differ on which way their stock is drawn"
     elif cards == len(DECK):
         seen, advice = "a whole deck", f"{_LIST}, or {advice}"
+    elif re.search("[0-9]{156}", text):
+        seen, advice = "a deck of digits", 'give each deck its own line, or write {"deck": "082123..."}'
     return UnreadableError(f'line {line}: the JSON has no "tableau piles": it has {seen}; {advice}')
 
 

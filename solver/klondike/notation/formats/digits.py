@@ -45,6 +45,8 @@ def read(lines: Lines) -> Found:
         line = lines.take()
         around = (line.text[: deck.start()], line.text[deck.end() :])
         notes = [Line(line.number, text) for part in around if (text := part.strip(' ,;:="'))]
+        if any(re.search(f"[0-9]{{{LENGTH // 2}}}", note.text) for note in notes):
+            raise UnreadableError(f"line {line.number}: there are several decks here; give each its own line")
         unlabelled = [note for note in notes if note.text.lower() not in ("deal", "deck")]
         return _found([Line(line.number, deck[0])], unlabelled)
     if parts := _parts_of_a_deck(lines):

@@ -58,8 +58,8 @@ class _Piles(NamedTuple):
 
 
 def starts(lines: Lines) -> bool:
-    if _pile_at(lines, 0) is None:
-        return False
+    if (first := _pile_at(lines, 0)) is None or _column_of(first.label):
+        return first is not None
     piles = _look_ahead(lines).by_label
     cards_home = sum(_count_cards(pile) for label, pile in piles.items() if _is_foundation(label))
     return cards_home >= TABLEAU_SIZE or any(map(_column_of, piles))
