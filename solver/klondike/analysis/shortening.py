@@ -11,6 +11,7 @@ from klondike.model.board import Board
 from klondike.model.cards import DECK
 from klondike.model.limits import Limits
 from klondike.model.moves import Move
+from klondike.model.rules import Rules
 from klondike.processes import available_cores
 
 if TYPE_CHECKING:
@@ -20,8 +21,10 @@ if TYPE_CHECKING:
 MAX_TIDYING_NODES = 600_000
 _FIRST_WIDTH = 150
 _PULLS = (10, 3, 0)  # in turn, in moves. Where few lines win, only those near a known one are found
-_NODES_PER_CUBED_GAP = 7  # between the length and the lower bound
-_BRIEF_PROOF_NODES = 20_000
+_GAP_PER_PULL = 2  # a stronger pull than this leaves no room to differ
+_LEAST_NODES, _LEAST_NODES_IF_KIND = 12_000, 45_000  # kind rules have many more lines of nearly one length
+_NODES_PER_CUBED_GAP = 5  # between the length and the lower bound
+_BRIEF_PROOF_NODES = 12_000
 
 _MOVES_PER_PROOF = 8  # by which each complete search raises the bound, at ten times the cost or so
 
@@ -49,7 +52,7 @@ def shorten(board: Board, moves: Sequence[Move], budget: Budget) -> Shortened:
     shortener = _new_shortener(board, moves, budget)
     if not shortener.wins:
         raise KlondikeError("these moves do not win the game")
-    _improve(shortener, budget)
+    _improve(shortener, board.rules, budget)
     if not budget.reached_limit():  # which raises the lower bound, and proves the easiest lengths
         brief = Budget(
             Limits(max_nodes=min(_BRIEF_PROOF_NODES, budget.nodes_left), memory=budget.limits.memory)
@@ -62,7 +65,7 @@ def shorten(board: Board, moves: Sequence[Move], budget: Budget) -> Shortened:
 def shorten_best_score(board: Board, moves: Sequence[Move], budget: Budget) -> list[Move]:
     """Like ``shorten``, for a line that brings home the same cards as ``moves``."""
     shortener = _new_shortener(board, moves, budget)
-    _improve(shortener, budget)
+    _improve(shortener, board.rules, budget)
     return shortener.moves
 
 
@@ -83,21 +86,23 @@ def _new_shortener(board: Board, moves: Sequence[Move], budget: Budget) -> "Shor
     return shortest.new_shortener(board, moves)
 
 
-def _improve(shortener: "Shortener", budget: Budget) -> None:
+def _improve(shortener: "Shortener", rules: Rules, budget: Budget) -> None:
     """Search with each pull in turn, for as long as it gains, and then more widely."""
     shortener.tidy()
+    is_kind = rules.build == "any-suit" or rules.spaces == "any"
+    least = _LEAST_NODES_IF_KIND if is_kind else _LEAST_NODES
     start, width, pull, pulls = budget.nodes, _FIRST_WIDTH, 0, itertools.cycle(_PULLS)
     while not shortener.is_proven and not budget.reached_limit():
         length, spent = shortener.length, budget.nodes - start
-        if spent > _NODES_PER_CUBED_GAP * (length - shortener.lower_bound) ** 3:
+        if spent > least + _NODES_PER_CUBED_GAP * (length - shortener.lower_bound) ** 3:
             return
-        affordable = (
-            min(MAX_TIDYING_NODES - _BRIEF_PROOF_NODES - spent, budget.nodes_left) // shortener.max_layers
-        )
-        if not affordable or shortener.search(budget, width=min(width, affordable), pull=pull):
+        left = min(MAX_TIDYING_NODES - _BRIEF_PROOF_NODES - spent, budget.nodes_left)
+        width = min(width, left // shortener.max_layers)
+        if not width or shortener.search(budget, width=width, pull=pull):
             return
         if not pull or shortener.length == length:
-            pull = next(pulls)
+            gap = shortener.length - shortener.lower_bound
+            pull = next(each for each in pulls if _GAP_PER_PULL * each <= gap)
             width *= 1 if pull else 3
 
 

@@ -24,10 +24,10 @@ _CHILDREN_PER_ROUND = 1 << 14  # a millisecond or two of work
 _MIN_NODES_PER_THREAD = 1000
 
 
-def best_first(layer: Layer) -> Words:
+def best_first(layer: Layer, slack: int) -> Words:
     """The places of the nodes, in the order in which to keep them. It is the same on every machine."""
     counts = np.zeros(4 << len(layer).bit_length(), np.int16)
-    penalise_crowds(layer, layer["rank"].argsort(kind="stable"), counts)
+    penalise_crowds(layer, layer["rank"].argsort(kind="stable"), counts, slack)
     return layer["rank"].argsort(kind="stable")
 
 

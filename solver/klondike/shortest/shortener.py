@@ -115,7 +115,7 @@ class Shortener:
                 self._adopt(self._steps_to(layer[best], trail), limit)
                 layer = layer[layer["estimate"] < limit]
             if width and len(layer) > width:
-                order = best_first(layer)
+                order = best_first(layer, limit - self.lower_bound)
                 least_dropped = min(least_dropped, int(layer["estimate"][order[width:]].min()))
                 layer = layer.take(order[:width])
             if len(layer) > allowance.nodes_left:
@@ -164,5 +164,5 @@ def load_kernels() -> None:
     home = dict.fromkeys(SUITS, KING) | {"S": KING - 1}
     board = Board(columns=[[]] * empty, face_down=[0] * empty, waste=["KS"], foundations=home)
     shortener = Shortener(board, [board.move_of("KS", FOUNDATION)])
-    best_first(shortener._first_layer)
+    best_first(shortener._first_layer, 0)
     shortener.tidy()

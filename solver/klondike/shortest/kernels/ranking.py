@@ -20,6 +20,7 @@ from klondike.shortest.kernels.position import (
 )
 
 RANKS_PER_MOVE = 16
+_WIDE_SLACK = 36  # moves
 _MAX_RANK = 2**15 - 1
 _CROWDING = np.rint(RANKS_PER_MOVE * np.log2(1 + np.arange(1024))).astype(np.int64)  # by the number ahead
 
@@ -60,10 +61,11 @@ def _crowding(counts: NDArray[np.int16], likeness: int, value: int) -> int:
 
 
 @kernel
-def penalise_crowds(layer: Records[LayerNode], order: Words, counts: NDArray[np.int16]) -> None:
+def penalise_crowds(layer: Records[LayerNode], order: Words, counts: NDArray[np.int16], slack: int) -> None:
     """Worsen the rank of each node for those that are like it, and before it in ``order``.
 
     Else the variations of one cheap position fill a layer, and if it is lost, all are.
+    That is likelier with more ``slack`` between the bound and the length to beat.
     ``counts`` is a power of two of zeros.
     """
     for place in order:
@@ -74,4 +76,4 @@ def penalise_crowds(layer: Records[LayerNode], order: Words, counts: NDArray[np.
         penalty += 2 * _crowding(counts, 2, places & (PILE_PLACES | STOCK_PLACES))
         penalty += 2 * _crowding(counts, 3, places & FOUNDATION_PLACES)
         penalty += 2 * _crowding(counts, 4, node.footed)
-        node.rank = min(node.rank + penalty, _MAX_RANK)
+        node.rank = min(node.rank + penalty * min(slack, _WIDE_SLACK) // _WIDE_SLACK, _MAX_RANK)
