@@ -20,7 +20,8 @@ Part = TypeVar("Part")
 
 MAX_CHILDREN = 2048  # of one node
 _NODE = dtype_of(LayerNode)
-_CHILDREN_PER_ROUND = 1 << 14  # a millisecond or two of work
+# Alone, a round's children stay in the processor's cache. Threads wait for each other, so theirs are longer.
+_CHILDREN_PER_ROUND, _CHILDREN_PER_SHARED_ROUND = 1 << 14, 1 << 16
 _MIN_NODES_PER_THREAD = 1000
 
 
@@ -34,9 +35,9 @@ def best_first(layer: Layer, slack: int) -> Words:
 class Expander:
     """One thread's memory for expanding nodes."""
 
-    def __init__(self, puzzle: Puzzle, known: KnownLine) -> None:
+    def __init__(self, puzzle: Puzzle, known: KnownLine, room: int) -> None:
         self.task = new_record(Expansion)
-        self.children: Layer = np.empty(_CHILDREN_PER_ROUND, _NODE)
+        self.children: Layer = np.empty(room, _NODE)
         self._stack = new_records(Arrangement, STACK_SIZE)
         self.expand = expand.bind(
             puzzle, new_record(StockCosts), known, self.task, self._stack, self.children
@@ -87,7 +88,8 @@ class Crew:
     """Expanders that share the work of a layer. The kernels release the GIL."""
 
     def __init__(self, puzzle: Puzzle, known: KnownLine, threads: int) -> None:
-        self.expanders = [Expander(puzzle, known) for _ in range(threads)]
+        room = _CHILDREN_PER_ROUND if threads == 1 else _CHILDREN_PER_SHARED_ROUND
+        self.expanders = [Expander(puzzle, known, room) for _ in range(threads)]
         self._pool = ThreadPoolExecutor(threads)  # which starts none until it has work
         self._shards: list[Shard] = []
 
