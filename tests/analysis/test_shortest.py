@@ -195,6 +195,12 @@ def test_a_length_is_the_least_over_the_legal_moves_under_any_rules(build, space
         assert is_least_over_the_legal_moves(board), board
 
 
+@pytest.mark.slow
+def test_a_position_with_thousands_of_children_is_proven():
+    board = late_position(1837, Rules(draw=4, passes=2), cards_left=(14, 22))
+    assert klondike.solve(board, shortest=True).shortest
+
+
 def test_threads_prove_the_same_with_the_same_positions():
     board = klondike.deal(7)
     moves, answers = klondike.solve(board, verdict_only=True).moves, set()
@@ -218,6 +224,7 @@ def test_kinder_rules_get_no_longer_solutions(kinder):
         assert klondike.solve(klondike.deal(number, kinder)).length <= SHORTEST[number]
 
 
+@pytest.mark.slow
 def test_default_solutions_are_near_the_shortest_for_few_positions():
     results = {number: klondike.solve(klondike.deal(number)) for number in REFERENCE}
     assert sum(result.length for result in results.values()) <= 1.02 * sum(REFERENCE.values())

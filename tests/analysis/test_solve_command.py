@@ -207,7 +207,7 @@ def test_the_shortener_says_when_the_system_refused_memory(solve, monkeypatch, r
         return guarded
 
     solve("5", "--verdict-only")  # which allocates its table
-    monkeypatch.setattr(layers.np, refused, within(70_000, getattr(layers.np, refused)))
+    monkeypatch.setattr(layers.np, refused, within(100_000, getattr(layers.np, refused)))
     answer = solve("5", "--shortest", "--json")
     assert (answer["verdict"], answer["shortest"], answer["limit"]) == ("winnable", False, "system_memory")
 

@@ -18,7 +18,7 @@ from klondike.shortest.kernels.stock_bound import StockCosts
 Layer = NDArray[Any]  # of ``LayerNode``
 Part = TypeVar("Part")
 
-MAX_CHILDREN = 2048  # of one node
+MAX_CHILDREN = 2**15 - 1  # of one node. Where many cards can come back, there are thousands
 _NODE = dtype_of(LayerNode)
 # Alone, a round's children stay in the processor's cache. Threads wait for each other, so theirs are longer.
 _CHILDREN_PER_ROUND, _CHILDREN_PER_SHARED_ROUND = 1 << 14, 1 << 16
@@ -37,7 +37,7 @@ class Expander:
 
     def __init__(self, puzzle: Puzzle, known: KnownLine, room: int) -> None:
         self.task = new_record(Expansion)
-        self.children: Layer = np.empty(room, _NODE)
+        self.children: Layer = np.empty(room + MAX_CHILDREN, _NODE)
         self._stack = new_records(Arrangement, STACK_SIZE)
         self.expand = expand.bind(
             puzzle, new_record(StockCosts), known, self.task, self._stack, self.children
