@@ -28,7 +28,8 @@ LIMITS = {"timeout": None, "max_nodes": None, "memory": 1024, "search": "ladder"
 
 
 def test_every_name_is_exported():
-    assert set(NAMES.split()) <= set(klondike.__all__) <= set(vars(klondike))
+    assert set(NAMES.split()) <= set(klondike.__all__)
+    assert [name for name in klondike.__all__ if not hasattr(klondike, name)] == []
 
 
 @pytest.mark.parametrize(
@@ -136,9 +137,8 @@ def test_a_loss_and_the_move_that_caused_it():
 
 def test_advice():
     best, *others = klondike.advise(klondike.deal(4))
-    moves, chance = best
-    assert isinstance(best, Advice) and (best.moves, best.chance) == (moves, chance)
-    assert 1 >= chance >= others[0].chance >= 0 and isinstance(moves[0], Move)
+    assert isinstance(best, Advice) and isinstance(best.moves[0], Move)
+    assert 1 >= best.chance >= others[0].chance >= 0 and 0 <= best.mean_home <= 52
 
 
 def test_a_run(tmp_path):

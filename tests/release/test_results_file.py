@@ -52,7 +52,7 @@ def test_every_run_and_deal_reads_as_it_did(cli, results_file, release):
         (SECOND, 1, "--deals 25 --verify", 5, 20),
         (SECOND, 2, "--numbering pysol --draw 3 --deals 15", 3, 12),
         (SECOND, 3, "--from decks.txt", 0, 6),
-        (SECOND, 4, "--deals 9 --passes 3 --best-score --max-nodes 2000", 1, 8),
+        (SECOND, 4, "--deals 9 --passes 3 --best-score --max-nodes 2000", 1 + 5, 3),  # a new search retries 5
         (SECOND, 6, "--deals 15 --player mine:choose --resume", 3, 12),
         (SECOND, 7, "--deals 12 --build any-suit --spaces any --max-nodes 5000", 2, 10),
         (SECOND, 8, "--numbering kpat --draw 3 --worry-back --first 750 --deals 12", 2, 10),

@@ -1,5 +1,6 @@
 """How much one search may spend."""
 
+import math
 import sys
 from collections.abc import Callable
 from dataclasses import asdict, dataclass
@@ -26,7 +27,8 @@ class Limits:
     def __post_init__(self) -> None:
         # numpy's numbers are stored as plain ones.
         if self.timeout is not None:
-            if not (isinstance(self.timeout, float | Real) and 0 < self.timeout <= sys.float_info.max):
+            is_positive = isinstance(self.timeout, float | Real) and 0 < self.timeout < math.inf
+            if not is_positive or int(self.timeout) > sys.float_info.max:
                 raise KlondikeError(f"timeout must be a number of seconds above 0, not {self.timeout!r}")
             object.__setattr__(self, "timeout", float(self.timeout))
         if self.max_nodes is not None:
