@@ -14,8 +14,8 @@ NUMBERS = ["no", "one", "two", "three", "four", "five", "six", "seven"]
 # These follow from the loss itself, or are tested with the keys of the JSON.
 OF_ANY_LOSS = re.compile(
     r"Cards in <> are face down|Dead end|Nothing else helps|No other move or order helps"
-    r"|Whatever is played, some card gets stuck"
-    r"|The proof is too long to tell here|To get it, run klondike solve with --certificate FILE"
+    rf"|Whatever is played, some card gets stuck|Moving {CARDS} is not enough"
+    r"|The whole proof is too long to tell here|To get it, run klondike solve with --certificate FILE"
     r"|It is lost whatever the order of the .*|With the .* in another order, it could be won"
     r"|As the cards lie, it could be won .*"
 )
@@ -97,9 +97,6 @@ class Reader:
         for name, column in re.findall(rf"({CARD}) in (t\d)", text):
             self.never_leaves(name, column)
 
-    def bury(self, tops):
-        assert all(len(self.down_to(top)) > 1 for top in cards_in(tops))
-
     def goes_only(self, name, places, lower):
         self.are_all_places([Card.parse(name)], places)
         if lower:
@@ -115,8 +112,9 @@ class Reader:
 
     def need(self, subjects, rest):
         cards = cards_in(subjects)
-        for verb, places in re.findall(rf"(needs?) ({PLACES})", rest):
+        for verb, places in re.findall(rf"(needs?(?: both)?) ({PLACES})", rest):
             cards = cards[-1:] if verb == "needs" else cards
+            assert "both" not in verb or len(set(cards)) == len(cards_in(places)) == 2
             self.are_all_places(cards, places)
             cards = cards_in(places)
 
@@ -125,7 +123,13 @@ class Reader:
         self.are_all_places(cards_in(rivals), f"{shared} {others}")
 
     def holds(self, name, held, others):
-        self.are_all_places(cards_in(held), f"{name} {others or ''}")
+        if others:
+            self.are_all_places(cards_in(held), f"{name} {others}")
+        assert all(Card.parse(name) in self.parents(card) for card in cards_in(held))
+
+    def in_any_order(self, fact):
+        assert not re.match("no draw|the waste|the foundations", fact)  # those hold only in their cases
+        self.sentence(fact[0].upper() + fact[1:])
 
     def columns_left(self, holders, number):
         taken = {self.place_of(card) for card in cards_in(holders)}
@@ -169,13 +173,13 @@ FORMS = {
     rf"({CARD}) can never leave (t\d)": Reader.never_leaves,
     rf"So nothing can free ({CARD})": Reader.never_leaves,
     r"However the game is played, (.*) can never move": Reader.never_move,
-    rf"The key cards lie under ({CARDS})": Reader.bury,
+    r"In other orders, (.*)": Reader.in_any_order,
     rf"({CARD}) can go only ((?:onto {CARDS}, or )?(?:into an empty column, or )?)home(?: after ({CARD}))?": (
         Reader.goes_only
     ),
     rf"({CARD}) cannot go home before ({CARD})": Reader.waits,
     rf"The foundations must wait for ({CARDS})": Reader.not_home,
-    rf"({CARDS}) (needs? {PLACES}(?:, which needs? {PLACES})*)": Reader.need,
+    rf"({CARDS}) (needs?(?: both)? {PLACES}(?:, which needs?(?: both)? {PLACES})*)": Reader.need,
     rf"({CARDS}) cannot share ({CARDS}): one needs ({PLACES})": Reader.cannot_share,
     rf"({CARD}) cannot go home while it holds ({CARDS})(?:, which could move only to (.*))?": Reader.holds,
     rf"(?:While ({CARDS}) stays?, )?(?:no column is empty|{CARDS} have just (\w+) columns? to share)": (

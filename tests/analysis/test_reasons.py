@@ -187,6 +187,9 @@ def test_every_sentence_about_a_whole_deal_is_true():
         "<JS> can go only onto <QD>, or home after <TS>. Cards in <> are face down.",
         "KD cannot go home before <AD> (under 9D). Cards in <> are face down.",
         "No draw ends on JC until 4S is taken.",
+        "7D needs both 8C and 8S.",
+        "In other orders, the foundations must wait for KD.",
+        "KD cannot go home while it holds 4S.",
         "It is hopeless.",
     ],
 )
@@ -215,7 +218,7 @@ def test_most_arguments_are_whole_and_the_cards_that_they_name_lose_any_deal(rul
             for _ in range(5):
                 other = with_others_shuffled(board, set(cards_in(result.reason)), chance)
                 assert klondike.solve(other, verdict_only=True).verdict == "unwinnable", board.name
-    assert whole >= 0.6 * len(lost)
+    assert whole >= 0.7 * len(lost)
 
 
 def test_a_reason_follows_the_chain_down_to_buried_cards(cli):
@@ -224,13 +227,32 @@ def test_a_reason_follows_the_chain_down_to_buried_cards(cli):
     assert "TD and TH need <JC> (under 9S) or <JS> (under <9C>)." in told
 
 
-def test_a_long_proof_says_so_and_how_to_get_it():
-    result = klondike.solve(klondike.deal(1110))
-    assert (
-        "The proof is too long to tell here. To get it, run klondike solve with --certificate"
-        in result.reason
-    )
+@pytest.mark.parametrize("number", [101, 121, 131, 1110])
+def test_a_long_proof_opens_its_chain_and_says_how_to_get_the_rest(number):
+    board = klondike.deal(number)
+    result, reader = klondike.solve(board), Reader(board, random_play(board, 40))
+    reader.read(result.reason)
+    assert {"never_move", "goes_only"} <= reader.forms and "(under " in result.reason
+    assert "too long to tell here.\nTo get it, run klondike solve with --certificate" in result.reason
     assert str(result.never_moved[0]) in result.reason
+
+
+@pytest.mark.parametrize("number", [105, 116, 125])
+def test_an_argument_of_several_cases_is_whole(number):
+    board = klondike.deal(number)
+    reason = klondike.solve(board).reason
+    Reader(board, random_play(board, 40)).read(reason)
+    assert is_whole(reason)
+
+
+@pytest.mark.parametrize("number", [22, 124])
+def test_each_step_starts_a_line_where_there_is_room(number):
+    steps = klondike.solve(klondike.deal(number)).reason.splitlines()
+    assert len(steps) >= 6 and all(step.count(". ") <= 2 for step in steps)
+
+
+def test_a_quick_verdict_is_not_said_to_take_no_time(cli):
+    assert " 0.0 ms" not in cli("solve 124").out
 
 
 def test_the_waste_is_not_called_the_stock():

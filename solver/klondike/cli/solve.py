@@ -114,7 +114,8 @@ def _save_certificate(result: Result, path: str) -> None:
 
 def _show_verdict(board: Board, quiet: bool, result: Result) -> None:
     heading = f"Deal: {printable(board.name)}\nRules: {board.rules}" if quiet else f"{board}\n"
-    cost = f"{counted(result.nodes, 'position')}, {1000 * result.seconds:,.1f} ms"
+    milliseconds = f"{1000 * result.seconds:,.1f}" if result.seconds >= 1e-4 else "under 0.1"
+    cost = f"{counted(result.nodes, 'position')}, {milliseconds} ms"
     click.echo(f"{heading}\nVerdict: {result.verdict}{after_the_moves(board)} ({cost})")
 
 

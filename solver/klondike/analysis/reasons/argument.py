@@ -6,53 +6,40 @@ The first claim is told from a card that never moves. Each step then opens a cas
 import functools
 import re
 from collections import defaultdict, deque
-from collections.abc import Iterator
 
 from klondike.analysis.reasons.chain import Chains, Detail
-from klondike.analysis.reasons.naming import LEGEND, CardNames, listed
+from klondike.analysis.reasons.layout import Parts, least_lines
+from klondike.analysis.reasons.naming import IN_STOCK, IN_STOCK_OR_BURIED, LEGEND, CardNames, listed
 from klondike.analysis.reasons.obstacles import Opening, Standstill, WatchedStart
 from klondike.model.board import Board
-from klondike.proof.claims import LOWER, each
+from klondike.proof.claims import each
 
-MAX_LINES = 12
-WIDTH = 80
-_MAX_CARDS_IN_FULL = 10  # more would be a wall of words, if they fitted at all
-_LINE = re.compile(rf"\S.{{0,{WIDTH - 1}}}(?= |$)")
+# The easiest to follow come first. Each says which cards go without their places, and how many lines it must
+# leave for breaks.
+_FORMS: dict[Detail, list[tuple[re.Pattern[str] | None, int]]] = {
+    Detail.FULL: [(None, 3)],
+    Detail.BRIEF: [(None, 3), (IN_STOCK, 2)],
+    Detail.TERSE: [(IN_STOCK, 2), (IN_STOCK_OR_BURIED, 0)],
+}
+_MAX_CARDS = {Detail.FULL: 10, Detail.BRIEF: 18, Detail.TERSE: 52}  # more would hardly fit
 
 Moved = tuple[int, ...]  # cards, in the order of their moves
 
 
-def line_count(paragraphs: list[str]) -> int:
-    return sum(len(_LINE.findall(paragraph)) for paragraph in paragraphs)
-
-
 def tell(
     board: Board, start: WatchedStart, proof: dict[int, Standstill], unseen: int, max_lines: int
-) -> list[str] | None:
-    """The paragraphs of the whole argument, in the roomiest form that fits, if any does."""
+) -> Parts | None:
+    """The whole argument, in the roomiest form that fits, if any does."""
     cards = functools.reduce(int.__or__, (standstill.placeless for standstill in proof.values())).bit_count()
-    for detail in Detail:
-        if detail == Detail.FULL and cards > _MAX_CARDS_IN_FULL:
+    for detail, forms in _FORMS.items():
+        if cards > _MAX_CARDS[detail]:
             continue
-        parts = _Argument(CardNames(board, start, unseen), start, proof, detail).paragraphs()
-        for paragraphs in (
-            [*parts[0], *map(" ".join, parts[1:])],
-            [line for part in parts for line in _unbroken(part)],
-            [*map(" ".join, parts)],
-            [" ".join(map(" ".join, parts))],
-        ):
-            if line_count(paragraphs) <= max_lines:
-                return paragraphs
+        parts = _Argument(CardNames(board, start, unseen), start, proof, detail).parts()
+        for places, spare in forms:
+            shorter = [[places.sub("", sentence) for sentence in part] for part in parts] if places else parts
+            if least_lines(shorter) + spare <= max_lines:
+                return shorter
     return None
-
-
-def _unbroken(sentences: list[str]) -> list[str]:
-    """Lines of whole sentences."""
-    lines = sentences[:1]
-    for sentence in sentences[1:]:
-        joined = f"{lines[-1]} {sentence}"
-        lines[-1:] = [joined] if line_count([joined]) == line_count(lines[-1:]) else [lines[-1], sentence]
-    return lines
 
 
 class _Argument:
@@ -64,41 +51,40 @@ class _Argument:
         self._moves_told: set[tuple[int, bool]] = set()
         self._visited, self._tops_told = {1}, proof[1].tops
         self._put_off: deque[tuple[list[Opening], Moved]] = deque()
-        self._told: list[list[str]] = []
+        self._told: Parts = []
         self._last_case: Moved = ()
+        self._idle = 0  # cards whose moves bring no new fact
+        self._of_other_orders: list[str] = []
 
-    def paragraphs(self) -> list[list[str]]:
+    def parts(self) -> Parts:
         names, start, root = self._names, self._start, self._proof[1]
-        stuck = max(each(start.tops(start.fixed_cards(self._proof))), key=self._clarity, default=0)
-        thesis = ["Whatever is played, some card gets stuck."]
+        stuck = start.plainest(start.tops(start.fixed_cards(self._proof)), root.claim.piles)
+        thesis = "Whatever is played, some card gets stuck."
         if stuck:
             names.located |= stuck & root.tops
-            thesis = [f"{names.placed(stuck, root)} can never leave {names.place(stuck)}."]
-        if self._detail == Detail.TERSE:
-            names.located = ~0
-            if burying := [top for top in start.by_column(root.tops) if start.pile_of[top] & root.buried]:
-                thesis.append(f"The key cards lie under {names.in_a_row(burying)}.")
-        first = stuck or max(each(root.tops), key=self._clarity, default=0)
-        chain = self._chains.new_facts([root], first)
-        self._told = [["", *chain]]
+            thesis = f"{names.placed(stuck, root)} can never leave {names.place(stuck)}."
+        later = [*self._proof.values()] if self._detail == Detail.TERSE else []
+        chain = self._chains.new_facts(
+            [root], stuck or start.plainest(root.tops, root.claim.piles), later=later
+        )
+        self._told = [[thesis, *chain]]
         self._open_cases([root], ())
         has_other_orders = bool(self._put_off)
         while self._put_off:
             self._tell_case(*self._put_off.popleft(), is_new=False)
+        if self._idle:
+            self._told.append([f"Moving {names.listed(self._idle, 'or')} is not enough."])
+        if others := self._of_other_orders:
+            self._told.append([f"In other orders, {_continued(others[0])}", *others[1:]])
         if root.openings:
             self._told[-1].append(
                 "No other move or order helps." if has_other_orders else "Nothing else helps."
             )
         elif stuck and len(chain) > 1:
             self._told[-1].append(f"So nothing can free {names.name(stuck)}.")
-        has_marks = any("<" in sentence for paragraph in (thesis, *self._told) for sentence in paragraph)
-        self._told[0][0] = " ".join([thesis[0], *[LEGEND] * has_marks, *thesis[1:]])
+        if any("<" in sentence for part in self._told for sentence in part):
+            self._told[0][0] += f" {LEGEND}"
         return self._told
-
-    def _clarity(self, top: int) -> tuple[int, int]:
-        """The best card to start from is one that buries what it needs itself."""
-        pile = self._start.pile_of[top] & self._proof[1].claim.piles
-        return (pile & self._start.parents[top]).bit_count() + bool(pile & LOWER[top]), pile.bit_count()
 
     def _open_cases(self, standstills: list[Standstill], moved: Moved) -> None:
         """A move is told where it first becomes possible. Its other orders wait, and may need no words."""
@@ -119,30 +105,44 @@ class _Argument:
         unvisited = [self._proof[number] for number in numbers if number not in self._visited]
         self._visited.update(numbers)
         next_top = 0 if card in moved else self._start.pile_of.get(card, 0) & results[0].tops & ~card
-        self._names.located |= next_top
-        self._tops_told |= next_top
-        facts = [*self._other_new_tops(unvisited), *self._chains.new_facts(unvisited, next_top, card)]
-        if is_new or facts:
+        unplaced, facts = self._facts(unvisited, next_top, card)
+        is_terse = self._detail == Detail.TERSE
+        if is_terse and not is_new and not self._chains.needs_case:
+            self._of_other_orders += facts
+        elif is_terse and not facts and not unplaced:
+            self._idle |= card if is_new else 0
+        elif is_new or facts:
             heading = f"{self._condition(moved)} {self._move(openings)}"
-            if next_top:
+            if unplaced:
                 sentences = [f"{heading}, {self._still_in_the_way(next_top, results[0])}.", *facts]
             elif facts:
                 sentences = [f"{heading}: {_continued(facts[0])}", *facts[1:]]
             else:
                 sentences = [f"{heading}, that is not enough."]
             is_dead_end = (next_top or facts) and not any(after.openings for after in results)
-            self._told.append([*sentences, "Dead end."] if is_dead_end else sentences)
+            self._told.append([*sentences, "Dead end."] if is_dead_end and not is_terse else sentences)
             self._last_case = (*moved, card)
         self._open_cases(unvisited, (*moved, card))
 
-    def _other_new_tops(self, standstills: list[Standstill]) -> Iterator[str]:
-        """A move may free the top of another column too, which then floats."""
+    def _facts(self, standstills: list[Standstill], next_top: int, card: int) -> tuple[int, list[str]]:
+        """The new facts of a case, and ``next_top`` unless they place it.
+
+        A move may free the top of another column too, which then floats. So any top may be new.
+        """
+        names, new_tops = self._names, dict[int, Standstill]()
         for standstill in standstills:
-            for top in each(standstill.tops & ~self._tops_told):
-                self._tops_told |= top
-                self._names.located |= top
-                above = self._names.name(self._start.pile_of[top] & self._proof[1].tops)
-                yield f"Under {above}, {self._still_in_the_way(top, standstill)}."
+            new_tops |= dict.fromkeys(each(standstill.tops & ~self._tops_told), standstill)
+            self._tops_told |= standstill.tops
+        tops = sum(new_tops)
+        by_facts = tops if self._detail == Detail.TERSE else 0  # those are placed where they are first named
+        names.located = (names.located | tops | next_top) & ~by_facts
+        chain = self._chains.new_facts(standstills, next_top, card)
+        placed, names.located = by_facts & names.located, names.located | tops
+        facts = []
+        for top in each(tops & ~placed & ~next_top):
+            above = names.name(self._start.pile_of[top] & self._proof[1].tops)
+            facts.append(f"Under {above}, {self._still_in_the_way(top, new_tops[top])}.")
+        return next_top & ~placed, facts + chain
 
     def _condition(self, moved: Moved) -> str:
         if not moved:

@@ -2,11 +2,11 @@
 
 import enum
 from collections import defaultdict
-from collections.abc import Hashable
+from collections.abc import Hashable, Sequence
 
 from klondike.analysis.reasons.naming import CardNames
 from klondike.analysis.reasons.obstacles import Shortage, Standstill, WatchedStart
-from klondike.proof.claims import HIGHER, LOWER, each
+from klondike.proof.claims import ALL_CARDS, HIGHER, LOWER, each
 
 _NUMBERS = ("no", "one", "two", "three", "four", "five", "six", "seven")
 
@@ -16,7 +16,7 @@ class Detail(enum.IntEnum):
 
     FULL = 0
     BRIEF = 1  # what keeps a suit from going home is said once, and not for each card
-    TERSE = 2  # also, the columns' tops are listed once, and no other card's place is given
+    TERSE = 2  # that is said once for all cases, and a case is opened only if its facts need that
 
 
 class Chains:
@@ -28,19 +28,32 @@ class Chains:
         self._case: list[Standstill] = []
         self._sentences: list[str] = []
         self._antecedents: tuple[int, ...] = ()  # what a "which" after the last sentence could stand for
+        self._waits_later = False
+        self.needs_case = False  # whether some of the last facts hold only after the moves of their case
 
-    def new_facts(self, standstills: list[Standstill], *first: int) -> list[str]:
-        """Of claims that make one case."""
-        self._sentences, self._case = [], standstills
+    def new_facts(
+        self, standstills: list[Standstill], *first: int, later: Sequence[Standstill] = ()
+    ) -> list[str]:
+        """Of claims that make one case. It tells too what the foundations wait for in ``later`` ones."""
+        self._sentences, self._case, self.needs_case, self._waits_later = [], standstills, False, bool(later)
         for standstill in standstills:
-            self._follow(standstill, first)
+            self._follow(standstill, [standstill.placeless, standstill.movers, *reversed(first)])
+        if later:
+            self._tell_waits([*later], standstills[0], ~self._start.claim.home)
         return self._sentences
 
-    def _follow(self, standstill: Standstill, first: tuple[int, ...]) -> None:
-        """From the ``first`` cards on, each card's facts follow the fact that names it."""
+    def facts_from(self, card: int, standstill: Standstill, fixed: int) -> list[str]:
+        """Only those that ``card`` leads to. A ``fixed`` or buried card is the plainest bar to going home."""
+        self._sentences, self._case = [], [standstill]
+        for top in each(standstill.tops):
+            self._blockers[top] = LOWER[top] & fixed or LOWER[top] & standstill.buried
+        self._follow(standstill, [card])
+        return self._sentences
+
+    def _follow(self, standstill: Standstill, waiting: list[int]) -> None:
+        """From the last ``waiting`` cards on, each card's facts follow the fact that names it."""
         claim, done = standstill.claim, standstill.claim.floating
         self._antecedents = ()
-        waiting = [standstill.placeless, standstill.movers, *reversed(first)]
         while waiting:
             if not (cards := waiting.pop() & ~done):
                 continue
@@ -75,7 +88,8 @@ class Chains:
                 self._tell_need(card, standstill)
         for shortage in shortages:
             named += [shortage.rivals, parents[shortage.rivals & -shortage.rivals]]
-            if self._is_new((shortage.rivals, shortage.leaving, shortage.face_up.bit_count())):
+            spare = 0 if self._detail and shortage.leaving else shortage.face_up.bit_count()
+            if self._is_new((shortage.rivals, shortage.leaving, spare)):
                 self._tell_shortage(shortage, standstill)
         if card & standstill.want_columns:
             named += [standstill.want_columns, standstill.tops]
@@ -104,13 +118,15 @@ class Chains:
             self._say(f"{subject} can go only {', or '.join(ways)}.")
             return
         places = " or ".join(onto + column) or "a column, which these rules forbid"
-        needs = f"{'needs' if subjects == card else 'need'} {places}."
-        if subjects in self._antecedents:
+        self._say_need(subjects, subject, f"{'needs' if subjects == card else 'need'} {places}.")
+        at_large = parents & ~standstill.buried
+        self._antecedents = () if column else (parents, at_large)
+
+    def _say_need(self, cards: int, subject: str, needs: str) -> None:
+        if cards in self._antecedents:
             self._sentences[-1] = f"{self._sentences[-1][:-1]}, which {needs}"
         else:
             self._say(f"{subject} {needs}")
-        at_large = parents & ~standstill.buried
-        self._antecedents = () if column else (parents, at_large)
 
     def _blocker(self, card: int, standstill: Standstill) -> int:
         """A lower card of its suit that is not home: one named for it before, or else one that is stuck."""
@@ -121,29 +137,44 @@ class Chains:
 
     def _tell_wait(self, card: int, standstill: Standstill) -> int:
         names, blocker = self._names, self._blocker(card, standstill)
-        if not blocker & ~self._blockers[card]:
+        if self._waits_later or not blocker & ~self._blockers[card]:
             return blocker
         if not self._detail and len(self._case) == 1:
             self._blockers[card] |= blocker
             subject = names.placed(card, standstill)
             self._say(f"{subject} cannot go home before {names.placed(blocker, standstill, subject=card)}.")
             return blocker
+        return self._tell_waits(self._case, standstill, ALL_CARDS)
+
+    def _tell_waits(self, standstills: list[Standstill], now: Standstill, among: int) -> int:
         blockers = 0
-        for other in self._case:
+        for other in standstills:
             for mover in each(other.movers & ~other.claim.home):
-                if (blocker := self._blocker(mover, other)) & ~self._blockers[mover]:
+                if (blocker := self._blocker(mover, other)) & among & ~self._blockers[mover]:
                     blockers |= blocker
                     for higher in each(HIGHER[blocker]):
                         self._blockers[higher] |= blocker
-        self._say(f"The foundations must wait for {names.placed(blockers, standstill)}.")
+        if blockers:
+            self.needs_case = True
+            self._say(f"The foundations must wait for {self._names.placed(blockers, now)}.")
         return blockers
 
     def _tell_shortage(self, shortage: Shortage, standstill: Standstill) -> None:
         names, (rivals, face_up, leaving) = self._names, shortage
-        subject = names.placed(rivals, standstill, "or" if leaving else "and")
-        missing = self._start.parents[rivals & -rivals] & ~face_up & ~leaving
-        others = [names.placed(missing, standstill, "or")] if missing else []
-        others += ["an empty column"] if rivals & self._start.fillers else []
+        subject, parents = (
+            names.placed(rivals, standstill, "or" if leaving else "and"),
+            self._start.parents[rivals & -rivals],
+        )
+        column = ["an empty column"] if rivals & self._start.fillers else []
+        if self._detail and not (leaving or column) and rivals.bit_count() == parents.bit_count() == 2:
+            self._say_need(rivals, subject, f"need both {names.placed(parents, standstill)}.")
+            self._antecedents = (parents,)
+            return
+        if self._detail and leaving and not rivals & ~self._needs_told:  # their other places are known
+            self._say(f"{names.name(leaving)} cannot go home while it holds {subject}.")
+            return
+        missing = parents & ~face_up & ~leaving
+        others = [names.placed(missing, standstill, "or"), *column] if missing else column
         if not leaving:
             self._say(f"{subject} cannot share {names.listed(face_up)}: one needs {' or '.join(others)}.")
             return
@@ -171,7 +202,7 @@ class Chains:
     def _tell_way_back(self, card: int, standstill: Standstill) -> int:
         names, worry_back = self._names, self._start.rules.worry_back
         higher = HIGHER[card] & standstill.claim.home if worry_back else 0
-        if (higher or not worry_back) and self._is_new(("home", card, higher)):
+        if (higher or not worry_back) and self._is_new(("home", card, 0 if self._detail else higher)):
             unless = f" while {names.listed(higher, 'or')} is there too" if higher else ""
             self._say(f"Once home, {names.name(card)} cannot come back{unless}.")
         return higher
@@ -187,10 +218,11 @@ class Chains:
         in_reach, out = (
             start.as_drawn(stock & cards) for cards in (standstill.movers, wanted & ~standstill.movers)
         )
-        if out and self._is_new(("reach", sum(out), sum(in_reach))):
+        if out := [card for card in out if self._is_new(("reach", card, sum(in_reach)))]:
             names.located |= sum(in_reach)
             keys = f"one of {names.in_a_row(in_reach)}" if len(in_reach) > 1 else names.name(in_reach[0])
             cards = f"any of {names.in_a_row(out)}" if len(out) > 2 else names.listed(sum(out), "or")
             lead = "No draw ends on" if start.rules.draw > 1 else "The waste cannot show"
             self._say(f"{lead} {cards} until {keys} is taken.")
+            self.needs_case = True
         return in_reach

@@ -1,5 +1,6 @@
 """Cards in words, each with where it lies the first time that it is named."""
 
+import re
 from collections.abc import Iterable
 
 from klondike.analysis.reasons.obstacles import Standstill, WatchedStart
@@ -8,6 +9,8 @@ from klondike.model.moves import COLUMNS
 from klondike.proof.claims import BIT, each
 
 LEGEND = "Cards in <> are face down."
+IN_STOCK = re.compile(r" \((?:both in )?stock\)")
+IN_STOCK_OR_BURIED = re.compile(rf"{IN_STOCK.pattern}| \((?:both )?under .*?\)(?! can never)")
 _UNSEEN = "an unseen card"
 _TEXTS = {bit: str(card) for card, bit in BIT.items()}
 

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from klondike.model.board import Board
 from klondike.proof.certificate import NumberedClaim
-from klondike.proof.claims import Claim, Premise, Tableau
+from klondike.proof.claims import LOWER, Claim, Premise, Tableau, each
 
 
 class Shortage(NamedTuple):
@@ -63,6 +63,33 @@ class WatchedStart(Premise):
         piles = functools.reduce(int.__and__, (standstill.claim.piles for standstill in proof.values()))
         tops = self.tops(piles) & ~self.feet
         return sum(sum(pile[: pile.index(top) + 1]) for pile in self.piles for top in pile if top & tops)
+
+    def plainest(self, tops: int, piles: int) -> int:
+        """The best card to start from is one that buries, in ``piles``, what it needs itself."""
+
+        def clarity(top: int) -> tuple[int, int]:
+            pile = self.pile_of[top] & piles
+            return (pile & self.parents[top]).bit_count() + bool(pile & LOWER[top]), pile.bit_count()
+
+        return max(each(tops), key=clarity, default=0)
+
+    def without_a_parent(self, cards: int) -> int:
+        """Those of ``cards`` that have none face up at the start."""
+        face_up = self.tops(self.claim.piles) | self.claim.built
+        return sum(card for card in each(cards) if not self.parents[card] & face_up)
+
+    def as_it_stands(self, card: int) -> Standstill:
+        """The start, with ``card`` uncovered. Other cards are placeless only if they plainly cannot move."""
+        start, pile = self.claim, next(pile for pile in self.piles if card in pile)
+        piles = start.piles & ~sum(pile[pile.index(card) + 1 :])
+        tops = self.tops(piles)
+        waiting = sum(top for top in each(tops & ~self.feet) if LOWER[top] & piles)
+        placeless = card | self.without_a_parent(waiting | start.stock)
+        want_columns = (
+            placeless & self.fillers if (tops & (placeless | self.feet)).bit_count() == len(self.piles) else 0
+        )
+        claim = start._replace(piles=piles, stock=0, reserve=start.stock)
+        return Standstill(claim, tops, piles & ~tops, tops & placeless, 0, placeless, [], want_columns, [])
 
     def by_column(self, cards: int) -> list[int]:
         return [card for card in self.pile_of if card & cards]

@@ -11,20 +11,25 @@ from klondike.analysis.certificates.claim_search import ClaimSearch, ProofOutlin
 from klondike.proof.certificate import NumberedClaim
 from klondike.proof.claims import Claim, Premise
 
-_NODES = 800  # for a first proof, and as many again to shrink it
-_NODES_PER_TRIAL = 100
+_NODES = 600  # for a first proof, and as many again to shrink it
+_NODES_PER_TRIAL = 60
 _MAX_CLAIMS = 30
 _SHORT_ENOUGH = 250  # by ``_length``
 _TOO_LONG = 1_300
 _HOPELESS = 2_500
 
 
-def short_proofs(start: Premise, budget: Budget, unseen: int) -> Iterator[list[NumberedClaim]]:
-    """Up to two that may be short enough. The ``unseen`` cards float in them. They are not checked yet."""
+def short_proofs(
+    start: Premise, budget: Budget, unseen: int, by_order: bool
+) -> Iterator[list[NumberedClaim]]:
+    """Up to two that may be short enough. The ``unseen`` cards float in them. They are not checked yet.
+
+    The second follows the draws, which seldom helps unless the game may be lost ``by_order`` of the stock.
+    """
     position = _with_floating(start, start.claim, unseen)
     if lines := _shrunk_proof(ClaimSearch(start, budget), start, position, budget, _NODES):
         yield lines
-    search = by_the_draws(start, budget)
+    search = by_the_draws(start, budget) if by_order else None
     if search and (lines := _shrunk_proof(search, start, position, budget, _NODES // 4)):
         yield lines
 
@@ -38,7 +43,7 @@ def _shrunk_proof(
     last_node = budget.nodes + _NODES
     for cards in (
         *map(sum, start.piles),
-        *(card for pile in start.piles for card in pile),
+        *(card for pile in start.piles for card in pile[::-1]),
         *start.order[::-1],
     ):
         if not _SHORT_ENOUGH < _length(best) < _HOPELESS or budget.nodes >= last_node:
