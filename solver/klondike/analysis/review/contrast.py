@@ -5,7 +5,7 @@ All of it is read from the position as the player saw it, so no face-down card i
 
 from collections.abc import Iterator, Sequence
 
-from klondike.analysis.review.judge import as_seen, board_after
+from klondike.analysis.review.judge import as_seen
 from klondike.model.board import Board
 from klondike.model.cards import ACE, DECK, RANK_NAMES, Card
 from klondike.model.moves import COLUMNS, Move
@@ -19,7 +19,7 @@ _STOCK_IN_HINDSIGHT = "(This knows the stock in hindsight: you had not yet looke
 def contrast(board: Board, played: Sequence[Move], better: Sequence[Move]) -> str:
     """What each line from ``board`` ends with that the other does not, the ``better`` one first."""
     start = as_seen(board)
-    theirs, yours = board_after(start, better), board_after(start, played)
+    theirs, yours = start.followed_by(better), start.followed_by(played)
     gains, losses = _clauses(start, theirs, yours), _clauses(start, yours, theirs)
     spent = _played_only_in(yours, theirs)
     if spent and not _played_only_in(theirs, yours) and losses:
@@ -39,7 +39,7 @@ def contrast(board: Board, played: Sequence[Move], better: Sequence[Move]) -> st
 def given_up(board: Board, move: Move) -> str:
     """What ``board`` has that ``move`` takes away, such as "keeps 7H in reach", or nothing."""
     start = as_seen(board)
-    return _joined(_clauses(start, start, board_after(start, [move]))[:_MAX_LOSSES])
+    return _joined(_clauses(start, start, start.followed_by([move]))[:_MAX_LOSSES])
 
 
 def _clauses(start: Board, end: Board, other: Board) -> list[str]:

@@ -60,13 +60,13 @@ class Judge:
             look = advise(board, best_score=self._best_score)[0]
             return self._in_units(look.chance, look.mean_home)
         line = self._expert.decide(board)
-        if line and shows_a_card(before_last := board_after(board, line[:-1]), line[-1]):
+        if line and shows_a_card(before_last := board.followed_by(line[:-1]), line[-1]):
             return self._in_units(*self._expert.appraise(before_last, line[-1], thorough))
-        return self._worth_of_ending(len(board_after(board, line).home_cards()))
+        return self._worth_of_ending(len(board.followed_by(line).home_cards()))
 
     def _worth_of_line(self, board: Board, line: list[Move], thorough: bool = False) -> float:
-        if not line or not shows_a_card(before_last := board_after(board, line[:-1]), line[-1]):
-            return self.worth(board_after(board, line), thorough)
+        if not line or not shows_a_card(before_last := board.followed_by(line[:-1]), line[-1]):
+            return self.worth(board.followed_by(line), thorough)
         if (exact := self._exact_worth(before_last, line[-1:])) is not None:
             return exact
         return self._in_units(*self._expert.appraise(before_last, line[-1], thorough))
@@ -77,7 +77,7 @@ class Judge:
             return None
         known = board.copy()
         known.unknown = frozenset()  # a lone unseen card can only be its stand-in
-        known = board_after(known, line)
+        known = known.followed_by(line)
         if known.is_won():
             return self._worth_of_ending(len(DECK))
         budget = Budget(Limits(max_nodes=_EXACT_NODES))
@@ -112,10 +112,3 @@ def shows_a_card(board: Board, move: Move) -> bool:
 def has_unseen_free_stock(board: Board) -> bool:
     """Whether passes are unlimited, and yet some of the stock was never looked at."""
     return board.rules.passes is None and not board.unknown.isdisjoint(board.stock)
-
-
-def board_after(board: Board, line: Sequence[Move]) -> Board:
-    later = board.copy()
-    for move in line:
-        later.push(move)
-    return later

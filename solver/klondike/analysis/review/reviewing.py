@@ -8,7 +8,7 @@ from typing import NamedTuple
 from klondike.analysis.blunder import find_blunder
 from klondike.analysis.budget import Budget
 from klondike.analysis.review.findings import GameFindings, Hindsight, Stretch
-from klondike.analysis.review.judge import Judge, as_seen, board_after, shows_a_card
+from klondike.analysis.review.judge import Judge, as_seen, shows_a_card
 from klondike.analysis.review.text import review_lines
 from klondike.model.board import Board, require_board
 from klondike.model.cards import Card
@@ -127,5 +127,5 @@ def _after_better_line(found: Review) -> Verdict:
     blunder = found.hindsight.blunder
     if not blunder or not (line := found.line_with(blunder.number)) or not line.better:
         return Verdict.UNKNOWN
-    end = board_after(found.board.after(line.number - 1), line.better)
+    end = found.board.after(line.number - 1).followed_by(line.better)
     return Budget(Limits(max_nodes=_HINDSIGHT_NODES // 5)).decide(end).verdict

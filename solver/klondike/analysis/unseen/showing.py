@@ -51,10 +51,7 @@ def _covering_cards(board: Board) -> list[Card]:
 
 def _trimmed(board: Board, moves: list[Move], budget: Budget) -> list[Move]:
     """Try the line without each card move in turn, from the last, and without all that it made possible."""
-    game = board.without_history()
-    for move in moves:
-        game.push(move)
-    kept = len(moves)
+    game, kept = board.without_history().followed_by(moves), len(moves)
     while kept and not budget.is_late():
         left_out = kept = kept - 1
         while kept and not moves[kept - 1].card:  # the draws before a move go with it
