@@ -1,4 +1,4 @@
-"""Text from outside, made plain to parse and safe to show; and plurals and full stops, for messages."""
+"""Text from outside, made plain to parse and safe to show; and plurals, lists and full stops."""
 
 import re
 from collections.abc import Iterable
@@ -54,6 +54,15 @@ def counted(number: int, noun: str) -> str:
     """
     ending = "" if number == 1 else "es" if noun.endswith(("s", "sh", "ch")) else "s"
     return f"{number:,} {noun}{ending}"
+
+
+def listed(words: Iterable[str], last_joint: str = " and ") -> str:
+    """
+    >>> listed(["7H", "8S", "7H", "9D"]), listed(["7H", "8S"], " or "), listed([])
+    ('7H, 8S and 9D', '7H or 8S', '')
+    """
+    *others, last = dict.fromkeys(words) or [""]
+    return ", ".join(others) + last_joint + last if others else last
 
 
 def preformatted(lines: Iterable[str]) -> str:

@@ -9,10 +9,11 @@ from collections import defaultdict, deque
 
 from klondike.analysis.reasons.chain import Chains, Detail
 from klondike.analysis.reasons.layout import Parts, least_lines
-from klondike.analysis.reasons.naming import IN_STOCK, IN_STOCK_OR_BURIED, LEGEND, CardNames, listed
+from klondike.analysis.reasons.naming import IN_STOCK, IN_STOCK_OR_BURIED, LEGEND, CardNames
 from klondike.analysis.reasons.obstacles import Opening, Standstill, WatchedStart
 from klondike.model.board import Board
 from klondike.proof.claims import each
+from klondike.text import listed
 
 # The easiest to follow come first. Each says which cards go without their places, and how many lines it must
 # leave for breaks.

@@ -7,17 +7,13 @@ from klondike.analysis.reasons.obstacles import Standstill, WatchedStart
 from klondike.model.board import Board
 from klondike.model.moves import COLUMNS
 from klondike.proof.claims import BIT, each
+from klondike.text import listed
 
 LEGEND = "Cards in <> are face down."
 IN_STOCK = re.compile(r" \((?:both in )?stock\)")
 IN_STOCK_OR_BURIED = re.compile(rf"{IN_STOCK.pattern}| \((?:both )?under .*?\)(?! can never)")
 _UNSEEN = "an unseen card"
 _TEXTS = {bit: str(card) for card, bit in BIT.items()}
-
-
-def listed(words: Iterable[str], last_joint: str = "and") -> str:
-    *others, last = dict.fromkeys(words)
-    return f"{', '.join(others)} {last_joint} {last}" if others else last
 
 
 class CardNames:
@@ -39,7 +35,7 @@ class CardNames:
         return f"<{text}>" if card & self._hidden else text
 
     def listed(self, cards: int, joint: str = "and") -> str:
-        return listed(map(self.name, each(cards)), joint)
+        return listed(map(self.name, each(cards)), f" {joint} ")
 
     def in_a_row(self, cards: Iterable[int]) -> str:
         return " ".join(map(self.name, cards))
@@ -59,9 +55,8 @@ class CardNames:
         if fresh == cards and len(places) == 2 and places[ordered[0]] == (place := places[ordered[1]]):
             both = "both" if place == "home" or place.startswith("under") else "both in"
             return f"{self.listed(cards, joint)} ({both} {place})"
-        return listed(
-            (self.name(card) + (f" ({places[card]})" if card & fresh else "") for card in ordered), joint
-        )
+        names = (self.name(card) + (f" ({places[card]})" if card & fresh else "") for card in ordered)
+        return listed(names, f" {joint} ")
 
     def _whereabouts(self, card: int, standstill: Standstill, subject: int) -> str:
         if card & standstill.buried:

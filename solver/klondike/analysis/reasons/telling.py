@@ -10,12 +10,13 @@ from klondike.analysis.reasons.chain import Chains, Detail
 from klondike.analysis.reasons.findings import EngineFindings, Wait
 from klondike.analysis.reasons.knots import knot_of
 from klondike.analysis.reasons.layout import MAX_LINES, laid_out, line_count
-from klondike.analysis.reasons.naming import LEGEND, CardNames, listed
+from klondike.analysis.reasons.naming import LEGEND, CardNames
 from klondike.analysis.reasons.obstacles import Standstill, WatchedStart
 from klondike.analysis.reasons.short_proof import short_proofs
 from klondike.model.board import Board
 from klondike.proof.certificate import check_claims
 from klondike.proof.claims import set_of
+from klondike.text import listed
 
 _TOO_LONG = "The whole proof is too long to tell here."
 _OPENING_LINES = 9

@@ -9,10 +9,11 @@ from klondike.analysis.review.judge import as_seen
 from klondike.model.board import Board
 from klondike.model.cards import ACE, DECK, RANK_NAMES, Card
 from klondike.model.moves import COLUMNS, Move
-from klondike.text import counted
+from klondike.text import counted, listed
 
 _MAX_GAINS, _MAX_LOSSES = 3, 2  # clauses
 _MAX_CARDS_NAMED = 4
+_AND = ", and "  # between clauses, which may list cards
 _STOCK_IN_HINDSIGHT = "(This knows the stock in hindsight: you had not yet looked through it.)"
 
 
@@ -28,8 +29,8 @@ def contrast(board: Board, played: Sequence[Move], better: Sequence[Move]) -> st
         gains.insert(min(len(gains), _MAX_GAINS - 1), f"holds back {_named(spent)}")
     if not gains and not losses:
         gains, losses = _arrangement(theirs, yours), _arrangement(yours, theirs)
-    sentences = [f"Only the better line {_joined(gains[:_MAX_GAINS])}."] if gains else []
-    sentences += [f"Only yours {_joined(losses[:_MAX_LOSSES])}."] if losses else []
+    sentences = [f"Only the better line {listed(gains[:_MAX_GAINS], _AND)}."] if gains else []
+    sentences += [f"Only yours {listed(losses[:_MAX_LOSSES], _AND)}."] if losses else []
     sentences = sentences or ["Both lines leave the same cards on the table, and in reach."]
     if board.rules.passes is None and board.stock and not board.recycles:
         sentences.append(_STOCK_IN_HINDSIGHT)
@@ -39,7 +40,7 @@ def contrast(board: Board, played: Sequence[Move], better: Sequence[Move]) -> st
 def given_up(board: Board, move: Move) -> str:
     """What ``board`` has that ``move`` takes away, such as "keeps 7H in reach", or nothing."""
     start = as_seen(board)
-    return _joined(_clauses(start, start, start.followed_by([move]))[:_MAX_LOSSES])
+    return listed(_clauses(start, start, start.followed_by([move]))[:_MAX_LOSSES], _AND)
 
 
 def _clauses(start: Board, end: Board, other: Board) -> list[str]:
@@ -162,8 +163,4 @@ def _named(cards: Sequence[Card]) -> str:
     names = list(map(str, cards))
     if len(names) > _MAX_CARDS_NAMED:
         names[_MAX_CARDS_NAMED - 1 :] = [f"{len(names) - _MAX_CARDS_NAMED + 1} more"]
-    return _joined(names, " and ")
-
-
-def _joined(parts: Sequence[str], last: str = ", and ") -> str:
-    return last.join([", ".join(parts[:-1]), parts[-1]]) if len(parts) > 1 else "".join(parts)
+    return listed(names)

@@ -13,6 +13,7 @@ from klondike.model.rules import Rules
 from klondike.model.vegas import in_dollars, vegas_score
 from klondike.model.verdict import Verdict
 from klondike.notation.move_text import steps_of
+from klondike.text import counted
 
 BLOCKS = " ▁▂▃▄▅▆▇█"
 ASCII_BLOCKS = " .:#"
@@ -100,7 +101,7 @@ def _worth_by_move(review: GameFindings) -> list[float]:
 def _summary(review: GameFindings) -> str:
     board = review.board
     length, home = solution_length(board.history), len(board.home_cards())
-    moves = f"{length} move{'s' * (length != 1)}"
+    moves = counted(length, "move")
     result = (
         f"Won in {moves}."
         if board.is_won()
