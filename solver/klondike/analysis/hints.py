@@ -20,8 +20,8 @@ from klondike.errors import LimitError
 from klondike.model.board import Board, require_board
 from klondike.model.cards import Card
 from klondike.model.limits import DEFAULT_MEMORY_MB, Limits
-from klondike.model.moves import COLUMNS, DRAW, RECYCLE, Move
-from klondike.model.replay import try_home, try_tableau
+from klondike.model.moves import COLUMNS, Move
+from klondike.model.replay import cards_in_reach, try_home, try_tableau
 from klondike.model.verdict import Verdict
 
 Play = Callable[[Board, Card], bool]  # moves a card if it can, after the draws or the shift that it needs
@@ -81,7 +81,7 @@ def nearest_way(board: Board, budget: Budget) -> list[Move]:
 
     Between steps, only the heights of the foundations matter: runs are shifted as each play needs.
     """
-    steps_left, in_reach = _steps_left(board), _in_reach(board)
+    steps_left, in_reach = _steps_left(board), cards_in_reach(board)
     waiting, seen = deque([board.without_history()]), {tuple(board.foundations.values())}
     while True:
         if limit := budget.reached_limit():
@@ -135,18 +135,6 @@ def _plays(board: Board, in_reach: list[Card]) -> list[tuple[Play, Card]]:
         *((try_tableau, card) for card in pinned + (tops if board.rules.worry_back else [])),
         *((play, card) for card in in_reach for play in (try_home, try_tableau)),
     ]
-
-
-def _in_reach(board: Board) -> list[Card]:
-    """The cards that drawing brings to the top of the waste, soonest first."""
-    board, tops = board.copy(), board.waste[-1:]
-    for _ in range(2):  # the rest of this pass, and the next
-        while board.stock:
-            board.push(DRAW)
-            tops.append(board.waste[-1])
-        if board.waste and board.recycles_left != 0:
-            board.push(RECYCLE)
-    return list(dict.fromkeys(tops))
 
 
 def _safe_card(board: Board) -> Card | None:

@@ -65,6 +65,15 @@ def try_home(board: Board, card: Card) -> bool:
     return True
 
 
+def cards_in_reach(board: Board) -> list[Card]:
+    """The top of the waste, and the cards that draws and recycles alone bring there, soonest first."""
+    cards, draw = board.stock_order(), board.rules.draw
+    waste_sizes = [*range(len(board.waste), len(cards), draw), len(cards)]
+    if board.recycles_left != 0:
+        waste_sizes += range(0, len(cards), draw)
+    return [cards[size - 1] for size in dict.fromkeys(waste_sizes) if size]
+
+
 def draw_to(board: Board, card: Card) -> bool:
     """Bring a card of the stock or waste to the top of the waste, or say that drawing cannot.
 

@@ -9,6 +9,7 @@ from klondike.analysis.review.judge import as_seen
 from klondike.model.board import Board
 from klondike.model.cards import ACE, DECK, RANK_NAMES, Card
 from klondike.model.moves import COLUMNS, Move
+from klondike.model.replay import cards_in_reach
 from klondike.text import counted, listed
 
 _MAX_GAINS, _MAX_LOSSES = 3, 2  # clauses
@@ -130,12 +131,7 @@ def _played_only_in(end: Board, other: Board) -> list[Card]:
 
 
 def _in_reach(board: Board) -> set[Card]:
-    """The seen cards that are on top of the waste, or that draws and recycles alone bring there."""
-    cards, draw, drawn = board.stock_order(), board.rules.draw, len(board.waste)
-    counts = {*range(drawn, len(cards), draw), len(cards)}
-    if board.recycles_left != 0:
-        counts.update(range(0, len(cards), draw))
-    return {cards[count - 1] for count in counts if count} - board.unknown
+    return set(cards_in_reach(board)) - board.unknown
 
 
 def _use_of(card: Card, board: Board) -> str:
