@@ -69,13 +69,7 @@ def command(
         compile_ahead(journal.rules, advice=True)
         if journal.can_undo:
             compile_ahead(journal.rules, search=True, shortener=True)
-        aim = (
-            "the most cards home"
-            if journal.best_score
-            else "a win with undo"
-            if journal.can_undo
-            else "a win"
-        )
+        aim = "the most cards home" if journal.best_score else "a win" + " with undo" * journal.can_undo
         print(f"Coaching {journal.rules}, for {aim}. Type help for the commands.")
         Dialogue(journal, saved).run(typed_lines())
 

@@ -123,9 +123,8 @@ def _hint(board: Board, **limits: Any) -> Json:
 
 def _move_verdicts(board: Board, **limits: Any) -> Json:
     verdicts = hints.move_verdicts(board, **limits).items()
-    return {"move_verdicts": [{"move": move.to_json(), "verdict": each} for move, each in verdicts]} | _about(
-        board
-    )
+    rows = [{"move": move.to_json(), "verdict": verdict} for move, verdict in verdicts]
+    return {"move_verdicts": rows} | _about(board)
 
 
 def _advise(board: Board, timeout: float, best_score: bool = False) -> Json:

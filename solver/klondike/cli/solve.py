@@ -141,7 +141,7 @@ def _lines(board: Board, result: Result) -> Iterator[str]:
     if result.verdict == Verdict.WINNABLE:
         yield _about_length(result)
     yield from _figures(board, result)
-    if result.limit == UNSEEN_CARDS and result.verdict != Verdict.WINNABLE:
+    if result.limit == UNSEEN_CARDS:
         yield (
             "Play these moves, name the card that shows, and ask again."
             if result.moves

@@ -10,11 +10,11 @@ from collections.abc import Callable, Iterator
 import numpy as np
 
 from klondike.analysis.budget import Budget
-from klondike.analysis.reasons.explaining import explain
+from klondike.analysis.reasons.explaining import explain, explain_unseen
 from klondike.analysis.shortening import cards_left, shorten
 from klondike.analysis.unseen.advising import knows_only_what_shows, with_the_stock_seen
 from klondike.analysis.unseen.layouts import Layouts, laid_out, some_layouts, soon_won, without_peeking
-from klondike.analysis.unseen.losses import Loss, prospects_of, reason_for
+from klondike.analysis.unseen.losses import Loss, prospects_of
 from klondike.analysis.unseen.showing import (
     can_show_a_card,
     follow_to_a_card,
@@ -207,7 +207,7 @@ def _lost(board: Board, loss: Loss | None) -> Plan:
     """There is no ``loss`` to name if every card is known."""
     root, budget = board.root(), Budget(_PROSPECT_LIMITS)
     whatever = ", whatever the unseen cards are" if board.unknown else ""
-    reason = (reason_for(loss, root, budget) if loss else explain(root, budget)).text
+    reason = (explain_unseen(root, loss.value, budget) if loss else explain(root, budget)).text
     if starts_with_the_deal(board):
         return Plan([], f"This deal cannot be won{whatever}. From its start:\n{reason}")
     joined = f"The game cannot be won from where the coach joined it{whatever}. From there:"

@@ -15,7 +15,7 @@ from klondike.model.board import STOCK_SIZE, Board, require_board
 from klondike.model.cards import DECK
 from klondike.model.moves import COLUMNS, Move
 from klondike.model.rules import MAX_DRAW, MAX_PASSES, Rules, SupportedRules
-from klondike.notation.layout import PLACES
+from klondike.notation.layout import PLACES, is_fresh
 from klondike.players.episodes.actions import END_ACTION, move_of
 from klondike.players.episodes.observation import PLANE_SIZE
 from klondike.players.packing import real_moves
@@ -74,13 +74,7 @@ def decks_of(deals: Iterable[Any], count: int) -> Bytes:
 
 def _deck_of(board: Board) -> list[int]:
     board.require_known("the environment")
-    sizes = [len(column) - 1 for column in board.columns]
-    if (
-        board.waste
-        or board.recycles
-        or board.home_cards()
-        or not sizes == board.face_down == [*range(len(COLUMNS))]
-    ):
+    if board.recycles or not is_fresh(board):
         raise KlondikeError("the environment starts from a fresh deal, not from a game in progress")
     cards = [board.columns[column][row] for row, column in PLACES["rows"]] + board.stock_order()
     return [card.code for card in cards]

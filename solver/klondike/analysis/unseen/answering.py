@@ -4,9 +4,10 @@ from collections.abc import Callable
 from dataclasses import replace
 
 from klondike.analysis.budget import Budget
+from klondike.analysis.reasons.explaining import explain_unseen
 from klondike.analysis.result import UNSEEN_CARDS, Result
 from klondike.analysis.unseen.layouts import Layouts, soon_won, without_peeking
-from klondike.analysis.unseen.losses import prospects_of, reason_for
+from klondike.analysis.unseen.losses import prospects_of
 from klondike.analysis.unseen.showing import ways_to_show_a_card
 from klondike.model.board import Board
 from klondike.model.moves import Move
@@ -43,7 +44,7 @@ def answer_with_unseen(
     if verdict_only:
         return result
     if loss:
-        result = replace(result, _reason=reason_for(loss, board, budget))
+        result = replace(result, _reason=explain_unseen(board, loss.value, budget))
     elif share and result.moves:
         result = replace(result, moves=_best_way(board, result.moves, share.won[:_LAYOUTS_PER_WAY], budget))
     return replace(

@@ -6,7 +6,6 @@ from enum import Enum
 from typing import NamedTuple
 
 from klondike.analysis.budget import Budget
-from klondike.analysis.reasons.explaining import Reason, explain_unseen
 from klondike.analysis.unseen.layouts import Share, share_of
 from klondike.analysis.unseen.showing import can_show_a_card
 from klondike.model.board import Board
@@ -52,7 +51,3 @@ def prospects_of(board: Board, budget: Budget, *, enough: float = math.inf) -> P
     if aside == Verdict.UNKNOWN and not len(share.won):
         aside = budget.decide_with_unseen_aside(easier, _LONG_NODES).verdict
     return Prospects(Loss.BLOCKED if aside == Verdict.UNWINNABLE else None, showing, share)
-
-
-def reason_for(loss: Loss, board: Board, budget: Budget) -> Reason:
-    return explain_unseen(board, loss.value, budget)
