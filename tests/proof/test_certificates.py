@@ -250,6 +250,14 @@ def test_a_file_is_read_however_it_was_saved(tmp_path):
     assert check_certificate(board, tmp_path / "proof") == check_certificate(board, text) == len(lines)
 
 
+def test_reading_ends_at_the_first_claim_over_a_million():
+    *heading, claim = certify(klondike.deal(15)).splitlines()[:4]
+    lines = itertools.chain(heading, itertools.repeat(claim, 1_000_001), ["one more"])
+    with pytest.raises(UnreadableError, match="more than 1,000,000 claims"):
+        certificate.read(lines)
+    assert list(lines) == ["one more"]
+
+
 def test_a_file_that_is_too_large_is_refused_unread(tmp_path):
     with (tmp_path / "proof").open("wb") as file:
         file.truncate(200_000_001)

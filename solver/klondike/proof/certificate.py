@@ -3,6 +3,7 @@
 import itertools
 import math
 import re
+from collections import deque
 from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
@@ -127,9 +128,10 @@ def read(text: Iterable[str]) -> Certificate:
         raise UnreadableError(f"{quoted(title)} is a format that this release cannot read; it reads {FORMAT}")
     if not (rules.startswith("rules : ") and position.startswith("position : ")):
         raise UnreadableError("a certificate's second and third lines give its 'rules:' and its 'position:'")
-    claims = [_read_claim(*line) for line in itertools.islice(lines, MAX_CLAIMS + 1)]
-    if len(claims) > MAX_CLAIMS:
+    unread = deque(itertools.islice(lines, MAX_CLAIMS + 1))  # counting is far quicker than parsing
+    if len(unread) > MAX_CLAIMS:
         raise UnreadableError(f"there are more than {MAX_CLAIMS:,} claims")
+    claims = [_read_claim(*unread.popleft()) for _ in range(len(unread))]
     by_number: dict[int, NumberedClaim] = {}
     for line in claims:
         if by_number.setdefault(line.number, line) != line:
