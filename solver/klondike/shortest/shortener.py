@@ -60,9 +60,7 @@ class Shortener:
 
     def __init__(self, board: Board, moves: Sequence[Move], threads: int = 1) -> None:
         self._board = board.without_history()
-        end = self._board.copy()
-        for move in moves:
-            end.push(move)
+        end = self._board.followed_by(moves)
         self.moves, self.wins = end.history, end.is_won()
         self._goal = end.foundations
         puzzle, start = records_of(board, set_of(end.home_cards()))
