@@ -82,6 +82,21 @@ def test_an_edit_is_noticed_and_only_a_folder_long_unused_is_removed(imported, r
     assert not old.exists() and len(kept(root)) == 2
 
 
+def test_an_edit_to_a_callee_in_another_file_gives_a_new_folder(imported, root, tmp_path):
+    callee = tmp_path / "sources" / "callee.py"
+    caller = f"""
+import runpy
+scaled = inlined(runpy.run_path({str(callee)!r})["scaled"])
+
+@kernel
+def probe(number): return scaled(number) + 1
+"""
+    for factor in (3, 7):
+        callee.write_text(f"def scaled(number): return number * {factor}")
+        assert imported(caller).probe(1) == factor + 1
+    assert len({path.parent for path in kept(root)}) == 2
+
+
 def test_a_file_in_place_of_the_caches_folder_is_replaced(comes_from_cache, root):
     root.parent.mkdir()
     root.touch()

@@ -168,6 +168,16 @@ def test_under_a_pass_limit_long_rollouts_have_the_last_word():
     assert worths(thorough=True) == pytest.approx([before, worth], abs=0.01) != worths(thorough=False)
 
 
+def test_long_rollouts_overrule_a_mistake_that_short_ones_see():
+    game = played_by("tips", 44, Rules(passes=3))
+    board, played = as_seen(game.after(33)), game.history[33:41]
+    expert, lines = new_adviser(game.rules, False), (klondike.advise(game.after(33))[0].moves, played)
+    advised, own = (expert.appraise(after(board, line[:-1]), line[-1])[0] for line in lines)
+    assert advised - own >= MIN_COST
+    before, worth, better = judged(board, played)
+    assert better is None and before - worth < MIN_COST
+
+
 def test_a_line_is_valued_as_advice_values_it():
     for rules in (Rules(), Rules(passes=3)):
         board = klondike.deal(2, rules)
