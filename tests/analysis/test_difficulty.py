@@ -7,7 +7,6 @@ import pytest
 
 import klondike
 from klondike import Board, KlondikeError, Rules
-from klondike.analysis import generating
 from klondike.analysis.difficulty import LEVELS, level_at, rating_of
 from klondike.analysis.generating import rated_deals, seeded_numbers
 from klondike.analysis.review.judge import shows_a_card
@@ -120,12 +119,19 @@ def test_no_number_comes_twice():
     assert len(set(itertools.islice(seeded_numbers(0), count))) == count
 
 
-@pytest.mark.parametrize("flags", ["--count 4", "--count 2 --difficulty easy --draw 3 --passes 1"])
-def test_the_deals_depend_on_neither_workers_nor_blocks(cli, monkeypatch, flags):
+@pytest.mark.parametrize("flags", ["--count 40", "--count 2 --difficulty easy --draw 3 --passes 1"])
+@pytest.mark.slow
+def test_the_deals_do_not_depend_on_the_workers(cli, flags):
     alone, threads = generated(cli, f"{flags} --seed 3 --jobs 1"), threading.active_count()
-    monkeypatch.setattr(generating, "_MIN_BLOCK", 1)
     assert generated(cli, f"{flags} --seed 3 --jobs 3") == alone
     assert threading.active_count() <= threads
+
+
+@pytest.mark.parametrize(("rules", "level", "count"), [(Rules(), None, 70), (Rules(passes=1), "easy", 700)])
+def test_the_deals_do_not_depend_on_where_blocks_begin(rules, level, count):
+    whole = list(rated_deals(range(count), rules, level, jobs=3))
+    pieces = (range(first, first + 7) for first in range(0, count, 7))
+    assert whole and whole == [deal for piece in pieces for deal in rated_deals(piece, rules, level)]
 
 
 def test_running_out_of_deals_is_said(cli, monkeypatch):

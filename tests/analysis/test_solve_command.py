@@ -152,11 +152,10 @@ def test_compiling_counts_toward_no_limit(monkeypatch):
     assert (clock.now, result.shortest, result.extra_seconds) == (200, True, 0)
 
 
-def test_the_verdict_is_printed_before_the_shortener_is_loaded(solve, capsys, monkeypatch):
-    printed = []
-    monkeypatch.setattr(shortest, "load", lambda: printed.append(capsys.readouterr().out))
-    assert solve("2").startswith("Solution: ")
-    assert printed[0].splitlines()[-1].startswith("Verdict: winnable")
+def test_the_verdict_is_printed_before_the_shortener_is_loaded():
+    command = [sys.executable, "-X", "importtime", "-m", "klondike", "solve", "2"]
+    text = subprocess.check_output(command, stderr=subprocess.STDOUT, text=True)
+    assert text.index("Verdict: winnable") < text.index("shortest.shortener") < text.index("Solution: ")
 
 
 def test_verdict_only_gives_replayed_moves_and_no_reason(solve, tmp_path):

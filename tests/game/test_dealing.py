@@ -43,11 +43,13 @@ def test_a_daily_deal_is_never_passed_over_undecided(monkeypatch):
 
 
 def test_the_search_for_a_winnable_deal_passes_over_lost_ones_and_ends(monkeypatch):
-    monkeypatch.setattr(dealing, "_random_numbers", lambda _: iter([21, 29, 4]))
-    assert find_deal(WantedDeal(Rules()), never).name == "solvitaire:4"
+    wanted, chance = WantedDeal(Rules(), seed=85), random.Random(85)
+    tried = [klondike.deal(chance.randint(1, dealing.LAST_DEAL)) for _ in range(3)]
+    assert [solve(board, verdict_only=True).verdict for board in tried[:2]] == ["unwinnable"] * 2
+    assert find_deal(wanted, never).name == tried[2].name
     monkeypatch.setattr(dealing, "MAX_TRIES", 2)
     with pytest.raises(KlondikeError, match="none of 2 deals"):
-        find_deal(WantedDeal(Rules()), never)
+        find_deal(wanted, never)
 
 
 @pytest.mark.parametrize("level", LEVELS)
@@ -57,12 +59,15 @@ def test_a_deal_of_a_difficulty_is_winnable_and_of_that_level(level):
     assert GameChoices(difficulty=f" {level.title()}").setup().difficulty == level
 
 
-def test_a_random_game_has_a_move_and_a_chosen_one_says_that_it_has_none(cli, monkeypatch):
+def test_a_random_game_has_a_move_and_a_chosen_one_says_that_it_has_none(cli, request):
     out = cli("play 422", typed="draw\n").out
     assert out.count("blocked from the start") == 2 and "undo" not in out
-    numbers = iter([422, 4])
-    monkeypatch.setattr(random, "randint", lambda *_: next(numbers))
-    assert random_deal(Rules()).name == "solvitaire:4"
+    request.addfinalizer(random.seed)
+    random.seed(121)
+    blocked, playable = (random.randint(1, dealing.LAST_DEAL) for _ in range(2))
+    assert "blocked from the start" in cli(f"play {blocked}").out
+    random.seed(121)
+    assert random_deal(Rules()).name == f"solvitaire:{playable}"
 
 
 @pytest.mark.parametrize(
