@@ -11,7 +11,10 @@ PACKAGE = ROOT / "solver" / "klondike"
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]
 STUDIES = ROOT / "experiments" / "winnability"
 LONG_TABLES = STUDIES / "results" / "tables.md"
-OTHER_PAGES = [ROOT / "CHANGELOG.md", ROOT / "benchmarks" / "README.md", LONG_TABLES]
+OTHER_PAGES = [ROOT / "CHANGELOG.md", LONG_TABLES]
+OTHER_PAGES += [
+    ROOT / folder / "README.md" for folder in ("benchmarks", "experiments", "experiments/players")
+]
 CODE_MAP = ROOT / "docs" / "internals" / "code-map.md"
 
 

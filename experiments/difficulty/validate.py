@@ -1,7 +1,7 @@
 """Whether the levels mean anything to a player that took no part in the rating.
 
 The expert plays the first deals of each level once, from deal numbers on which nothing was fitted or chosen.
-Prints a row of the table in docs/difficulty.md for each level.
+Prints a row of the table in experiments/README.md for each level.
 """
 
 import itertools

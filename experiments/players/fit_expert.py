@@ -2,7 +2,7 @@
 
 Each round plays new deals with the network alone, under the next of the given rules, and then learns: under a
 pass limit from each of its positions once, and otherwise from those of the last few rounds.
-docs/internals/players.md has the commands that made the shipped weights.
+experiments/players/README.md has the commands that made the shipped weights.
 """
 
 import math

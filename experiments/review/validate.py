@@ -1,4 +1,4 @@
-"""Whether the review blames only what deserves it. Prints a row of a table in docs/review.md.
+"""Whether the review blames only what deserves it. Prints a row of a table in experiments/README.md.
 
 By default it reviews whole games that follow ``advise``. Then it swaps each move that shows a card with its
 neighbour, where both orders reach the same position, and judges that.

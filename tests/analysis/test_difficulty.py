@@ -30,7 +30,7 @@ def test_a_rating_depends_only_on_the_cards_and_rules(rules):
 
 
 def test_ratings_stay_the_same():
-    """A change here changes the deals of every seed, and the figures in docs/difficulty.md."""
+    """A change here changes the deals of every seed, and the figures in experiments/README.md."""
     assert [rating_of(klondike.deal(number)) for number in range(1, 9)] == [
         0.0,
         0.0,

@@ -27,7 +27,7 @@ from klondike.batch.running.worker import ReplayError
 from klondike.cli import status
 from klondike.cli.deal_argument import layout_option
 from klondike.cli.options import RuleFlags, json_option, rule_options, search_options
-from klondike.deals.numberings import DEFAULT_NUMBERING, numbering_named
+from klondike.deals.numberings import DEFAULT_NUMBERING, NUMBERINGS, numbering_named
 from klondike.errors import KlondikeError, require_whole_number
 from klondike.model.limits import Limits
 from klondike.notation.layout import Dealing
@@ -47,7 +47,11 @@ notices = logging.getLogger("klondike")
 )
 @click.option("--precision", type=float, metavar="P", help="As many deals as give ±P percentage points.")
 @click.option("--first", type=int, default=1, show_default=True, metavar="N", help="The first deal number.")
-@click.option("--numbering", metavar="NAME", help=f"Whose deal numbers.  [default: {DEFAULT_NUMBERING}]")
+@click.option(
+    "--numbering",
+    metavar="NAME",
+    help=f"Whose deal numbers: {', '.join(NUMBERINGS)}.  [default: {DEFAULT_NUMBERING}]",
+)
 @click.option(
     "--from",
     "sources",
@@ -60,7 +64,7 @@ notices = logging.getLogger("klondike")
 @click.option(
     "--player",
     metavar="NAME",
-    help="Play without seeing face-down cards: random, tips, expert, or your own as MODULE:NAME.",
+    help="Play without seeing face-down cards: random, tips, expert, or your MODULE:NAME or FILE.py:NAME.",
 )
 @click.option("--best-score", is_flag=True, help="Aim at the most cards home, and give their mean.")
 @search_options

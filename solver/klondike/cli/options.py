@@ -29,7 +29,10 @@ def rule_options(command: Command) -> Command:
     """Add the rule flags. The command receives them as ``rule_flags``."""
 
     @click.option(
-        "--draw", type=int, metavar="N", help=f"Cards turned at a time, 1 to {MAX_DRAW}.  [default: 3]"
+        "--draw",
+        type=int,
+        metavar="N",
+        help=f"Cards turned at a time, 1 to {MAX_DRAW}.  [default: the deal's, else 3]",
     )
     @click.option(
         "--passes",
