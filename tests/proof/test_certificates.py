@@ -189,6 +189,7 @@ def test_the_commands_agree_on_a_game_in_progress(cli):
     assert cli(["solve", *position, "--json"]).json["verdict"] == "unwinnable"
     assert "Verified: the game is unwinnable" in cli(["verify", *position]).out
     assert "another position" in cli("verify 4 --certificate proof").out
+    assert "--certificate FILE" in cli("verify 22 proof").err
     assert cli(["verify", *position, "--draw", "1"]).status in (1, 2)
 
 

@@ -89,6 +89,10 @@ def hint_for_rule_word(text: str) -> str | None:
 
 
 def require_title(text: str) -> None:
+    if re.fullmatch("klondike certificate [0-9]+", text):
+        raise UnreadableError(
+            "this is a certificate; check it with `klondike verify DEAL --certificate FILE`"
+        )
     if text.count("\ufffd") > len(text) / 4:
         why = "cannot be read; save the file as UTF-8"
     elif re.fullmatch(f"#(?:{LOST_VALUE})|NaN|nan|NA|NULL", text):
