@@ -7,7 +7,7 @@ from typing import Any
 from klondike.analysis.blunder import Blunder
 from klondike.analysis.reasons.explaining import Reason
 from klondike.model.cards import Card
-from klondike.model.moves import Move, solution_length
+from klondike.model.moves import Move, moves_to_json, solution_length
 from klondike.model.rules import Rules
 from klondike.model.vegas import vegas_score
 from klondike.model.verdict import Verdict
@@ -78,7 +78,7 @@ class Result:
     @property
     def shortest(self) -> bool:
         """Whether the solution is proven to be as short as any."""
-        return self.length is not None and self.length == self.lower_bound
+        return self.lower_bound is not None and self.length == self.lower_bound
 
     @property
     def reason(self) -> str | None:
@@ -133,7 +133,7 @@ class Result:
             "extra_nodes": self.extra_nodes,
             "extra_seconds": round(self.extra_seconds, 6),
             "limit": self.limit,
-            "moves": [move.to_json() for move in self.moves],
+            "moves": moves_to_json(self.moves),
         }
         if self.verdict == Verdict.WINNABLE:
             fields |= {"length": self.length, "lower_bound": self.lower_bound, "shortest": self.shortest}

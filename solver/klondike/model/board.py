@@ -3,7 +3,6 @@
 It shares no logic with the search, so that a win replayed here is checked independently.
 """
 
-import functools
 import itertools
 import operator
 from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
@@ -13,7 +12,7 @@ from klondike.errors import IllegalMoveError, InvalidPositionError, KlondikeErro
 from klondike.model import board_checks as checks
 from klondike.model import board_display, legality, reader_hook
 from klondike.model.board_checks import STOCK_SIZE as STOCK_SIZE
-from klondike.model.cards import CARDS_OF_SUIT, DECK, SUITS, Card
+from klondike.model.cards import CARDS_OF_SUIT, CODES, DECK, SUITS, Card
 from klondike.model.moves import (
     COLUMN_INDEX,
     COLUMNS,
@@ -40,7 +39,6 @@ _DEALT = [
     for column in range(1, len(COLUMNS))
 ]
 _BACKS = [(None,) * count for count in range(len(DECK))]
-_as_played = functools.partial(tuple.__new__, Played)  # in half the time of Played(...)
 
 
 class Board:
@@ -60,8 +58,6 @@ class Board:
     >>> print(board.pop())
     AH foundation
     """
-
-    unknown: frozenset[Card] = frozenset()
 
     def __init__(
         self,
@@ -84,7 +80,7 @@ class Board:
         self.recycles = checks.as_count("recycles", recycles)
         self.rules = checks.as_rules(rules, _STANDARD)
         self.name = str(name)
-        self.unknown = frozenset(checks.as_cards("unknown", unknown))
+        self.unknown: frozenset[Card] = frozenset(checks.as_cards("unknown", unknown))
         self._played: list[Played] = []
         home = self.home_cards()
         checks.check_whole_deck([*itertools.chain(*self.columns, self.stock, self.waste, home)])
@@ -115,7 +111,7 @@ class Board:
         board.face_down = [*range(len(COLUMNS))]
         board.stock, board.waste = [*cards[: TABLEAU_SIZE - 1 : -1]], []
         board.foundations, board.recycles = dict.fromkeys(SUITS, 0), 0
-        board.rules, board.name, board._played = rules, name, []
+        board.rules, board.name, board.unknown, board._played = rules, name, frozenset(), []
         return board
 
     @classmethod
@@ -174,13 +170,14 @@ class Board:
 
     def copy(self, rules: Rules | None = None) -> "Board":
         """An independent board with the same cards and history, under other ``rules`` if they are given."""
-        twin = object.__new__(type(self))
-        twin.__dict__.update(self.__dict__)
+        twin = object.__new__(type(self))  # filled in by name: touching __dict__ slows every later move
         twin.columns = [column.copy() for column in self.columns]
         twin.face_down = self.face_down.copy()
         twin.stock = self.stock.copy()
         twin.waste = self.waste.copy()
         twin.foundations = self.foundations.copy()
+        twin.recycles, twin.rules = self.recycles, self.rules
+        twin.name, twin.unknown = self.name, self.unknown
         twin._played = self._played.copy()
         if rules is not None:
             twin.rules = checks.as_rules(rules, self.rules)
@@ -236,7 +233,7 @@ class Board:
         while True:
             if self.unknown:
                 self._require_named()
-            if not moves or self._played[-1].move.card:
+            if not moves or self._played[-1][0].card:
                 moves, face_down = legality.LegalMoves(self), tuple(self.face_down)
                 piles = zip(self.columns, face_down, strict=True)
                 columns = tuple([_BACKS[hidden] + tuple(column[hidden:]) for column, hidden in piles])
@@ -261,7 +258,7 @@ class Board:
     @property
     def history(self) -> list[Move]:
         """The moves pushed so far."""
-        return [played.move for played in self._played]
+        return [move for move, _, _ in self._played]
 
     @property
     def recycles_left(self) -> int | None:
@@ -344,12 +341,11 @@ class Board:
         if not isinstance(move, Move):
             move = self.parse_move(move)
         if move == DRAW:
-            played = self._draw()
+            self._draw()
         elif move == RECYCLE:
-            played = self._recycle()
+            self._recycle()
         else:
-            played = self._move_cards(move)
-        self._played.append(played)
+            self._move_cards(move)
 
     def pop(self) -> Move:
         """Take back the last move, and return it."""
@@ -362,10 +358,7 @@ class Board:
             _turn_over(self.stock, self.waste, count)
             self.recycles -= 1
         else:
-            assert move.card and move.source and move.target
-            if turned_up:
-                self.face_down[COLUMN_INDEX[move.source]] += 1
-            self._shift(move.card, count, move.target, move.source)
+            self._take_back(move, count, turned_up)
         return move
 
     def unnamed(self) -> list[tuple[str, Card]]:
@@ -418,48 +411,64 @@ class Board:
                 f"the card that now shows in {pile} was given as ??; say which it is first"
             )
 
-    def _draw(self) -> Played:
+    def _draw(self) -> None:
         if not self.stock:
             hint = "; recycle the waste first" if self.waste and self.recycles_left != 0 else ""
             raise IllegalMoveError(f"the stock is empty{hint}")
-        return _as_played((DRAW, _turn_over(self.stock, self.waste, self.rules.draw), False))
+        self._played.append((DRAW, _turn_over(self.stock, self.waste, self.rules.draw), False))
 
-    def _recycle(self) -> Played:
+    def _recycle(self) -> None:
         if self.stock:
             raise IllegalMoveError("the waste can be turned over only when the stock is empty")
         if not self.waste:
             raise IllegalMoveError("there is no waste to turn over")
         if self.recycles_left == 0:
             raise IllegalMoveError(f"no pass through the stock is left: the limit is {self.rules.passes}")
-        count = len(self.waste)
-        _turn_over(self.waste, self.stock, count)
         self.recycles += 1
-        return Played(RECYCLE, count, False)
+        self._played.append((RECYCLE, _turn_over(self.waste, self.stock, len(self.waste)), False))
 
-    def _move_cards(self, move: Move) -> Played:
-        count = legality.count_cards_moved(self, move)
+    def _move_cards(self, move: Move) -> None:
+        kind, card, source, target = move
+        is_card = kind == "card" and isinstance(card, Card) and card in CODES
+        if not (is_card and card and isinstance(source, str) and isinstance(target, str)):
+            raise IllegalMoveError("a move is a draw, a recycle, or a card with its source and target")
+        index = COLUMN_INDEX.get(source)
+        pile = self.columns[index] if index is not None else self.waste if source == WASTE else []
+        count = 1 if pile and pile[-1] == card else legality.count_lifted(self, card, source)
+        legality.check_target(self, card, count, source, target)
+
+        if target == FOUNDATION:
+            self.foundations[card.suit] += 1
+            pile.pop()
+        elif source == FOUNDATION:
+            self.foundations[card.suit] -= 1
+            self.columns[COLUMN_INDEX[target]].append(card)
+        else:
+            self.columns[COLUMN_INDEX[target]] += pile[-count:]
+            del pile[-count:]
+        turned_up = False
+        if index is not None and 0 < self.face_down[index] == len(pile):
+            self.face_down[index] -= 1
+            turned_up = True
+        self._played.append((move, count, turned_up))
+
+    def _take_back(self, move: Move, count: int, turned_up: bool) -> None:
         _, card, source, target = move
         assert card and source and target
-        self._shift(card, count, source, target)
-        index = COLUMN_INDEX.get(source)
-        if index is not None and 0 < self.face_down[index] == len(self.columns[index]):
-            self.face_down[index] -= 1
-            return _as_played((move, count, True))
-        return _as_played((move, count, False))
-
-    def _shift(self, card: Card, count: int, source: str, target: str) -> None:
-        """Move ``count`` cards, from ``card`` to the top of its pile, and ask no questions."""
-        if source == FOUNDATION:
+        if target == FOUNDATION:
             self.foundations[card.suit] -= 1
             taken = [card]
         else:
-            cards = self.waste if source == WASTE else self.columns[COLUMN_INDEX[source]]
-            taken = cards[-count:]
-            del cards[-count:]
-        if target == FOUNDATION:
+            column = self.columns[COLUMN_INDEX[target]]
+            taken = column[-count:]
+            del column[-count:]
+        if source == FOUNDATION:
             self.foundations[card.suit] += 1
+        elif source == WASTE:
+            self.waste += taken
         else:
-            (self.waste if target == WASTE else self.columns[COLUMN_INDEX[target]]).extend(taken)
+            self.columns[COLUMN_INDEX[source]] += taken
+            self.face_down[COLUMN_INDEX[source]] += turned_up
 
 
 def require_board(board: object, purpose: str) -> None:

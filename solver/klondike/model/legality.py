@@ -4,7 +4,7 @@ import functools
 from typing import Protocol
 
 from klondike.errors import IllegalMoveError
-from klondike.model.cards import ACE, CARDS_OF_SUIT, CODES, DECK, Card
+from klondike.model.cards import ACE, CARDS_OF_SUIT, DECK, Card
 from klondike.model.moves import COLUMN_INDEX, COLUMNS, DRAW, FOUNDATION, RECYCLE, WASTE, Move, card_move
 from klondike.model.rules import Rules
 
@@ -64,19 +64,6 @@ class LegalMoves:
         return moves
 
 
-def count_cards_moved(board: Piles, move: Move) -> int:
-    """How many cards a card move takes along, or ``IllegalMoveError`` with the reason why it cannot."""
-    kind, card, source, target = move
-    is_card = isinstance(card, Card) and card in CODES
-    if kind != "card" or not (is_card and card and isinstance(source, str) and isinstance(target, str)):
-        raise IllegalMoveError("a move is a draw, a recycle, or a card with its source and target")
-    index = COLUMN_INDEX.get(source)
-    cards = board.columns[index] if index is not None else board.waste if source == WASTE else None
-    count = 1 if cards and cards[-1] == card else _count_lifted(board, card, source)
-    _check_target(board, card, count, source, target)
-    return count
-
-
 def pile_of(board: Piles, card: Card) -> str:
     """The pile in which ``card`` can be seen."""
     if card.rank <= board.foundations[card.suit]:
@@ -100,7 +87,7 @@ def pile_topped_by(board: Piles, onto: Card | None, card: Card) -> str:
     raise IllegalMoveError(f"{card} cannot go on {onto}, which is not the last card of a column")
 
 
-def _count_lifted(board: Piles, card: Card, source: str) -> int:
+def count_lifted(board: Piles, card: Card, source: str) -> int:
     """How many cards come along with ``card``, if it may be picked up. It tops no column or waste."""
     index = COLUMN_INDEX.get(source)
     if index is not None and card in (run := board.columns[index][board.face_down[index] :]):
@@ -117,7 +104,8 @@ def _count_lifted(board: Piles, card: Card, source: str) -> int:
     return 1
 
 
-def _check_target(board: Piles, card: Card, count: int, source: str, target: str) -> None:
+def check_target(board: Piles, card: Card, count: int, source: str, target: str) -> None:
+    """Refuse, with the reason, unless ``target`` takes the ``count`` cards that start with ``card``."""
     if target == source:
         raise IllegalMoveError(f"{card} is already in {target}")
     if target == FOUNDATION:

@@ -2,16 +2,17 @@
 
 import functools
 import operator
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import Literal, NamedTuple
 
 from klondike.errors import KlondikeError
-from klondike.model.cards import Card
+from klondike.model.cards import DECK, Card
 
 WASTE = "waste"
 FOUNDATION = "foundation"
 COLUMNS = ("t1", "t2", "t3", "t4", "t5", "t6", "t7")
 COLUMN_INDEX = {name: index for index, name in enumerate(COLUMNS)}
+_NAMES = {card: str(card) for card in DECK}
 
 
 class Move(NamedTuple):
@@ -27,7 +28,7 @@ class Move(NamedTuple):
     target: str | None = None
 
     def to_json(self) -> dict[str, str | None]:
-        return _json_of(self).copy()
+        return moves_to_json([self])[0]
 
     def __repr__(self) -> str:
         if self.kind != "card":
@@ -41,12 +42,15 @@ class Move(NamedTuple):
 DRAW = Move("draw")
 RECYCLE = Move("recycle")
 
+# A move in a board's history, with what it takes to undo it: the cards moved, and whether one was turned up.
+Played = tuple[Move, int, bool]
 
-@functools.lru_cache(maxsize=4096)  # room for every real move
-def _json_of(move: Move) -> dict[str, str | None]:
-    if move.kind != "card":
-        return {"move": move.kind}
-    return {"move": "card", "card": str(move.card), "from": move.source, "to": move.target}
+
+def moves_to_json(moves: Iterable[Move]) -> list[dict[str, str | None]]:
+    return [
+        {"move": kind, "card": _NAMES[card], "from": source, "to": target} if card else {"move": kind}
+        for kind, card, source, target in moves
+    ]
 
 
 @functools.cache
@@ -55,17 +59,9 @@ def card_move(card: Card, source: str, target: str) -> Move:
     return Move("card", card, source, target)
 
 
-def solution_length(moves: Iterable[Move]) -> int:
+def solution_length(moves: Sequence[Move]) -> int:
     """Draws and card moves count; recycles do not."""
-    return sum(move.kind != "recycle" for move in moves)
-
-
-class Played(NamedTuple):
-    """A move in a board's history, with what it takes to undo it."""
-
-    move: Move
-    cards_moved: int
-    turned_up: bool
+    return len(moves) - moves.count(RECYCLE)
 
 
 def column_index(index: int) -> int:

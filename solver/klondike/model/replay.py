@@ -5,42 +5,50 @@ and the shifts of runs that uncover a card or empty a column. The rules model ju
 """
 
 import functools
-from collections.abc import Callable, Iterable
+from collections.abc import Sequence
 
 from klondike.model.board import Board
 from klondike.model.cards import DECK, Card
-from klondike.model.legality import pile_of
 from klondike.model.moves import COLUMNS, DRAW, FOUNDATION, RECYCLE, WASTE, card_move
 from klondike.model.rules import Rules
 
-# Given a board, a card, and the indexes of two or more columns that take it: the one to use.
-ColumnChoice = Callable[[Board, Card, list[int]], int]
 
-
-def put_on_tableau(board: Board, card: Card, choose: ColumnChoice | None = None) -> None:
-    """Move ``card`` onto a parent, or else to an empty column: the leftmost, unless ``choose`` picks."""
-    if not try_tableau(board, card, choose):
+def put_on_tableau(board: Board, card: Card) -> None:
+    """Move ``card`` onto the leftmost parent, or else to the leftmost empty column."""
+    if not try_tableau(board, card):
         raise RuntimeError(f"the search's line places {card}, which no column takes")
 
 
-def send_home(board: Board, cards: Iterable[Card]) -> None:
-    """Send home those of ``cards`` that are not there yet, in an order that works."""
-    waiting = [card for card in cards if card.rank > board.foundations[card.suit]]
-    while waiting:
-        left = [card for card in waiting if not try_home(board, card)]
-        if len(left) == len(waiting):
+def send_home(board: Board, cards: Sequence[Card], *, stock_from_last: bool = False) -> None:
+    """Send home those of ``cards`` that are not there yet, in an order that works.
+
+    With ``stock_from_last``, a card of the stock or waste waits until it is the last of them.
+    """
+    while cards:
+        held_back = board.stock_order()[:-1] if stock_from_last else ()
+        left = []
+        for card in cards:
+            if card in held_back or not (try_home(board, card) or card.rank <= board.foundations[card.suit]):
+                left.append(card)
+        if len(left) == len(cards):
             raise RuntimeError(f"the search's line sends {left[0]} home, which cannot go")
-        waiting = left
+        cards = left
 
 
-def try_tableau(board: Board, card: Card, choose: ColumnChoice | None = None) -> bool:
+def try_tableau(board: Board, card: Card) -> bool:
     """``put_on_tableau``, if the card has somewhere to go. Say whether it went."""
-    columns = columns_taking(board, card) or _make_space(board, card)
-    if not columns or not draw_to(board, card):
+    target = _open_parent(board, card) or _space_for(board, card)
+    if not target:
         return False
-    column = choose(board, card, columns) if choose and len(columns) > 1 else columns[0]
-    source = WASTE if board.waste and board.waste[-1] == card else pile_of(board, card)
-    board.push(card_move(card, source, COLUMNS[column]))
+    if (index := _column_of(board, card)) is not None:
+        source = COLUMNS[index]
+    elif card.rank <= board.foundations[card.suit]:
+        source = FOUNDATION
+    elif draw_to(board, card):
+        source = WASTE
+    else:
+        return False
+    board.push(card_move(card, source, target))
     return True
 
 
@@ -48,21 +56,16 @@ def try_home(board: Board, card: Card) -> bool:
     """Send ``card`` home if it can go now, and say whether it went. If not, nothing has moved."""
     if card.rank != board.foundations[card.suit] + 1:
         return False
-    for index, column in enumerate(board.columns):
-        if column and column[-1] == card:
-            board.push(card_move(card, COLUMNS[index], FOUNDATION))
-            return True
-    for index, column in enumerate(board.columns):
-        if card not in column:
-            continue
-        depth = column.index(card)
-        if depth < board.face_down[index] or not try_tableau(board, column[depth + 1]):
+    if (index := _column_of(board, card)) is None:
+        if not draw_to(board, card):
             return False
-        return try_home(board, card)
-    if not draw_to(board, card):
-        return False
-    board.push(card_move(card, WASTE, FOUNDATION))
-    return True
+        board.push(card_move(card, WASTE, FOUNDATION))
+        return True
+    if (column := board.columns[index])[-1] == card:
+        board.push(card_move(card, COLUMNS[index], FOUNDATION))
+        return True
+    depth = column.index(card)
+    return depth >= board.face_down[index] and try_tableau(board, column[depth + 1]) and try_home(board, card)
 
 
 def cards_in_reach(board: Board) -> list[Card]:
@@ -95,32 +98,37 @@ def draw_to(board: Board, card: Card) -> bool:
     return True
 
 
-def columns_taking(board: Board, card: Card) -> list[int]:
-    """The columns that end in a parent of ``card``, or else the empty ones that it may enter."""
-    if columns := _open_parents(board, card):
-        return columns
-    may_enter = board.rules.may_enter_empty_column(card)
-    return [index for index, column in enumerate(board.columns) if may_enter and not column]
-
-
-def _open_parents(board: Board, card: Card) -> list[int]:
-    parents = parents_by_card(board.rules.build)[card]
-    return [index for index, column in enumerate(board.columns) if column and column[-1] in parents]
-
-
-def _make_space(board: Board, card: Card) -> list[int]:
-    """Where any card may fill a space: empty a column for ``card``, by moving all of one onto a parent."""
-    if board.rules.spaces != "any":
-        return []
+def _column_of(board: Board, card: Card) -> int | None:
     for index, column in enumerate(board.columns):
-        if not board.face_down[index] and (targets := _open_parents(board, column[0])):
-            board.push(board.move_of(column[0], COLUMNS[targets[0]]))
-            return [index]
-    return []
+        if card in column:
+            return index
+    return None
+
+
+def _open_parent(board: Board, card: Card) -> str | None:
+    """The leftmost column that ends in a parent of ``card``."""
+    parents = _parents_by_card(board.rules.build)[card]
+    for index, column in enumerate(board.columns):
+        if column and column[-1] in parents:
+            return COLUMNS[index]
+    return None
+
+
+def _space_for(board: Board, card: Card) -> str | None:
+    """An empty column that ``card`` may enter. Where any card may, one is emptied if need be."""
+    if not board.rules.may_enter_empty_column(card):
+        return None
+    if [] in board.columns:
+        return COLUMNS[board.columns.index([])]
+    for index, column in enumerate(board.columns if board.rules.spaces == "any" else ()):
+        if not board.face_down[index] and (target := _open_parent(board, column[0])):
+            board.push(card_move(column[0], COLUMNS[index], target))
+            return COLUMNS[index]
+    return None
 
 
 @functools.cache
-def parents_by_card(build: str) -> dict[Card, tuple[Card, ...]]:
+def _parents_by_card(build: str) -> dict[Card, tuple[Card, ...]]:
     """The cards that each card may lie on, under a building rule."""
     rules = Rules(build=build)
     return {card: tuple(other for other in DECK if rules.may_lie_on(card, other)) for card in DECK}

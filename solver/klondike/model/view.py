@@ -39,7 +39,7 @@ class View:
     @property
     def history(self) -> list[Move]:
         """The moves played so far."""
-        return [played.move for played in self._played]
+        return [move for move, _, _ in self._played]
 
     def face_up(self, index: int) -> list[Card]:
         """The face-up cards of the column at ``index`` (from 0), deepest first."""

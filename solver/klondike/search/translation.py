@@ -10,7 +10,7 @@ from klondike.jit.records import dtype_of
 from klondike.model.board import Board
 from klondike.model.cards import CARDS_OF_SUIT, CODES, DECK, Card
 from klondike.model.moves import COLUMNS, Move
-from klondike.model.replay import put_on_tableau, send_home, try_home
+from klondike.model.replay import put_on_tableau, send_home
 from klondike.search.kernels.dealing import FIRST_STOCK_PLACE, place_in_deck
 from klondike.search.kernels.make_move import GOES_HOME, card_of
 from klondike.search.kernels.position import ONE_RECYCLE
@@ -91,34 +91,23 @@ def replay(board: Board, line: Iterable[tuple[int, int]], home_at_end: int) -> l
     Each step is a search move, or 0 for none, and the cards at home after the forced moves that follow.
     The rules model judges every move, so a faulty line raises an error here.
     """
-    game = board.copy()
+    game = board.without_history()
     game.unknown = frozenset()
+    is_ordered = game.rules.draw > 1 or game.rules.passes is not None
     home = 0
     for move, home_after in line:
         if move:
-            supplied = move & ALL_CARDS
-            for card in reversed(cards_in(supplied)):
-                put_on_tableau(game, card)
-            home &= ~supplied
-            card = CARD_AT_BIT[card_of(move)]
+            if supplied := move & ALL_CARDS:
+                for card in reversed(cards_in(supplied)):
+                    put_on_tableau(game, card)
+                home &= ~supplied
+            card = CARD_AT_BIT[bit := card_of(move)]
             if move & GOES_HOME:
                 send_home(game, CARDS_OF_SUIT[card.suit][game.foundations[card.suit] : card.rank])
-            elif not (supplied >> card_of(move)) & 1:  # a supply can be a move of its own
+            elif not (supplied >> bit) & 1:  # a supply can be a move of its own
                 put_on_tableau(game, card)
-        if forced := home_after & ~home:
-            _make_forced_moves(game, cards_in(forced))
+        if forced := home_after & ~home:  # the search takes those in an ordered stock from the last back
+            send_home(game, cards_in(forced), stock_from_last=is_ordered)
         home = home_after
     send_home(game, cards_in(home_at_end))
-    return game.history[len(board.history) :]
-
-
-def _make_forced_moves(game: Board, cards: list[Card]) -> None:
-    """Send ``cards`` home, those in an ordered stock from the last back, as the search took them."""
-    is_ordered = game.rules.draw > 1 or game.rules.passes is not None
-    waiting = [card for card in cards if card.rank > game.foundations[card.suit]]
-    while waiting:
-        held_back = game.stock_order()[:-1] if is_ordered else []
-        left = [card for card in waiting if card in held_back or not try_home(game, card)]
-        if len(left) == len(waiting):
-            raise RuntimeError(f"the search's line sends {left[0]} home, which cannot go")
-        waiting = left
+    return game.history
