@@ -63,11 +63,8 @@ class Budget:
 
     def decide_moves(self, board: Board) -> dict[Move, Verdict]:
         """The verdict after each legal move. Each may take ``max_nodes`` positions."""
-        with self.clock_stopped():
-            solver = Solver.borrow(board.rules, replace(self.limits, timeout=None), self.search)
-        verdicts = solver.decide_moves(board, self.is_late)
-        solver.give_back()
-        return verdicts
+        with self._solver(board.rules, replace(self.limits, timeout=None)) as solver:
+            return solver.decide_moves(board, self.is_late)
 
     def can_uncover(self, board: Board, cards: Collection[Card], at_most: int = _UNLIMITED_NODES) -> Decision:
         return self._ask(board.rules, at_most, lambda solver: solver.can_uncover(board, cards, self.is_late))
@@ -81,12 +78,8 @@ class Budget:
         """A verdict code for each layout, which gets an equal part of the positions left, or ``at_most``."""
         verdicts = np.full(len(layouts), UNDECIDED, np.int8)
         if len(layouts) and (each := min(at_most, self.nodes_left // len(layouts))) and not self.is_late():
-            with self.clock_stopped():
-                solver = Solver.borrow(
-                    board.rules, Limits(max_nodes=each, memory=self.limits.memory), self.search
-                )
-            outcomes = solver.decide_layouts(board, layouts, self.is_late)
-            solver.give_back()
+            with self._solver(board.rules, Limits(max_nodes=each, memory=self.limits.memory)) as solver:
+                outcomes = solver.decide_layouts(board, layouts, self.is_late)
             self.nodes += int(outcomes.nodes.sum())
             verdicts[: len(outcomes.verdicts)] = outcomes.verdicts
         return verdicts
@@ -96,9 +89,14 @@ class Budget:
             return Decision(Verdict.UNKNOWN, 0, 0.0, [], limit)
         self._has_asked = True
         limits = Limits(max_nodes=min(at_most, self.nodes_left), memory=self.limits.memory)
-        with self.clock_stopped():
-            solver = Solver.borrow(rules, limits, self.search)
-        decision = question(solver)
-        solver.give_back()
+        with self._solver(rules, limits) as solver:
+            decision = question(solver)
         self.nodes += decision.nodes
         return decision._replace(limit="timeout") if decision.limit == "stop" else decision
+
+    @contextlib.contextmanager
+    def _solver(self, rules: Rules, limits: Limits) -> Iterator[Solver]:
+        asked = time.perf_counter()
+        with Solver.borrowed(rules, limits, self.search) as solver:
+            self._started += time.perf_counter() - asked  # it may have had to compile
+            yield solver

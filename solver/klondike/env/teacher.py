@@ -69,9 +69,8 @@ class Teacher:
         if passes := self._games.rules.passes:
             fields["recycles"] = passes - 1 - successors["recycles_left"]
         starts = fields[:, np.newaxis].view(np.int64)
-        solver = Solver.borrow(self._games.rules, _LIMITS)
-        verdicts = solver.decide_positions(self._games.decks, starts).verdicts
-        solver.give_back()
+        with Solver.borrowed(self._games.rules, _LIMITS) as solver:
+            verdicts = solver.decide_positions(self._games.decks, starts).verdicts
         if UNDECIDED in verdicts:
             raise KlondikeError("the solver ran out of memory on a position, so it cannot be labelled")
         return verdicts == WON

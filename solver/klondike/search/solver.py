@@ -2,7 +2,7 @@
 
 import contextlib
 import functools
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Iterator
 from typing import NamedTuple
 
 import numpy as np
@@ -67,26 +67,26 @@ class Solver:
 
         self.rules = rules
         self.limits = limits or Limits()
-        self._idle: list[Solver] = []
         self._driver = Driver(rules, self.limits, tuning or tuning_for(rules, search))
 
     @classmethod
-    def borrow(cls, rules: Rules, limits: Limits, search: str = "ladder") -> "Solver":
-        """A solver that was given back, or else a new one, which costs more than most deals do."""
+    @contextlib.contextmanager
+    def borrowed(cls, rules: Rules, limits: Limits, search: str = "ladder") -> Iterator["Solver"]:
+        """An idle solver, or else a new one, which costs more than most deals do.
+
+        If the block raises an error, the solver is not used again.
+        """
         idle = _idle_solvers(rules, limits.memory, search)
         try:
             solver = idle.pop()  # atomic, so no two threads get the same one
         except IndexError:
             solver = cls(rules, limits, search)
-        solver._idle, solver.limits = idle, limits
+        solver.limits = limits
         solver._driver.set_limits(limits)
-        return solver
-
-    def give_back(self) -> None:
-        """End a loan. A solver that is never given back is merely not used again."""
+        yield solver
         with contextlib.suppress(MemoryError):
-            self._driver.rest()
-            self._idle.append(self)
+            solver._driver.rest()
+            idle.append(solver)
 
     def decide(self, board: Board, stop: Stop | None = None) -> Decision:
         """The verdict on any legal position. A win is replayed at once."""

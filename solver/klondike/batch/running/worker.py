@@ -3,7 +3,7 @@
 import math
 import time
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager
 from typing import Any
 
 import numpy as np
@@ -50,9 +50,10 @@ class Worker:
     def __init__(self, job: Job, sheet: Scoresheet | None = None) -> None:
         self.job = job
         self._sheet = sheet
-        subject, method = job.subject, job.method
+        subject = job.subject
         if not subject.player:
-            Solver.borrow(subject.rules, method.limits, method.search).give_back()
+            with self._solver():
+                pass
         elif not job.own_player:
             self._player = Player(subject.player, subject.rules, subject.best_score)
 
@@ -87,11 +88,8 @@ class Worker:
         finished = count_leading((outcomes.verdicts != UNDECIDED) | (outcomes.limits != 0))
         return Outcomes._make(None if field is None else field[:finished] for field in outcomes)
 
-    @contextmanager
-    def _solver(self) -> Iterator[Solver]:
-        solver = Solver.borrow(self.job.subject.rules, self.job.method.limits, self.job.method.search)
-        yield solver
-        solver.give_back()
+    def _solver(self) -> AbstractContextManager[Solver]:
+        return Solver.borrowed(self.job.subject.rules, self.job.method.limits, self.job.method.search)
 
     def _boards(self, chunk: Chunk, positions: Positions) -> Iterator[Board]:
         subject = self.job.subject
