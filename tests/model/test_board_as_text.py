@@ -2,6 +2,7 @@
 
 import html
 import json
+import logging
 import pickle
 from pathlib import Path
 
@@ -21,6 +22,37 @@ def test_text_and_json_read_back_as_the_same_position():
             for written in (str(each), each.to_json(), json.dumps(each.to_json(), indent=1)):
                 assert Board.from_text(written) == each
     assert Board.from_text(klondike.deal("pysol:24").to_json()).name == "pysol:24"
+
+
+def test_a_printout_reads_alike_with_and_without_a_comment_below(caplog):
+    def read(text, rules):
+        caplog.clear()
+        board = Board.from_text(text, rules)
+        return board.to_json(), board.history, list(caplog.messages)
+
+    caplog.set_level(logging.INFO, "klondike")
+    boards = [late_position(seed, rules, (10, 40)) for seed, rules in enumerate(EVERY_KIND_OF_RULES)]
+    boards += [klondike.deal(name) for name in (22, "pysol:24", "kpat:5")]
+    boards.append(klondike.deal(2).followed_by(klondike.solve(klondike.deal(2), verdict_only=True).moves))
+    texts = [*map(str, boards), str(klondike.deal(22)).replace("solvitaire:22", "solvitaire:23")]
+    for text in texts:
+        for rules in (None, Rules(draw=2, build="any-suit")):
+            assert read(text + "\n", rules) == read(text + "\n# a comment", rules)
+    assert "other cards" in read(texts[-1], None)[-1][0]
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "cause"),
+    [
+        ("<QH>", "<QH> XX", "line 5: 'XX' is not a card"),
+        ("<QH>  3D", "QH  <3D>", "line 5: 3D is face down"),
+        ("<QH>", "<QD>", "QD is doubled"),
+        ("from the left", "from the right", "other end of the stock"),
+    ],
+)
+def test_a_changed_printout_is_read_as_it_stands(old, new, cause):
+    with pytest.raises(KlondikeError, match=cause):
+        Board.from_text(str(klondike.deal(22)).replace(old, new))
 
 
 @pytest.mark.parametrize("path", sorted(FORMATS.glob("deal-22.*")), ids=lambda path: path.name)

@@ -273,6 +273,8 @@ def _decks_of(rows: Rows) -> NDArray[np.uint8] | None:
 
 def _under(rules: Rules, board: Board) -> Board:
     """The same position under ``rules``, with its moves if they still lead there."""
+    if not board.history:
+        return board.copy(rules)
     position = board.without_history().copy(rules)
     with contextlib.suppress(KlondikeError):
         if (replayed := board.replay(rules)) == position:

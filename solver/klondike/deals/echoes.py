@@ -47,8 +47,9 @@ def number_echoed(echoes: Mapping[str, Line]) -> Numbered | None:
 def could_come_from(start: Board, board: Board) -> bool:
     """Whether the known cards that have never moved lie as they do in the fresh deal ``start``."""
     board = board.root()
+    is_as_dealt = is_fresh(board)
     for index, (column, dealt) in enumerate(zip(board.columns, start.columns, strict=True)):
-        unmoved = column if is_fresh(board) else board.base(index) * bool(board.face_down[index])
+        unmoved = column if is_as_dealt else board.base(index) * bool(board.face_down[index])
         if any(
             card != other and card not in board.unknown for card, other in zip(unmoved, dealt, strict=False)
         ):

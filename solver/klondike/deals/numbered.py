@@ -40,7 +40,8 @@ class Numbered(NamedTuple):
     def board(self, **stated: Any) -> Board:
         """The deal under its program's rules, but for the fields that are ``stated``."""
         numbering = NUMBERINGS[self.checked().numbering]
-        return numbering.board(self.number, numbering.rules(**self.rules | stated))
+        stated = self.rules | stated
+        return numbering.board(self.number, numbering.rules(**stated) if stated else None)
 
 
 def numbered_in(text: str) -> Numbered | None:

@@ -8,13 +8,18 @@ from collections.abc import Mapping
 from typing import Any
 
 from klondike.deals.deal_files import DealReader
+from klondike.deals.deal_text import WrittenDeal
 from klondike.deals.numbered import Numbered, numbered_in
 from klondike.deals.numberings import DEFAULT_NUMBERING
 from klondike.deals.sources import TYPED_DECK
 from klondike.errors import UnreadableError
 from klondike.model.board import Board
 from klondike.notation.formats import board_json
+from klondike.notation.formats.printed import board_printed_as
+from klondike.notation.found import Found
 from klondike.notation.layout import Dealing, check_layout
+from klondike.notation.notes import Notes
+from klondike.notation.text_files import Line
 from klondike.text import quoted
 
 
@@ -47,4 +52,9 @@ def board_in(
             raise UnreadableError(f"this board is not JSON: {error}") from None
     if not isinstance(content, str):
         raise UnreadableError(f"a board is given as a text or a JSON object, not {type(content).__name__}")
-    return DealReader(overrides, layout, masked=True).one_deal([content], "custom", pick).board
+    reader = DealReader(overrides, layout, masked=True)
+    if pick is None and (board := board_printed_as(content)):
+        notes, board.name = Notes(echoes={"deal": Line(1, board.name)}), "custom"
+        written = WrittenDeal(Found(board), Line(1, ""), notes, board.rules.to_json())
+        return reader.deal_of(written, "custom").board
+    return reader.one_deal([content], "custom", pick).board

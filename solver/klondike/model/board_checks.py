@@ -8,12 +8,13 @@ from numbers import Integral
 from typing import Any
 
 from klondike.errors import InvalidPositionError, KlondikeError, UnreadableError
-from klondike.model.cards import CODES, DECK, KING, SUITS, Card
+from klondike.model.cards import DECK, KING, SUITS, Card
 from klondike.model.moves import COLUMNS
 from klondike.model.rules import Rules
 
 STOCK_SIZE = 24
 _MAX_FAULTS_NAMED = 52
+_CODES: dict[object, int] = {key: card.code for card in DECK for key in (card, str(card))}
 
 
 def as_card(value: Any) -> Card:
@@ -37,8 +38,8 @@ def as_cards(what: str, values: Any) -> list[Card]:
     """A list of cards, each given as ``as_card`` takes it. A text holds names with spaces between."""
     values = values.split() if isinstance(values, str) else as_list(what, values)
     try:
-        return [DECK[value if type(value) is int and value >= 0 else CODES[value]] for value in values]
-    except (LookupError, TypeError):  # names, or faults
+        return [DECK[value if type(value) is int and value >= 0 else _CODES[value]] for value in values]
+    except (LookupError, TypeError):  # other spellings, or faults
         cards, faults = [], []
     for value in values:
         try:
