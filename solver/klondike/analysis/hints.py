@@ -108,6 +108,8 @@ def _walk(board: Board, line: list[Move], budget: Budget) -> list[Move] | None:
         here = board.without_history()
         if safe := _safe_card(here):
             try_home(board, safe)
+        elif len(legal := board.legal_moves()) == 1:
+            board.push(legal[0])
         else:
             board.push(shorten(here, line or _winning_line(here, budget), Budget(_SHORTENING)).moves[0])
         if board.is_won() or _steps_left(board) < steps_left:
