@@ -113,6 +113,15 @@ def test_a_bad_line_gets_an_error_and_the_next_is_answered(serve):
     assert [answer["id"] for answer in answers[1::2] if "result" in answer] == ["next"] * len(BAD_LINES)
 
 
+def test_an_answer_is_one_line_of_ascii_whatever_its_id(cli, capsys, monkeypatch):
+    ids = ["plain", "7\u2665\u2028", "\ud800", 10**30, 1e-7]
+    data = "\n".join(json.dumps(request("deal", each, deal=1)) for each in ids).encode()
+    monkeypatch.setattr(sys, "stdin", io.TextIOWrapper(io.BytesIO(data)))
+    assert run(["serve"]) == 0
+    out = capsys.readouterr().out
+    assert out.isascii() and [json.loads(line)["id"] for line in out.splitlines()] == ids
+
+
 def test_no_file_is_opened(cli, serve, tmp_path):
     for name in ("mine.txt", "ms24"):
         (tmp_path / name).write_text(str(klondike.deal(5)))

@@ -1,10 +1,13 @@
 """JSON-RPC 2.0, with a request or a batch of them on each line."""
 
+import contextlib
 import json
 import logging
 import math
 from collections.abc import Callable, Iterator, Mapping
 from typing import Any, BinaryIO
+
+import msgspec
 
 from klondike.errors import KlondikeError, LimitError
 from klondike.text import quoted
@@ -19,7 +22,6 @@ LIMIT_REACHED = -32000  # the first of the codes that a server may define
 
 Json = dict[str, Any]
 Methods = Mapping[str, Callable[[Json], object]]
-_encode = json.JSONEncoder(separators=(",", ":"), check_circular=False).encode
 
 
 def serve(methods: Methods, requests: BinaryIO, responses: BinaryIO) -> None:
@@ -84,6 +86,13 @@ def _call(methods: Methods, method: str, params: Json | list[Any], identity: obj
     except Exception as error:  # the next request is still answered
         logging.getLogger("klondike").exception("A request for %s failed.", method)
         return _error(identity, INTERNAL_ERROR, f"{method} failed: {error!r}")
+
+
+def _encode(response: Json) -> str:
+    """In ASCII, so that a client cannot mistake the encoding or the end of a line."""
+    with contextlib.suppress(TypeError, UnicodeError):
+        return msgspec.json.encode(response).decode("ascii")  # five times as quick, but it escapes nothing
+    return json.dumps(response, separators=(",", ":"))
 
 
 def _is_identity(value: object) -> bool:
