@@ -7,7 +7,7 @@ import click
 
 from klondike import Rules, decks
 from klondike.model.rules import BUILDS, SPACES
-from klondike.search.audit import audit
+from klondike.search.audit import audit, audit_backward
 
 FIRST_DEAL = 400_000_000
 # Each ladder's share of the positions.
@@ -30,17 +30,20 @@ SHARES = {
         if Rules(build=build, spaces=spaces) != Rules()
     },
 }
+# The backward search's positions take far longer each.
+BACKWARD_SHARES = {Rules(draw=draw, build="any-suit", spaces="none"): 0.0002 for draw in (2, 3, 5)}
 
 
 @click.command(help=__doc__)
 @click.option("--positions", default=5_000_000, show_default=True)
 def main(positions: int) -> None:
     checked = faults = 0
-    for rules, share in SHARES.items():
-        found = audit(rules, round(positions * share), decks, FIRST_DEAL)
-        click.echo(
-            f"{rules}: {found.checked:,} called lost, {found.confirmed:,} confirmed, {found.faults} won"
-        )
+    audits = [("", audit, *each) for each in SHARES.items()]
+    audits += [(", backward", audit_backward, *each) for each in BACKWARD_SHARES.items()]
+    for label, run, rules, share in audits:
+        found = run(rules, round(positions * share), decks, FIRST_DEAL)
+        counts = f"{found.checked:,} called lost, {found.confirmed:,} confirmed, {found.faults} faults"
+        click.echo(f"{rules}{label}: {counts}")
         if found.faults:
             click.echo(f"  faults in deals {found.faulty_deals[:10]}")
         checked += found.checked

@@ -13,7 +13,7 @@ from klondike.search.solver import SEARCH_VERSION
 
 BENCHMARKS = Path(__file__).parents[2] / "benchmarks"
 # By version: stored results rely on a new one for any change.
-SIGNATURES = {1: 5965087, 2: 2029118, 3: 2029118, 4: 1351287}
+SIGNATURES = {1: 5965087, 2: 2029118, 3: 2029118, 4: 1351287, 5: 1351287}
 
 
 def test_bench_checks_verdicts_and_keeps_its_signature(capsys):

@@ -20,7 +20,7 @@ from klondike.search.kernels.make_move import CARD_SHIFT, carry_over, play
 from klondike.search.kernels.position import Position, store
 from klondike.search.kernels.records import NO_ENTRY
 from klondike.search.kernels.stock import reachable_cards
-from klondike.search.tuning import FillerRung, tuning_for
+from klondike.search.tuning import NEVER, FillerRung, tuning_for
 from sample_positions import cards
 
 SCALE = 5 if os.environ.get("KLONDIKE_THOROUGH") else 1
@@ -149,8 +149,9 @@ def test_a_deal_that_needs_the_condition_keeps_its_best_score_in_bounds(draw, ru
 
 def test_it_settles_a_deal_that_is_lost_through_the_order_of_its_high_cards():
     board, limits = klondike.deal(300_018_448, OPEN_CELL), Limits(max_nodes=20_000)
-    without = dataclasses.replace(tuning_for(OPEN_CELL, "ladder"), filler_rung=None)
-    assert Solver(OPEN_CELL, limits).decide(board).verdict == Verdict.UNWINNABLE
+    forward = dataclasses.replace(tuning_for(OPEN_CELL, "ladder"), backward_after=NEVER)
+    without = dataclasses.replace(forward, filler_rung=None)
+    assert Solver(OPEN_CELL, limits, tuning=forward).decide(board).verdict == Verdict.UNWINNABLE
     assert Solver(OPEN_CELL, limits, tuning=without).decide(board).verdict == Verdict.UNKNOWN
 
 

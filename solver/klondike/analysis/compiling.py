@@ -28,13 +28,14 @@ Load = Callable[[], object]  # runs an engine's kernels, which compiles those th
 _PLAIN_PYTHON_POSITIONS = 1_500  # about a second
 _POLL_SECONDS = 0.05
 _PASS_LIMIT = Rules(passes=1)
+_SEARCHED_BOTH_WAYS = Rules(build="any-suit", spaces="none")
 
 
 def compile_all(jobs: int) -> Iterator[str]:
     """Compile every engine in so many processes, and name each when it is ready."""
     waiting: list[tuple[str, Load]] = [
         ("the search", partial(Solver, Rules())),
-        ("the search for other building and empty-column rules", partial(Solver, Rules(build="any-suit"))),
+        ("the search for other building and empty-column rules", partial(Solver, _SEARCHED_BOTH_WAYS)),
         ("the shortener", shortest.load),
         ("the search for proofs", _load_proofs),
         ("the expert's advice", partial(_play_through, "expert", Rules())),

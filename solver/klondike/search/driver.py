@@ -6,31 +6,38 @@ from typing import cast
 
 import numpy as np
 
-from klondike.bitboards.card_sets import set_of
+from klondike.bitboards.card_sets import ALL_CARDS, set_of
 from klondike.jit.records import Bytes, Records, Words, as_array, dtype_of, new_records
 from klondike.model.board import Board
 from klondike.model.cards import CODES, Card
 from klondike.model.limits import Limits, Stop
 from klondike.model.moves import Move
 from klondike.model.rules import Rules
-from klondike.model.verdict import LIMITS, UNDECIDED, Outcomes
-from klondike.search import translation, workspace
+from klondike.model.verdict import LIMITS, UNDECIDED, WON, Outcomes
+from klondike.search import backward, translation, workspace
 from klondike.search.kernels import deal_loop
 from klondike.search.kernels.codes import FINISHED, PAUSED, STACK_FULL, Code
 from klondike.search.kernels.records import Answer, Start
-from klondike.search.tuning import NEVER, Tuning
+from klondike.search.tuning import NEVER, Tuning, can_search_backward
 
 _NO_STARTS = new_records(Start, 0)
+_FIRST_WIDTH = 20  # of the backward search
 
 
 class Driver:
     """Owns one workspace. Making one compiles the kernel, or loads it, which counts toward no limit."""
 
     def __init__(self, rules: Rules, limits: Limits, tuning: Tuning) -> None:
-        self.limits, self._slice_positions = limits, tuning.slice_positions
+        self.limits, self._first_turn = limits, tuning.backward_after
+        self._slice_positions = min(tuning.slice_positions, self._first_turn)  # so that no deal passes it
         self.work = workspace.new_workspace(rules, limits, tuning)
         self._bound = self.work, deal_loop.decide_decks.bind(self.work)
+        self._won_sweep: backward.Sweep | None = None  # if that is what won the latest deal
         self.run_decks(np.empty((0, 52), np.uint8), None)
+        if self._first_turn != NEVER:
+            if not can_search_backward(rules):
+                raise ValueError(f"the backward search is not argued for {rules}")
+            backward.load_kernel(self.work)
 
     def set_limits(self, limits: Limits) -> None:
         """Of time and positions. The memory stays as it was."""
@@ -38,7 +45,7 @@ class Driver:
 
     def rest(self) -> None:
         """Give back the memory that a hard deal took."""
-        self.work = workspace.at_rest(self.work)
+        self.work, self._won_sweep = workspace.at_rest(self.work), None
         self._kernel()  # lets go of the old arrays
 
     def run_decks(self, decks: Bytes, stop: Stop | None, *, maximises: bool = False) -> Outcomes:
@@ -95,6 +102,8 @@ class Driver:
 
     def line_found(self, board: Board) -> translation.FoundLine:
         """The line that the last search found from ``board``, which must not change afterwards."""
+        if self._won_sweep:
+            return translation.FoundLine(board, as_array(self._won_sweep.line()).tobytes(), ALL_CARDS)
         state = self.work.state[0]
         steps = as_array(self.work.line)[: state.line_length].tobytes()
         return translation.FoundLine(board, steps, int(state.line_home))
@@ -113,19 +122,52 @@ class Driver:
         self._answers = new_records(Answer, len(starts) or len(decks))
         state = self.work.state[0]
         state.deal_index, state.under_way, state.keeps_table = 0, False, False
+        self._won_sweep = None
+        seeks_win = not (state.maximises or state.goal_cards or self.work.deal[0].aside)
+        turns = turns_of_deal = turn_at = -1  # the backward search's
         while True:
             if not (state.under_way or state.keeps_table) and state.deal_index < len(self._answers):
                 self.work = workspace.at_rest(self.work)
-            outcome = self._kernel()(decks, starts, self._answers, self._slice_positions)
+            budget = self._slice_positions
+            if state.under_way:
+                budget = min(budget, turn_at - int(state.nodes))
+            outcome = self._kernel()(decks, starts, self._answers, budget)
             if outcome == FINISHED or (stop and stop()):
                 return
-            limit = self._grow_or_name_limit(outcome, stop) if state.under_way else None
+            if not state.under_way:
+                continue
+            if turns_of_deal != state.deal_index:
+                turns, turns_of_deal, self._won_sweep = 0, state.deal_index, None
+                turn_at = self._first_turn if seeks_win else NEVER
+            limit = self._grow_or_name_limit(outcome, stop)
+            if not limit and state.nodes == turn_at:
+                # Neither search is the quicker on every deal, so they take ever longer turns.
+                limit = self._sweep_back(_FIRST_WIDTH * 3**turns, stop)
+                turns += 1
+                turn_at = int(state.nodes) + self._first_turn * 2**turns
             if limit == "stop":
                 return
-            if limit:
-                answer = self._answers[state.deal_index]
+            answer = self._answers[state.deal_index]
+            if limit or (seeks_win and answer.verdict != UNDECIDED):
                 answer.seconds, answer.limit = self._elapsed(), LIMITS.index(limit)
                 state.deal_index, state.under_way = state.deal_index + 1, False
+
+    def _sweep_back(self, width: int, stop: Stop | None) -> str | None:
+        """Search the paused deal backward. Name any limit that ends the deal."""
+        state = self.work.state[0]
+        spare = (
+            (self.limits.memory << 20) - workspace.table_bytes(self.work) - workspace.stack_bytes(self.work)
+        )
+        answer, sweep = self._answers[state.deal_index], backward.Sweep(self.work, width)
+        try:
+            for _ in sweep.run(spare):
+                answer.nodes = state.nodes
+                if limit := self._interruption(stop):
+                    return limit
+        except MemoryError:
+            return "system_memory"
+        answer.verdict, self._won_sweep = sweep.verdict, sweep if sweep.verdict == WON else None
+        return None
 
     def _kernel(self) -> Callable[..., Code]:
         """Bound to the workspace, which makes a call quicker."""
@@ -155,12 +197,13 @@ class Driver:
             return "memory"
         larger = self.work
         for larger in workspace.grow_table(self.work):  # noqa: B007
-            if self._is_late():
-                return "timeout"
-            if stop and stop():
-                return "stop"
+            if limit := self._interruption(stop):
+                return limit
         self.work = larger
         return None
+
+    def _interruption(self, stop: Stop | None) -> str | None:
+        return "timeout" if self._is_late() else "stop" if stop and stop() else None
 
     def _elapsed(self) -> float:
         return (time.perf_counter_ns() - int(self.work.state[0].started_at)) * 1e-9

@@ -18,7 +18,7 @@ from klondike.model.verdict import VERDICTS, WON, Outcomes, Verdict
 from klondike.search.tuning import Tuning, tuning_for
 
 # Stored with every result. Raise it with any change to the positions that a search expands.
-SEARCH_VERSION = 4
+SEARCH_VERSION = 5
 
 SUPPORTED_RULES = SupportedRules(
     "the solver",

@@ -41,6 +41,7 @@ class Tuning:
     # Unless this is 0, each rung first asks a copy of itself in which the cards up to this rank float.
     floating_rank: int = 0
     filler_rung: FillerRung | None = None
+    backward_after: int = NEVER  # positions before the backward search's first turn
     restart_interval: int = NEVER
     closure: bool = False
     knots: bool = False
@@ -76,7 +77,15 @@ def tuning_for(rules: Rules, search: str) -> Tuning:
         return full
     # Most losses lie in the slots of the high cards.
     fillers = FillerRung(gate_rank=9, ordered=3) if rules.draw > 1 and len(full.rungs) > 1 else None
-    return dataclasses.replace(full, floating_rank=6, filler_rung=fillers, patience=2)
+    # The others often lie in the last few cards, which a search from the won game meets first.
+    backward = 2000 if can_search_backward(rules) else NEVER
+    return dataclasses.replace(
+        full, floating_rank=6, filler_rung=fillers, backward_after=backward, patience=2
+    )
+
+
+def can_search_backward(rules: Rules) -> bool:
+    return rules.draw > 1 and rules == Rules(draw=rules.draw, build="any-suit", spaces="none")
 
 
 def family_of(rules: Rules) -> str:

@@ -26,6 +26,7 @@ from klondike.search.kernels.position import Position, undecided_twins
 from klondike.search.kernels.records import ANY_SPACES, ANY_SUIT, Cards, Deal, Level, Play, ScoredMove
 
 MAX_PLAIN_MOVES = 2 * 52
+MAX_MOVES = 1 << 16  # room for one whole list
 
 
 class Candidates(NamedTuple):

@@ -190,6 +190,15 @@ class Entry(Record):
     status: Byte
 
 
+class Stage(Record):
+    """Positions that differ only by moves to and from the foundations, and by the cursor. See stages.py."""
+
+    free: Cards  # those that have left their piles and the stock
+    fixed: Cards  # the top cards of the foundations that no such move can change
+    cursors: Int32  # a bit for each cursor with which it is won
+    distance: Int32  # a guess at how far it lies from the start
+
+
 class Start(Record):
     """A position that play has reached from a deck."""
 
