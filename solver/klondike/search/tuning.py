@@ -78,7 +78,8 @@ def tuning_for(rules: Rules, search: str) -> Tuning:
     # Most losses lie in the slots of the high cards.
     fillers = FillerRung(gate_rank=9, ordered=3) if rules.draw > 1 and len(full.rungs) > 1 else None
     # The others often lie in the last few cards, which a search from the won game meets first.
-    backward = 2000 if can_search_backward(rules) else NEVER
+    # From draw 8 up, the forward search is small enough.
+    backward = 2000 if can_search_backward(rules) and rules.draw <= 7 else NEVER
     return dataclasses.replace(
         full, floating_rank=6, filler_rung=fillers, backward_after=backward, patience=2
     )
