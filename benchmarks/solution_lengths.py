@@ -1,7 +1,7 @@
 """How short are the default solutions, and what do they cost?
 
-Each is compared with the best known: the result of far wider searches from it, and then of a try at a proof.
-Those are slow, so --hardest keeps them to the deals whose solutions are furthest above the lower bound.
+Each is compared with the best known: the result of a far wider beam, and then of one near the best line.
+Those are slow, and --hardest keeps them to the deals whose solutions are furthest above the lower bound.
 """
 
 import time
@@ -11,21 +11,19 @@ import click
 
 import klondike
 from klondike.analysis.budget import Budget
-from klondike.analysis.shortening import Shortened, prove_shortest
 from klondike.model.limits import Limits
-from klondike.model.moves import solution_length
 from klondike.shortest import new_shortener
 
-WIDE_SEARCHES = {20: 1000, 6: 2000, 2: 3000, 0: 6000}  # the width, by the pull
-PROOF_NODES = 1_000_000
+LEAST_WIDTH = 6000
+PULL, PULLED_SHARE = 5, 8
 
 
-def best_known(board: klondike.Board, result: klondike.Result) -> Shortened:
+def best_known(board: klondike.Board, result: klondike.Result, effort: int) -> int:
     shortener = new_shortener(board, result.moves)
-    for pull, width in WIDE_SEARCHES.items():
-        shortener.search(Budget(Limits()), width=width, pull=pull)
-    known = Shortened(shortener.moves, shortener.lower_bound)
-    return prove_shortest(board, known, Budget(Limits(max_nodes=PROOF_NODES)))
+    width = max(LEAST_WIDTH, effort * result.extra_nodes // shortener.max_layers)
+    shortener.search(Budget(Limits()), width=width)
+    shortener.search(Budget(Limits()), width=width // PULLED_SHARE, pull=PULL)
+    return shortener.length
 
 
 @click.command(help=__doc__)
@@ -33,7 +31,8 @@ def best_known(board: klondike.Board, result: klondike.Result) -> Shortened:
 @click.option("--first", default=90_000_001, show_default=True, help="The first deal.")
 @click.option("--deals", default=100, show_default=True)
 @click.option("--hardest", type=int, help="Compare only so many.")
-def main(rules: str, first: int, deals: int, hardest: int | None) -> None:
+@click.option("--effort", default=6, show_default=True, help="Times the positions of the default.")
+def main(rules: str, first: int, deals: int, hardest: int | None, effort: int) -> None:
     boards = [klondike.deal(number, klondike.Rules.parse(rules)) for number in range(first, first + deals)]
     next((board for board in boards if klondike.solve(board).moves), None)  # compiles
     wins, times = [], []
@@ -47,12 +46,12 @@ def main(rules: str, first: int, deals: int, hardest: int | None) -> None:
     click.echo(f"{positions:,.0f} positions and {mean(times):.3f} s of CPU each, at most {max(times):.2f} s.")
 
     excesses = []
-    for board, result, length, _ in sorted(wins, key=lambda win: win[3] - win[2])[:hardest]:
-        moves, bound, _ = best_known(board, result)
-        excesses.append(length / solution_length(moves) - 1)
-        click.echo(f"{board.name:>22} {length:>4}, best {solution_length(moves):>4}, bound {bound:>4}")
+    for board, result, length, bound in sorted(wins, key=lambda win: win[3] - win[2])[:hardest]:
+        best = best_known(board, result, effort)
+        excesses.append(length / best - 1)
+        click.echo(f"{board.name:>22} {length:>4}, best {best:>4}, bound {bound:>4}")
     if excesses:
-        click.echo(f"Over the best known: {mean(excesses):.1%} on average, and {max(excesses):.1%} at most.")
+        click.echo(f"Over the best known: {mean(excesses):.2%} on average, and {max(excesses):.1%} at most.")
 
 
 if __name__ == "__main__":

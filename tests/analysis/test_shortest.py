@@ -213,9 +213,12 @@ def test_threads_prove_the_same_with_the_same_positions():
     assert nodes > 100_000  # enough to be shared
 
 
-@pytest.mark.parametrize(("number", "best_known"), [(7383, 122), (7279, 129), (7345, 131)])
-def test_default_solutions_of_hard_deals_are_near_the_best_known(number, best_known):
-    assert klondike.solve(klondike.deal(number, Rules(draw=1))).length <= 1.08 * best_known
+@pytest.mark.parametrize(
+    ("number", "draw", "best_known"),
+    [(7383, 1, 122), (7279, 1, 129), (7345, 1, 131), (3100157, 1, 113), (92000070, 3, 96)],
+)
+def test_default_solutions_of_hard_deals_are_near_the_best_known(number, draw, best_known):
+    assert klondike.solve(klondike.deal(number, Rules(draw=draw))).length <= 1.08 * best_known
 
 
 @pytest.mark.parametrize("kinder", [Rules(spaces="any"), Rules(build="any-suit")], ids=str)

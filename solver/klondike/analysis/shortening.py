@@ -1,6 +1,5 @@
 """How much to spend on making a solution short."""
 
-import itertools
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -20,10 +19,11 @@ if TYPE_CHECKING:
 # Work is counted in positions and not in seconds, so that any machine gives the same moves.
 MAX_TIDYING_NODES = 600_000
 _FIRST_WIDTH = 150
-_PULLS = (10, 3, 0)  # in turn, in moves. Where few lines win, only those near a known one are found
-_GAP_PER_PULL = 2  # a stronger pull than this leaves no room to differ
-_LEAST_NODES, _LEAST_NODES_IF_KIND = 12_000, 45_000  # kind rules have many more lines of nearly one length
-_NODES_PER_CUBED_GAP = 5  # between the length and the lower bound
+_LEAST_WIDTH, _LEAST_WIDTH_IF_KIND = 300, 1200  # kind rules have many more lines of nearly one length
+_WIDTH_PER_SQUARED_GAP, _WIDTH_PER_SQUARED_GAP_AT_DRAW_1 = 1.5, 4  # where the bound is tighter
+_WIDENING, _MAX_WIDE_BEAMS = 3, 3
+_STRONG_PULL, _WEAK_PULL = 10, 3  # in moves. Where few lines win, only those near a known one are found
+_PULLED_SHARE = 8  # a pulled beam is so many times narrower
 _BRIEF_PROOF_NODES = 12_000
 
 _MOVES_PER_PROOF = 8  # by which each complete search raises the bound, at ten times the cost or so
@@ -87,23 +87,44 @@ def _new_shortener(board: Board, moves: Sequence[Move], budget: Budget) -> "Shor
 
 
 def _improve(shortener: "Shortener", rules: Rules, budget: Budget) -> None:
-    """Search with each pull in turn, for as long as it gains, and then more widely."""
-    shortener.tidy()
+    """A narrow beam measures the gap to the lower bound, which sets the width of the next.
+
+    A beam that falls short of a known line has dropped the good positions, so the next is wider still.
+    """
+    last_node = budget.nodes + min(MAX_TIDYING_NODES - _BRIEF_PROOF_NODES, budget.nodes_left)
+
+    def widest() -> int:
+        is_over = shortener.is_proven or budget.reached_limit()
+        return 0 if is_over else (last_node - budget.nodes) // shortener.max_layers
+
+    def finds_line(width: int, pull: int = 0) -> bool:
+        """With a pull, a shorter one. Without, one as short will do."""
+        known = shortener.moves
+        if width := min(width, widest()):
+            shortener.search(budget, width=width, pull=pull, below=shortener.length + (0 if pull else 1))
+        return shortener.moves is not known
+
+    def polish(width: int, pull: int) -> None:
+        while finds_line(width, pull):
+            pass
+
+    if not (is_found := finds_line(_FIRST_WIDTH)):
+        shortener.tidy()
+        polish(_FIRST_WIDTH, _STRONG_PULL)
     is_kind = rules.build == "any-suit" or rules.spaces == "any"
-    least = _LEAST_NODES_IF_KIND if is_kind else _LEAST_NODES
-    start, width, pull, pulls = budget.nodes, _FIRST_WIDTH, 0, itertools.cycle(_PULLS)
-    while not shortener.is_proven and not budget.reached_limit():
-        length, spent = shortener.length, budget.nodes - start
-        if spent > least + _NODES_PER_CUBED_GAP * (length - shortener.lower_bound) ** 3:
+    scale = _WIDTH_PER_SQUARED_GAP_AT_DRAW_1 if rules.draw == 1 else _WIDTH_PER_SQUARED_GAP
+    gap = shortener.length - shortener.lower_bound
+    width = max(int(scale * gap * gap), _LEAST_WIDTH_IF_KIND if is_kind else _LEAST_WIDTH)
+    for _ in range(_MAX_WIDE_BEAMS):
+        if widest() <= _FIRST_WIDTH:
             return
-        left = min(MAX_TIDYING_NODES - _BRIEF_PROOF_NODES - spent, budget.nodes_left)
-        width = min(width, left // shortener.max_layers)
-        if not width or shortener.search(budget, width=width, pull=pull):
+        width *= 1 if is_found else _WIDENING
+        if not (is_found := finds_line(width)):
+            polish(width // _PULLED_SHARE, _STRONG_PULL)
+        length = shortener.length
+        polish(width // _PULLED_SHARE, _WEAK_PULL)
+        if is_found := is_found and length - shortener.length <= 1:
             return
-        if not pull or shortener.length == length:
-            gap = shortener.length - shortener.lower_bound
-            pull = next(each for each in pulls if _GAP_PER_PULL * each <= gap)
-            width *= 1 if pull else 3
 
 
 def _prove(shortener: "Shortener", budget: Budget) -> str | None:
@@ -117,8 +138,8 @@ def _prove(shortener: "Shortener", budget: Budget) -> str | None:
             step = (below - bound) // 2
         elif limit:
             return limit
-        elif (width := (budget.nodes - start) // shortener.max_layers) > _FIRST_WIDTH:
-            for pull in _PULLS[-2:]:
+        elif (width := (budget.nodes - start) // shortener.max_layers) > _LEAST_WIDTH:
+            for pull in (_WEAK_PULL, 0):
                 if not shortener.is_proven:
                     shortener.search(budget, width=width // 2, pull=pull)
     return None

@@ -12,7 +12,7 @@ from klondike.jit.records import Words, dtype_of, new_record, new_records
 from klondike.shortest.kernels.expansion import CHILD, STACK_SIZE, Expansion, expand
 from klondike.shortest.kernels.merging import merge
 from klondike.shortest.kernels.position import Arrangement, LayerNode, Puzzle
-from klondike.shortest.kernels.ranking import KnownLine, penalise_crowds
+from klondike.shortest.kernels.ranking import TRAIT_COUNTS, KnownLine, penalise_crowds
 from klondike.shortest.kernels.stock_bound import StockCosts
 
 Layer = NDArray[Any]  # of ``LayerNode``
@@ -23,12 +23,13 @@ _NODE = dtype_of(LayerNode)
 # Alone, a round's children stay in the processor's cache. Threads wait for each other, so theirs are longer.
 _CHILDREN_PER_ROUND, _CHILDREN_PER_SHARED_ROUND = 1 << 14, 1 << 16
 _MIN_NODES_PER_THREAD = 1000
+_WIDE_SLACK = 36  # moves
 
 
 def best_first(layer: Layer, slack: int) -> Words:
     """The places of the nodes, in the order in which to keep them. It is the same on every machine."""
-    counts = np.zeros(4 << len(layer).bit_length(), np.int16)
-    penalise_crowds(layer, layer["rank"].argsort(kind="stable"), counts, slack)
+    traits, wholes = np.zeros(TRAIT_COUNTS, np.int64), np.zeros(2 << len(layer).bit_length(), np.int64)
+    penalise_crowds(layer, layer["rank"].argsort(kind="stable"), traits, wholes, min(slack, _WIDE_SLACK))
     return layer["rank"].argsort(kind="stable")
 
 

@@ -23,9 +23,6 @@ ALTERNATE, ANY_SUIT, SAME_SUIT = 0, 1, 2
 _SECOND_TWINS, _SECOND_CHAIN = 0xAAAAAAAAAAAAA, 0xCCCCCCCCCCCCC
 # Where the fields lie in a node's ``places``, which begins with four bits for each foundation.
 _CURSOR_SHIFT, _STOCK_SHIFT, _HEIGHTS_SHIFT = 16, 21, 45
-FOUNDATION_PLACES = (1 << _CURSOR_SHIFT) - 1
-STOCK_PLACES = (1 << _HEIGHTS_SHIFT) - (1 << _STOCK_SHIFT)
-PILE_PLACES = -1 << _HEIGHTS_SHIFT
 _HASH_SHIFT = 32
 
 ByPileAndHeight = Annotated[Words, COLUMN_COUNT, COLUMN_COUNT + 1]
@@ -157,18 +154,27 @@ def write_key(puzzle: Puzzle, position: Arrangement, node: LayerNode) -> None:
 
 
 @inlined
+def foundation_height(node: LayerNode, suit: int) -> int:
+    return (node.places >> (4 * suit)) & 15
+
+
+@inlined
+def stock_and_heights(node: LayerNode) -> tuple[int, int]:
+    return (node.places & bits_below(_HEIGHTS_SHIFT)) >> _STOCK_SHIFT, node.places >> _HEIGHTS_SHIFT
+
+
+@inlined
 def read_key(puzzle: Puzzle, node: LayerNode, position: Arrangement) -> None:
     places = node.places
     home = piled = pinned = 0
     for suit in range(4):
-        home |= SUIT_CARDS[suit] & bits_below(CARDS_PER_RANK * ((places >> (4 * suit)) & 15))
-    heights = places >> _HEIGHTS_SHIFT
+        home |= SUIT_CARDS[suit] & bits_below(CARDS_PER_RANK * foundation_height(node, suit))
+    position.stock, heights = stock_and_heights(node)
     for pile in range(COLUMN_COUNT):
         height = pile_height(heights, pile)
         piled |= puzzle.pile_cards[pile, height]
         pinned |= puzzle.pile_top[pile, height]
     position.home, position.piled, position.pinned, position.heights = home, piled, pinned, heights
-    position.stock = (places & bits_below(_HEIGHTS_SHIFT)) >> _STOCK_SHIFT
     position.waste = deposit(bits_below((places & bits_below(_STOCK_SHIFT)) >> _CURSOR_SHIFT), position.stock)
     position.built = ALL_CARDS & ~(home | piled | cards_at(puzzle, position.stock))
     position.footed, position.recycles, position.length = node.footed, node.ties >> CARD_COUNT, node.length

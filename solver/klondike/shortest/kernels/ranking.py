@@ -2,27 +2,27 @@
 
 from typing import Annotated
 
-import numpy as np
-from numpy.typing import NDArray
-
+from klondike.bitboards.card_sets import holds
+from klondike.bitboards.stock import STOCK_SIZE
+from klondike.bitboards.tableau import COLUMN_COUNT
 from klondike.jit.bits import count_bits, highest_index, scatter
 from klondike.jit.decorators import inlined, kernel
 from klondike.jit.records import Record, Records, Words
 from klondike.shortest.kernels.building import safe_for_goal
 from klondike.shortest.kernels.position import (
     CARD_COUNT,
-    FOUNDATION_PLACES,
-    PILE_PLACES,
-    STOCK_PLACES,
     Arrangement,
     LayerNode,
     Puzzle,
+    foundation_height,
+    pile_height,
+    stock_and_heights,
 )
 
 RANKS_PER_MOVE = 16
-_WIDE_SLACK = 36  # moves
+_RANKS_PER_CARD_LEFT, _RANKS_PER_DRAW_OF_WASTE = 5, 9  # fitted to the shortest lines of hard deals
 _MAX_RANK = 2**15 - 1
-_CROWDING = np.rint(RANKS_PER_MOVE * np.log2(1 + np.arange(1024))).astype(np.int64)  # by the number ahead
+TRAIT_COUNTS = (4 + COLUMN_COUNT + STOCK_SIZE, 14)  # by a foundation, pile or stock card, and by its state
 
 
 class KnownLine(Record):
@@ -44,36 +44,48 @@ def _departures(puzzle: Puzzle, known: KnownLine, position: Arrangement, advance
 
 @inlined
 def rank_of(puzzle: Puzzle, known: KnownLine, position: Arrangement, bound: int, advances: int) -> int:
-    """The lower, the better: the estimate, and the pull."""
+    """The lower, the better: the estimate, a guess at the costs that it has yet to see, and the pull."""
     rank = RANKS_PER_MOVE * (position.length + bound)
+    rank += _RANKS_PER_CARD_LEFT * count_bits(puzzle.goal & ~position.home)
+    rank += _RANKS_PER_DRAW_OF_WASTE * count_bits(position.waste) // puzzle.draw
     if known.pull:
         rank += known.pull * _departures(puzzle, known, position, advances)
     return min(rank, _MAX_RANK)
 
 
 @inlined
-def _crowding(counts: NDArray[np.int16], likeness: int, value: int) -> int:
-    """Count one more node with this ``value``. Return a move's rank for each doubling of their number."""
-    cell = scatter(scatter(value) ^ (value >> 29) ^ likeness) >> (63 - highest_index(len(counts)))
-    ahead = counts[cell]
-    counts[cell] = min(ahead + 1, len(_CROWDING) - 1)
-    return _CROWDING[ahead]
+def _count(counts: Words, cell: int) -> int:
+    counts[cell] += 1
+    return counts[cell]
+
+
+@inlined
+def _quarter_doublings(count: int) -> int:
+    square = min(count * count, 1 << 30)
+    return highest_index(square * square)
 
 
 @kernel
-def penalise_crowds(layer: Records[LayerNode], order: Words, counts: NDArray[np.int16], slack: int) -> None:
+def penalise_crowds(
+    layer: Records[LayerNode], order: Words, traits: Words, wholes: Words, slack: int
+) -> None:
     """Worsen the rank of each node for those that are like it, and before it in ``order``.
 
-    Else the variations of one cheap position fill a layer, and if it is lost, all are.
-    That is likelier with more ``slack`` between the bound and the length to beat.
-    ``counts`` is a power of two of zeros.
+    Else the variations of one cheap position fill a layer, and if it is lost, all are. That is likelier with
+    more ``slack``, in moves. A node stands out by its rarest trait, and by its whole stock and whole piles.
+    These are counted in zeros: ``traits`` of the shape ``TRAIT_COUNTS``, and a power of two of ``wholes``.
     """
+    shift = 63 - highest_index(len(wholes))
     for place in order:
-        node = layer[place]
-        places = node.places
-        penalty = 4 * _crowding(counts, 0, places & PILE_PLACES)
-        penalty += 2 * _crowding(counts, 1, places & STOCK_PLACES)
-        penalty += 2 * _crowding(counts, 2, places & (PILE_PLACES | STOCK_PLACES))
-        penalty += 2 * _crowding(counts, 3, places & FOUNDATION_PLACES)
-        penalty += 2 * _crowding(counts, 4, node.footed)
-        node.rank = min(node.rank + penalty * min(slack, _WIDE_SLACK) // _WIDE_SLACK, _MAX_RANK)
+        node, rarest = layer[place], len(layer)
+        stock, heights = stock_and_heights(node)
+        for suit in range(4):
+            rarest = min(rarest, _count(traits[suit], foundation_height(node, suit)))
+        for pile in range(COLUMN_COUNT):
+            rarest = min(rarest, _count(traits[4 + pile], pile_height(heights, pile)))
+        for index in range(STOCK_SIZE):
+            rarest = min(rarest, _count(traits[4 + COLUMN_COUNT + index], holds(stock, index)))
+        penalty = 6 * _quarter_doublings(rarest)
+        penalty += 4 * _quarter_doublings(_count(wholes, scatter(stock) >> shift))
+        penalty += 3 * _quarter_doublings(_count(wholes, scatter(~heights) >> shift))
+        node.rank = min(node.rank + penalty * slack // 8, _MAX_RANK)
