@@ -9,7 +9,7 @@ import pytest
 
 import klondike
 from brute_force import TooLarge, can_win
-from klondike import Rules, Verdict
+from klondike import Board, Rules, Verdict
 from klondike.model.limits import Limits
 from klondike.model.verdict import LOST, UNDECIDED, VERDICTS, WON
 from klondike.search import Solver
@@ -90,6 +90,36 @@ def test_it_settles_deals_that_outlast_the_forward_search(number, verdict):
 def test_a_sweep_that_drops_a_stage_proves_no_loss():
     driver, board = Driver(RULES, Limits(), tuning_for(RULES, "ladder")), klondike.deal(428, RULES)
     assert [sweep_of(driver, board, width).verdict for width in (5, 5000)] == [UNDECIDED, LOST]
+
+
+def test_no_width_loses_a_deal_that_can_be_won():
+    driver, board = Driver(RULES, Limits(), tuning_for(RULES, "ladder")), klondike.deal(6796, RULES)
+    assert {sweep_of(driver, board, width).verdict for width in (1, 2, 3, 10, 30, 5000)} == {UNDECIDED, WON}
+
+
+@pytest.mark.parametrize(
+    ("on_queen", "on_jack", "clubs", "spades", "verdict"),
+    [("JC TC 9D", "", 9, 11, WON), ("JS", "TS 9D", 11, 9, LOST)],
+)
+def test_the_fixed_cards_decide_between_positions_with_the_same_free_cards(
+    on_queen, on_jack, clubs, spades, verdict
+):
+    board = Board(
+        columns=["", "", f"QC {on_queen}", "6D", f"QD KC JD {on_jack}", "", ""],
+        face_down=[0, 0, 0, 0, 2, 0, 0],
+        waste="QH TD QS 7D KH 8D KS KD",
+        foundations={"C": clubs, "D": 5, "H": 11, "S": spades},
+        rules=RULES,
+    )
+    assert can_win(board) == (verdict == WON)
+    assert sweep_of(Driver(RULES, Limits(), tuning_for(RULES, "ladder")), board, 1000).verdict == verdict
+
+
+def test_a_sweeps_line_outlasts_the_next_question_and_does_not_answer_it():
+    solver, hard, easy = Solver(RULES), klondike.deal(6796, RULES), klondike.deal(1, RULES)
+    won = solver.decide_unreplayed(hard)
+    assert solver.most_home(easy).moves == Solver(RULES).most_home(easy).moves
+    assert hard.followed_by(won.moves).is_won()
 
 
 def test_results_depend_on_neither_order_nor_pauses():
