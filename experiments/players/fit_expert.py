@@ -1,8 +1,7 @@
 """Fit one of the expert's value networks by self-play.
 
-Each round plays new deals with the network alone, under the next of the given rules, and then learns: under a
-pass limit from each of its positions once, and otherwise from those of the last few rounds.
-experiments/players/README.md has the commands that made the shipped weights.
+Each round plays new deals with the network alone, under the next of the given rules, and then learns once
+from each position. experiments/players/README.md has the commands that made the shipped weights.
 """
 
 import math
@@ -11,12 +10,13 @@ from pathlib import Path
 
 import click
 import numpy as np
+import paired_play
 import self_play
-from learning import BATCH, Learner, Window, new_lessons
+from learning import Learner, new_lessons
 
 import klondike
 from klondike.jit.records import as_array, new_record, new_records
-from klondike.players.expert.features import FEATURE_COUNT
+from klondike.players.expert.features import KIND_ROWS
 from klondike.players.expert.network import BIAS, OUTPUT, ROW_COUNT, SECOND_LAYER
 from klondike.players.expert.pass_limit import features as pass_limit_features
 from klondike.players.expert.pass_limit.choices import DECK_SIZE, Choices
@@ -27,15 +27,17 @@ from klondike.players.expert.weight_files import load_weights, new_weights, save
 from klondike.players.packing import deals_of_decks, new_setting
 
 HOME_LOSS_WEIGHT = 3.0  # against 1 for the chance: the choices are made by it
-REUSE = 2  # with unlimited passes, the times that a position is learned from, on average
 
 
 def first_weights(start: Path | None, is_limited: bool, generator: np.random.Generator) -> Floats:
-    """Random weights, or those of ``start``, which may lack the rows that a pass limit adds."""
+    """Random weights, or those of ``start``, which may lack the rows that a pass limit adds.
+
+    Most features start at zero, so that those which never occur take no room in the file.
+    """
     weights = new_weights(pass_limit_features.ROW_COUNT if is_limited else ROW_COUNT)
     given = load_weights(start) if start else weights[:ROW_COUNT]
     if not start:
-        given[:FEATURE_COUNT] = generator.normal(0, 0.01, (FEATURE_COUNT, WIDTH))
+        given[KIND_ROWS] = generator.normal(0, 0.03, given[KIND_ROWS].shape)
         given[SECOND_LAYER:BIAS] = generator.normal(0, WIDTH**-0.5, (WIDTH, WIDTH))
         given[OUTPUT] = generator.normal(0, WIDTH**-0.5, WIDTH)
     weights[: len(given)] = given
@@ -56,9 +58,8 @@ def first_weights(start: Path | None, is_limited: bool, generator: np.random.Gen
     "--rate", default=1e-3, show_default=True, help="The learning rate, which falls evenly to zero."
 )
 @click.option("--start", type=click.Path(exists=True, path_type=Path), help="Weights to go on from.")
-@click.option(
-    "--breadth", type=click.IntRange(2, self_play.MAX_STEPS), default=48, help="Steps walked a decision."
-)
+@click.option("--breadth", type=click.IntRange(32, 1_024), default=128, help="Steps walked a decision.")
+@click.option("--batch", "batch_size", type=click.IntRange(1), default=2_048, help="Positions in a step.")
 @click.option("--noise", default=0.01, show_default=True, help="On each choice's value, for exploring.")
 @click.option("--wild", default=0.02, show_default=True, help="The share of choices made at random.")
 @click.option("--trace", default=0.6, show_default=True, help="Lambda.")
@@ -79,6 +80,7 @@ def fit(
     rate: float,
     start: Path | None,
     breadth: int,
+    batch_size: int,
     noise: float,
     wild: float,
     trace: float,
@@ -89,8 +91,7 @@ def fit(
     variants = [klondike.Rules(draw=draw, passes=passes) for passes in limits or [None] for draw in draws]
     outputs = {OUTPUT: 1.0, HOME_OUTPUT: HOME_LOSS_WEIGHT} if limits else {OUTPUT: 1.0}
     learner = Learner(first_weights(start, bool(limits), generator), outputs)
-    window = None if limits else Window(len(outputs))
-    play = self_play.under_limit if limits else self_play.without_limit
+    play = self_play.under_limit if limits else paired_play.without_limit
     memory = (new_records(Walk, 2), new_record(Choices), learner.layers, learner.weights)
     lessons = new_lessons(self_play.MAX_DECISIONS * round_games, len(outputs))
     chosen = np.zeros((len(lessons.targets), len(outputs) + 1), np.float32)
@@ -103,13 +104,10 @@ def fit(
         deals = deals_of_decks(klondike.decks(numbers), rules.passes)
         count = play(deals, new_setting(rules, bool(limits)), *memory, style, lessons, chosen)
         homes.append(as_array(deals)["home_count"])
-        if window:
-            window.keep(lessons, count)
-            batches = [window.batch(generator) for _ in range(REUSE * count // BATCH + 1)]
-        else:
-            batches = np.array_split(generator.permutation(count), count // BATCH + 1)
-        source, falling_rate = window.lessons if window else lessons, rate * (1 - number / rounds)
-        errors += [learner.learn(source, batch, falling_rate) for batch in batches]
+        # Positions of one game share most of their rows, so they are quicker to learn from in order.
+        order = generator.permutation(count) if limits else np.flatnonzero(lessons.feature_counts[:count])
+        batches = np.array_split(order, len(order) // batch_size + 1)
+        errors += [learner.learn(lessons, batch, rate * (1 - number / rounds)) for batch in batches]
         if len(homes) == max(5, rounds // 25) or number == rounds - 1:
             click.echo(
                 f"{(number + 1) * round_games:9,} games  won {np.mean(np.equal(homes, DECK_SIZE)):.2%}  "

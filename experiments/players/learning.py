@@ -1,20 +1,19 @@
-"""Supervised learning for the expert's networks: a window of recent lessons, back-propagation and Adam."""
+"""Supervised learning for the expert's networks: back-propagation and Adam."""
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from klondike.jit.decorators import kernel, subroutine
+from klondike.jit.decorators import emitted, kernel
 from klondike.jit.records import Words
 from klondike.players.expert.features import MAX_FEATURES
 from klondike.players.expert.network import BIAS, SECOND_LAYER, Layers, estimate, new_layers, output
-from klondike.players.expert.row_sums import WIDTH, Floats, sum_rows
+from klondike.players.expert.row_sums import FLOAT_BYTES, WIDTH, Floats, row_and_factor, row_pointer, sum_rows
 from klondike.players.expert.weight_files import new_weights
 
-KEPT_LESSONS = 1_000_000
-BATCH = 2_048
 WEIGHT_DECAY = 0.03
+WARM_UP_STEPS = 500
 
 
 class Lessons(NamedTuple):
@@ -30,24 +29,6 @@ def new_lessons(count: int, outputs: int) -> Lessons:
     return Lessons(features, np.zeros(count, np.int64), np.zeros((count, outputs), np.float32))
 
 
-class Window:
-    """The lessons of the last rounds, to be learned from more than once."""
-
-    def __init__(self, outputs: int) -> None:
-        self.lessons, self.seen = new_lessons(KEPT_LESSONS, outputs), 0
-
-    def keep(self, lessons: Lessons, count: int) -> None:
-        places = (self.seen + np.arange(count)) % KEPT_LESSONS
-        for kept, fresh in zip(self.lessons, lessons, strict=True):
-            kept[places] = fresh[:count]
-        self.seen += count
-
-    def batch(self, generator: np.random.Generator) -> Words:
-        # Early targets go stale fast, so the window opens gradually.
-        size = min(self.seen, KEPT_LESSONS, 50_000 + self.seen // 8)
-        return (self.seen - 1 - generator.integers(size, size=BATCH)) % KEPT_LESSONS
-
-
 class Learner:
     """The weights and the optimiser's state. ``outputs`` weighs each output row."""
 
@@ -60,11 +41,10 @@ class Learner:
         """One step on the lessons at ``batch``. Returns the mean squared error of the last output."""
         transposed = np.ascontiguousarray(self.weights[SECOND_LAYER:BIAS].T)
         work = (transposed, np.arange(WIDTH), np.zeros(WIDTH, np.float32), np.zeros(WIDTH, np.float32))
-        lessons = Lessons(*(column[batch] for column in lessons))
-        error = add_gradients(self.weights, self.layers, lessons, *self.outputs, self.gradients, work)
+        error = add_gradients(self.weights, self.layers, lessons, batch, *self.outputs, self.gradients, work)
         self.steps += 1
         arrays = (self.weights, self.gradients, self.means, self.squares)
-        adam_step(*(array.ravel() for array in arrays), rate * min(1, self.steps / 500))
+        adam_step(*(array.ravel() for array in arrays), rate * min(1, self.steps / WARM_UP_STEPS))
         return error / len(batch)
 
 
@@ -73,6 +53,7 @@ def add_gradients(
     weights: Floats,
     layers: Layers,
     lessons: Lessons,
+    batch: Words,
     outputs: Words,
     factors: Floats,
     gradients: Floats,
@@ -81,7 +62,7 @@ def add_gradients(
     """Back-propagate the outputs' cross-entropy. Returns the last one's squared error."""
     transposed, units, second_errors, first_errors = work
     squared_error = 0.0
-    for place in range(len(lessons.targets)):
+    for place in batch:
         feature_count = lessons.feature_counts[place]
         for feature in range(feature_count):
             layers.features[feature] = lessons.features[place, feature]
@@ -100,17 +81,26 @@ def add_gradients(
         for unit in range(WIDTH):
             first_errors[unit] *= np.float32(layers.first[unit] > 0)
             active_count += layers.first[unit] > 0
-        add_to_rows(gradients, layers.active, layers.activations, active_count, second_errors)
         add_to_rows(gradients, layers.features, layers.ones, feature_count, first_errors)
+        add_to_rows(gradients, layers.active, layers.activations, active_count, second_errors)
     return squared_error
 
 
-@subroutine
+def _emit(builder: Any, gradients: Any, rows: Any, factors: Any, count: Any, vector: Any) -> None:
+    from klondike.jit.compiler import for_range
+
+    addend = builder.load(row_pointer(builder, vector), align=FLOAT_BYTES)
+    with for_range(builder, count) as loop:
+        row, factor = row_and_factor(builder, gradients, rows, factors, loop.index)
+        total = builder.fadd(builder.load(row, align=FLOAT_BYTES), builder.fmul(addend, factor))
+        builder.store(total, row, align=FLOAT_BYTES)
+
+
+@emitted(_emit)
 def add_to_rows(gradients: Floats, rows: Words, factors: Floats, count: int, vector: Floats) -> None:
+    """The reverse of ``sum_rows``."""
     for place in range(count):
-        row, factor = gradients[rows[place]], factors[place]
-        for unit in range(len(vector)):
-            row[unit] += factor * vector[unit]
+        gradients[rows[place]] += factors[place] * vector
 
 
 @kernel

@@ -1,8 +1,4 @@
-"""Games of the network alone, with no lookahead, which give each position played its TD(lambda) target.
-
-Both functions fill in ``lessons``, and each deal's cards home, and return the number of lessons. ``chosen``
-is room for the values of each position played, as the network had them.
-"""
+"""Games of the network alone, with no lookahead, which give each position played its TD(lambda) target."""
 
 from typing import NamedTuple
 
@@ -12,16 +8,19 @@ from learning import Lessons
 from klondike.jit.bits import count_bits
 from klondike.jit.decorators import kernel, subroutine
 from klondike.jit.records import Records
-from klondike.players.expert.features import list_features
-from klondike.players.expert.network import Layers, estimate
+from klondike.players.expert.network import Layers
 from klondike.players.expert.pass_limit import features as pass_limit_features
 from klondike.players.expert.pass_limit.choices import DECK_SIZE, Choices, best_choice, list_choices
 from klondike.players.expert.row_sums import Floats
-from klondike.players.expert.ways import Walk, after_harvest, after_way, find_finish, find_ways
+from klondike.players.expert.ways import Walk, after_harvest, after_way
 from klondike.players.kernels.dealer import Dealer, play_move, start_game, turn_up
-from klondike.players.kernels.position import DRAW, Setting, covering_cards, unseen_cards
+from klondike.players.kernels.position import (
+    DRAW,
+    Setting,
+    covering_cards,
+)
 
-MAX_DECISIONS = 45  # of a game: one for each unseen card
+MAX_DECISIONS = 45  # of a game: one for each unseen card; or 21, and as many of its rival
 MAX_STEPS = 1_024  # of a walk that has found no way, or that looks for the finish
 CHANCE, HOME = range(2)  # the columns of the targets
 
@@ -39,46 +38,6 @@ def seed_choices(seed: int) -> None:
 
 
 @kernel
-def without_limit(
-    deals: Records[Dealer],
-    setting: Setting,
-    walks: Records[Walk],
-    choices: Choices,
-    layers: Layers,
-    weights: Floats,
-    style: Style,
-    lessons: Lessons,
-    chosen: Floats,
-) -> int:
-    count, walk = 0, walks[0]
-    for deal in deals:
-        position, first = start_game(setting, deal), count
-        while unseen_cards(position):
-            ways = find_ways(position, setting, walk, style.breadth, MAX_STEPS)
-            if not ways:
-                break
-            best = 0.0
-            for way in range(ways):
-                feature_count = list_features(after_way(setting, walk, way), setting, layers.features)
-                choices.chances[way] = estimate(weights, layers, feature_count)
-                best = max(best, choices.chances[way])
-            if count > first:
-                lessons.targets[count - 1, CHANCE] = best
-            way = explore(choices.chances, ways, style.noise, style.wild)
-            position = after_way(setting, walk, way)
-            record(lessons, count, layers, list_features(position, setting, layers.features))
-            chosen[count, CHANCE] = choices.chances[way]
-            count += 1
-            position = turn_up(position, deal)
-        won = not unseen_cards(position) and find_finish(position, setting, walk, MAX_STEPS, True) >= 0
-        deal.home_count = DECK_SIZE if won else count_bits(position.home)
-        if count > first:
-            lessons.targets[count - 1, CHANCE] = won
-        pass_back(lessons, chosen, first, count, style.trace)
-    return count
-
-
-@kernel
 def under_limit(
     deals: Records[Dealer],
     setting: Setting,
@@ -90,13 +49,23 @@ def under_limit(
     lessons: Lessons,
     chosen: Floats,
 ) -> int:
-    """Plays for cards home. The last column of ``chosen`` keeps each position's harvest."""
+    """Play for cards home. Fills in ``lessons`` and each deal's cards home, and returns how many lessons.
+
+    ``chosen`` is room for the values of each position played, as the network had them, and for its harvest.
+    """
     count, walk = 0, walks[0]
     for deal in deals:
         position, first = start_game(setting, deal), count
         while True:
             list_choices(
-                position, setting, walk, walks[1], layers, weights, (style.breadth, MAX_STEPS), choices
+                position,
+                setting,
+                walk,
+                walks[1],
+                layers,
+                weights,
+                (style.breadth, MAX_STEPS),
+                choices,
             )
             best = best_choice(choices, setting)
             if count > first:

@@ -1,21 +1,32 @@
-"""The studies of fair play. Each writes a summary and a figure to ``results/``, and prints its table."""
+"""The studies of fair play. Each writes a summary to ``results/``, and prints its table."""
 
 import json
 import logging
+import os
+import time
+from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 from pathlib import Path
 from typing import Any
 
 import click
+import numpy as np
 from matplotlib.figure import Figure
 
 import klondike
+from klondike.batch.results.intervals import joint_counts, paired_difference
+from klondike.model.cards import DECK
+from klondike.model.verdict import LOST, WON
 from klondike.players import PLAYERS_VERSION, TIPS
+from klondike.players.expert.engine import PLAYING, Expert
 
 HERE = Path(__file__).parent
 DRAWS = (3, 1)
 VEGAS_PASSES = {3: 3, 1: 1}  # by draw
 STAKE, DOLLARS_PER_CARD = 52, 5
 LEVELS = {"random": "Random", "tips": "Tips", "expert": "Expert", None: "Every card known"}
+LESSER_URGENCIES = (1.0, 4e-2, 1e-2)  # in place of the expert's ``min_urgency``; 1 allows no lookahead
+BLOCK = 1_000  # deals that are stored together
 MAX_POSITIONS = 200_000_000  # for the solver, a deal
 
 
@@ -78,12 +89,13 @@ def draw_bars(
     panels[0].invert_yaxis()
 
 
-def write(name: str, rows: list[dict[str, Any]], figure: Figure) -> None:
+def write(name: str, rows: list[dict[str, Any]], figure: Figure | None = None) -> None:
     results = HERE / "results"
     results.mkdir(exist_ok=True)
     summary = {"version": klondike.__version__, "players_version": PLAYERS_VERSION, "rows": rows}
     (results / f"{name}.json").write_text(json.dumps(summary, indent=1) + "\n", encoding="utf-8")
-    figure.savefig(results / f"{name}.png", dpi=120)
+    if figure:
+        figure.savefig(results / f"{name}.png", dpi=120)
 
 
 def print_row(label: str, estimates: list[tuple], sign: str = "", scale: int = 100) -> None:
@@ -102,7 +114,7 @@ jobs_option = click.option("--jobs", type=int, help="Workers; without it, one a 
 
 
 @studies.command()
-@click.option("--deals", default=10_000, show_default=True)
+@click.option("--deals", default=20_000, show_default=True)
 @jobs_option
 def skill(deals: int, jobs: int | None) -> None:
     """From random play, through the tips and the expert, to every card known, on the same deals."""
@@ -123,6 +135,43 @@ def skill(deals: int, jobs: int | None) -> None:
     write("skill", rows, figure)
     for place, label in enumerate(LEVELS.values()):
         print_row(label, [estimates[draw][place] for draw in DRAWS])
+
+
+def play_block(draw: int, urgency: float, deals: range) -> dict[str, np.ndarray]:
+    """Which ``deals`` the expert wins with less lookahead, and its positions and seconds of CPU in all."""
+    name = f"expert-{PLAYERS_VERSION}-{draw}-{urgency}-{deals.start}-{deals.stop}.npz"
+    if not (path := HERE.parent / "databases" / name).exists():
+        expert = Expert(klondike.Rules(draw=draw), False, PLAYING._replace(min_urgency=urgency))
+        expert.load()
+        started = time.thread_time()
+        home, nodes = expert.play_all(klondike.decks(deals))
+        np.savez(path, won=home == len(DECK), nodes=nodes.sum(), seconds=time.thread_time() - started)
+    with np.load(path) as stored:
+        return dict(stored)
+
+
+@studies.command()
+@click.option("--deals", default=20_000, show_default=True)
+@jobs_option
+def lookahead(deals: int, jobs: int | None) -> None:
+    """The expert's win rate against its time, from the network alone up to its own settings."""
+    rows, blocks = [], [range(first, min(first + BLOCK, deals + 1)) for first in range(1, deals + 1, BLOCK)]
+    for draw in DRAWS:
+        full = measure("expert", draw, deals, jobs)
+        for urgency in LESSER_URGENCIES:
+            with ThreadPoolExecutor(jobs or os.cpu_count()) as pool:
+                played = list(pool.map(partial(play_block, draw, urgency), blocks))
+            won = np.concatenate([block["won"] for block in played])
+            gap, interval = paired_difference(
+                joint_counts(*np.where([won, full.verdicts == "won"], WON, LOST))
+            )
+            row = {"draw": draw, "min_urgency": urgency, "deals": deals, "rate": won.mean()}
+            row |= {key: round(sum(block[key].item() for block in played), 2) for key in ("nodes", "seconds")}
+            rows.append(row | {"gap": gap, "gap_interval": interval})
+        rows.append({"draw": draw, "min_urgency": PLAYING.min_urgency, **summary_of(full)})
+    write("lookahead", rows)
+    for row in rows:
+        click.echo(f"| {row['draw']} | {1000 * row['seconds'] / deals:.1f} ms | {100 * row['rate']:.2f} |")
 
 
 @studies.command()

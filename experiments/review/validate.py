@@ -20,7 +20,7 @@ from numpy.typing import NDArray
 import klondike
 from klondike import Board, KlondikeError, Move
 from klondike.analysis.review import review
-from klondike.analysis.review.judge import Judge, as_seen, board_after, shows_a_card
+from klondike.analysis.review.judge import Judge, as_seen, shows_a_card
 from klondike.cli.options import RuleFlags, rule_options
 from klondike.model.cards import DECK
 from klondike.model.vegas import vegas_score
@@ -29,7 +29,7 @@ from klondike.players import Player
 
 def advised_game(board: Board, best_score: bool) -> Board:
     while ranking := klondike.advise(board, best_score=best_score):
-        board = board_after(board, ranking[0].moves)
+        board = board.followed_by(ranking[0].moves)
     return board
 
 
@@ -40,7 +40,7 @@ def swaps(game: Board) -> Iterator[tuple[str, list[tuple[Board, list[Move]]]]]:
         board, first, second = game.after(place), moves[place], moves[place + 1]
         shows = shows_a_card(board, first)
         try:
-            is_same = first != second and board_after(board, [second, first]) == game.after(place + 2)
+            is_same = first != second and board.followed_by([second, first]) == game.after(place + 2)
         except KlondikeError:
             is_same = False
         if is_same and (shows or shows_a_card(board, second)):
@@ -60,7 +60,7 @@ def lines_of(board: Board, moves: list[Move], count: int) -> list[tuple[Board, l
             lines.append((as_seen(board), []))
         is_open = not shows_a_card(board, move)
         lines[-1][1].append(move)
-        board = board_after(board, [move])
+        board = board.followed_by([move])
     return lines
 
 
@@ -75,7 +75,7 @@ def shuffled(seen: Board, shuffler: random.Random) -> Board:
 
 def outcomes(boards: list[Board], line: list[Move], best_score: bool) -> NDArray[np.float64]:
     expert = Player("expert", boards[0].rules, best_score)
-    home = expert.play_boards([board_after(board, line) for board in boards]).home
+    home = expert.play_boards([board.followed_by(line) for board in boards]).home
     return np.array(
         [vegas_score(count) if best_score else count == len(DECK) for count in home.tolist()], float
     )
@@ -98,7 +98,7 @@ def tips_cells(deals: list[Board], best_score: bool, shuffles: int) -> list[str]
     tips, shuffler = Player("tips", deals[0].rules), random.Random(1)
     costs, losses = [], []
     for deal in deals:
-        game = board_after(deal, tips.play(deal))
+        game = deal.followed_by(tips.play(deal))
         for number, played, better, cost in review(game, best_score=best_score).mistakes:
             boards = [shuffled(as_seen(game.after(number - 1)), shuffler) for _ in range(shuffles)]
             costs.append(cost)

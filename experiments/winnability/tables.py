@@ -179,6 +179,15 @@ def skill(_: Summaries) -> Rows:
         yield [f"`{player}`", *(with_margin(run["rate"], run["interval"], 100) for run in runs)]
 
 
+def lookahead(_: Summaries) -> Rows:
+    rows = json.loads((FAIR_PLAY / "lookahead.json").read_bytes())["rows"]
+    yield ["Draw", "ms a game", "Positions", "Won, %", "Against the last row, points"]
+    for row in rows:
+        gap = with_margin(row["gap"], row["gap_interval"], 100, "+") if "gap" in row else "the `expert`"
+        cost = f"{1000 * row['seconds'] / row['deals']:.3g}", int(round(row["nodes"] / row["deals"], -2))
+        yield [row["draw"], *cost, f"{100 * row['rate']:.2f}", gap]
+
+
 def tips(_: Summaries) -> Rows:
     yield ["Tip", "Draw 3, points", "Draw 1, points", "Vegas draw 3, $", "Vegas draw 1, $"]
     studies = (fair_play("tips"), 100), (fair_play("vegas-tips"), vegas_score(1) - vegas_score(0))
@@ -280,6 +289,7 @@ TABLES = {
         trigon,
         vegas,
         skill,
+        lookahead,
         tips,
         no_move,
         audits,

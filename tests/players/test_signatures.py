@@ -19,8 +19,10 @@ SIGNATURES = {
     },
 }
 SIGNATURES[3] = SIGNATURES[2]
+SIGNATURES[4] = SIGNATURES[3] | {"expert": "358be029d217"}
 PASS_LIMIT_SIGNATURES = {2: {"random": "513bf2cac7b8", "tips": "ed71e56e12cb", "expert": "4fb61b70b940"}}
 PASS_LIMIT_SIGNATURES[3] = PASS_LIMIT_SIGNATURES[2] | {"expert": "49a90b74a98f"}
+PASS_LIMIT_SIGNATURES[4] = PASS_LIMIT_SIGNATURES[3]
 VARIANTS = [Rules(draw=3), Rules(draw=1), Rules(draw=2, worry_back=False), Rules(draw=7)]
 
 

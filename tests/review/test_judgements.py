@@ -152,7 +152,8 @@ def test_a_move_made_before_a_card_shows_is_a_mistake_only_if_it_closes_a_way(dr
 
 @pytest.mark.slow
 def test_a_mistake_is_found_even_if_the_experts_quick_choice_makes_it():
-    assert review(played_by("expert", 16)).mistakes
+    board = as_seen(klondike.deal(147))
+    assert judged(board, new_adviser(board.rules, False, is_brisk=True).decide(board)).better
 
 
 @pytest.mark.slow
@@ -209,7 +210,7 @@ def test_hindsight_is_the_solvers(sloppy):
 
 @pytest.mark.slow
 def test_hindsight_says_how_the_better_line_would_have_fared():
-    found = review(played_by("tips", 904))
+    found = review(played_by("tips", 35))
     line = found.line_with(found.hindsight.blunder.number)
     end = after(found.board.after(line.number - 1), line.better)
     assert found.hindsight.blunder.move in line.better

@@ -38,10 +38,8 @@ def compile_all(jobs: int) -> Iterator[str]:
         ("the search for other building and empty-column rules", partial(Solver, _SEARCHED_BOTH_WAYS)),
         ("the shortener", shortest.load),
         ("the search for proofs", _load_proofs),
-        ("the expert's advice", partial(_play_through, "expert", Rules())),
-        ("the expert's advice for pass limits", partial(_play_through, "expert", _PASS_LIMIT)),
-        ("the expert's games", partial(_load_games, Rules())),
-        ("the expert's games for pass limits", partial(_load_games, _PASS_LIMIT)),
+        ("the expert", partial(_load_expert, Rules())),
+        ("the expert for pass limits", partial(_load_expert, _PASS_LIMIT)),
         ("the simple players", _load_simple_players),
         ("the environment", _load_environment),
     ]
@@ -76,9 +74,9 @@ def compile_ahead(
         from klondike.players.expert import lookahead
         from klondike.players.expert.pass_limit import lookahead as pass_limit
 
-        last = pass_limit.follow_choice if rules.passes else lookahead.follow_way
-        is_needed = not (last.seems_compiled() or SUPPORTED_RULES["expert"].unsupported(rules))
-        loads += [partial(_play_through, "expert", rules)] if is_needed else []
+        think = pass_limit.think if rules.passes else lookahead.think
+        is_needed = not (think.seems_compiled() or SUPPORTED_RULES["expert"].unsupported(rules))
+        loads += [partial(_load_expert, rules)] if is_needed else []
     if proofs:
         from klondike.analysis.certificates.kernels.depth_first import find_claims
 
@@ -116,34 +114,23 @@ def _load_proofs() -> None:
     claim_search.load()
 
 
-def _load_games(rules: Rules) -> None:
+def _load_expert(rules: Rules) -> None:
     from klondike.players import Player
 
     Player("expert", rules)
 
 
 def _load_simple_players() -> None:
-    from klondike.players import Player
+    from klondike.players import Player, player
     from klondike.players.casual import count_wins
 
+    board = Board.from_deck(DECK)
     Player("tips", Rules())
-    _play_through("tips", Rules())
-    count_wins(Board.from_deck(DECK), 1)
+    player("tips")(board.view())
+    count_wins(board, 1)
 
 
 def _load_environment() -> None:
     from klondike.players.stepped_games import SteppedGames
 
     SteppedGames(1, Rules()).successors(np.zeros(1, np.int64))
-
-
-def _play_through(name: str, rules: Rules) -> None:
-    """Decide each move of a game that is soon lost, so as to reach the kernel that ends one."""
-    from klondike.deals import deal
-    from klondike.players.built_in import new_engine
-
-    rules = Rules(draw=7, passes=rules.passes)
-    engine, board = new_engine(name, rules, best_score=True), deal(1, rules)
-    while moves := engine.decide(Board.from_view(board.view())):
-        for move in moves:
-            board.push(move)

@@ -31,7 +31,7 @@ from klondike.model.verdict import WON, Verdict
 from klondike.notation.layout import is_fresh
 from klondike.players import SUPPORTED_RULES
 from klondike.players.built_in import new_adviser
-from klondike.players.engine import Adviser
+from klondike.players.expert.adviser import Adviser
 
 _LIMITS = Limits(max_nodes=300_000_000)  # for one plan: a minute or two
 _PROSPECT_LIMITS = Limits(max_nodes=4_000_000)  # a longer proof is slower than a look at another card
@@ -84,7 +84,7 @@ def _experts_way(board: Board) -> list[Move]:
 
 @functools.cache
 def _expert(rules: Rules) -> Adviser:
-    return new_adviser(rules, best_score=False)
+    return new_adviser(rules, best_score=False, is_brisk=True)
 
 
 def _taking_cards_in_passing(board: Board, moves: list[Move], budget: Budget) -> list[Move]:

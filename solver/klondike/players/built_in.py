@@ -21,7 +21,8 @@ from klondike.players.protocol import require_flag
 from klondike.players.ranking import Ranking
 
 if TYPE_CHECKING:
-    from klondike.players.engine import Adviser, Engine
+    from klondike.players.engine import Engine
+    from klondike.players.expert.adviser import Adviser
 
 
 def new_engine(name: str, rules: Rules, best_score: bool) -> "Engine":
@@ -34,13 +35,16 @@ def new_engine(name: str, rules: Rules, best_score: bool) -> "Engine":
     return Greedy(name, rules, best_score)
 
 
-def new_adviser(rules: Rules, best_score: bool) -> "Adviser":
-    """The expert for these rules. Each engine is imported only when it is wanted."""
+def new_adviser(rules: Rules, best_score: bool, *, is_brisk: bool = False) -> "Adviser":
+    """The expert for these rules. A brisk one decides for a person who is waiting, and looks less far ahead.
+
+    Each engine is imported only when it is wanted.
+    """
     check_player("expert", rules)
     if rules.passes is None:
-        from klondike.players.expert.engine import Expert
+        from klondike.players.expert.engine import BRISK, PLAYING, Expert
 
-        return Expert(rules, best_score)
+        return Expert(rules, best_score, BRISK if is_brisk else PLAYING)
     from klondike.players.expert.pass_limit.engine import PassLimitExpert
 
     return PassLimitExpert(rules, best_score)

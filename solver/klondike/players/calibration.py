@@ -11,9 +11,9 @@ from klondike.players.names import network_for
 
 # By network, a factor on the odds of a win.
 _ODDS = {
-    "draw-3": 1.07,
-    "draw-1": 0.96,
-    "other-draws": 1.07,
+    "draw-3": 1.17,
+    "draw-1": 1.0,
+    "other-draws": 1.17,
     "vegas-draw-3": 1.2,
     "vegas-draw-1": 1.1,
     "other-limits": 1.2,

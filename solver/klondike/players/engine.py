@@ -1,7 +1,7 @@
 """What every compiled player offers to Python, and the engine of the two simple ones."""
 
 import abc
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 
 import numpy as np
 from numpy.typing import NDArray
@@ -11,20 +11,16 @@ from klondike.model.board import Board
 from klondike.model.cards import Card
 from klondike.model.moves import COLUMN_INDEX, COLUMNS, Move
 from klondike.model.rules import Rules
-from klondike.players.advice import Advice
 from klondike.players.kernels import greedy
 from klondike.players.kernels.dealer import Dealer
-from klondike.players.kernels.position import NO_MOVE, SeenPosition, set_order
+from klondike.players.kernels.position import NO_MOVE
 from klondike.players.names import tips_followed
 from klondike.players.packing import (
     deals_of_boards,
     deals_of_decks,
     new_setting,
-    order_of,
-    position_of,
     push_line,
     real_moves,
-    undrawn_in,
 )
 
 
@@ -61,27 +57,6 @@ class Engine(abc.ABC):
     def play_out(self, board: Board) -> None:
         """Push a whole game on ``board``, which has no unknown card."""
         push_line(board, self.play_deals(deals_of_boards([board])))
-
-
-class Adviser(Engine):
-    """An engine that can also rank the choices in a position."""
-
-    @abc.abstractmethod
-    def advise(self, board: Board, stop: Callable[[], bool] | None) -> list[Advice]:
-        """The choices, in no order. Assumes that the game is not won."""
-
-    @abc.abstractmethod
-    def appraise(self, board: Board, last: Move, thorough: bool = False) -> tuple[float, float]:
-        """The chance and the mean cards home of any line that has reached ``board``, and ends with ``last``.
-
-        Each line gets the same lookahead, so two can be compared. Assumes that ``last`` shows a card, and
-        with unlimited passes that the stock has been seen.
-        """
-
-    def take_in(self, board: Board) -> SeenPosition:
-        """What may be known of ``board``: its position is returned, and its stock's order set."""
-        set_order(self.setting, order_of(board), undrawn_in(board))
-        return position_of(board)
 
 
 class Greedy(Engine):

@@ -5,7 +5,7 @@ import re
 from klondike.errors import KlondikeError
 from klondike.model.rules import Rules, SupportedRules
 
-PLAYERS_VERSION = 3  # raised whenever a player's decisions change, so that stored runs are not mixed
+PLAYERS_VERSION = 4  # raised whenever a player's decisions change, so that stored runs are not mixed
 
 # The advice that people give: the game's help shows it, and the ``tips`` player follows it.
 TIPS = {

@@ -31,7 +31,7 @@ class Judge:
     """Its methods take a board from ``as_seen``, which has stand-ins for the unseen cards."""
 
     def __init__(self, rules: Rules, best_score: bool, stop: Callable[[], bool] | None) -> None:
-        self._expert = new_adviser(rules, best_score)
+        self._expert = new_adviser(rules, best_score, is_brisk=True)
         self._best_score, self._stop = best_score, stop
         self._min_cost = MIN_VEGAS_COST if best_score else MIN_COST
 

@@ -3,46 +3,38 @@
 import random
 from collections.abc import Callable
 
-import numpy as np
-
 from klondike.bitboards.card_sets import bit_index
-from klondike.jit.records import Records, new_record, new_records
+from klondike.jit.records import new_record
 from klondike.model.board import Board
 from klondike.model.moves import COLUMN_INDEX, FOUNDATION, Move
 from klondike.model.rules import Rules
 from klondike.players.advice import Advice
 from klondike.players.calibration import corrected, unlimited_mean_home
-from klondike.players.engine import Adviser
-from klondike.players.expert.games import MAX_MOVES, play_games
+from klondike.players.expert.adviser import Adviser
+from klondike.players.expert.lines import MOST_HOME, WIN
 from klondike.players.expert.lookahead import (
     MAX_EXPANSIONS,
     NO_NODE,
     Effort,
     Tree,
-    follow_finish,
-    follow_way,
     think,
 )
-from klondike.players.expert.network import new_layers
-from klondike.players.expert.ways import Walk
-from klondike.players.expert.weight_files import shipped_weights
-from klondike.players.kernels.dealer import Dealer
-from klondike.players.kernels.position import NO_CARD, PILE_BITS, SeenPosition
-from klondike.players.names import network_for
+from klondike.players.kernels.position import NO_CARD, PILE_BITS, SeenPosition, unseen_cards
 from klondike.players.packing import draws_to, real_moves, undrawn_in
 
-# Breadth after a turned card buys more than depth does, since most of the skill is in working the stock.
-_ORDERED_STOCK = Effort(
+PLAYING = Effort(
     breadth=1024,
+    near_breadth=384,
     inner_breadth=128,
-    inner_steps=512,
-    expansions=16,
-    min_urgency=4e-4,
-    doubt=0.05,
+    inner_steps=4096,
+    expansions=MAX_EXPANSIONS,
+    min_urgency=1.5e-3,
+    doubt=0.1,
     only_to_choose=True,
 )
-_FREE_STOCK = _ORDERED_STOCK._replace(breadth=256, inner_breadth=32, expansions=6)
-_ADVISING = _ORDERED_STOCK._replace(min_urgency=0.0, doubt=0.1, only_to_choose=False)
+BRISK = PLAYING._replace(expansions=64, min_urgency=2e-2)
+_ADVISING = PLAYING._replace(expansions=16, min_urgency=0.0, only_to_choose=False)  # between two stops
+_ADVISING_ROUNDS = 16
 _STOCK_ORDERS_TRIED = 48
 _APPRAISING_EXPANSIONS = 64
 
@@ -50,44 +42,34 @@ _APPRAISING_EXPANSIONS = 64
 class Expert(Adviser):
     """For cards home it plays for the win, which is worth far more, and then makes the most of a loss."""
 
-    def __init__(self, rules: Rules, best_score: bool) -> None:
+    def __init__(self, rules: Rules, best_score: bool, effort: Effort) -> None:
         super().__init__(rules, best_score)
-        self._tree, self._walks, self._layers = new_record(Tree), new_records(Walk, 2), new_layers()
-        self._weights = shipped_weights(network_for(rules))
-        self._effort = _FREE_STOCK if rules.draw == 1 else _ORDERED_STOCK
-        self._moves = np.empty(MAX_MOVES, np.int64)
-
-    def play_deals(self, deals: Records[Dealer]) -> list[int]:
-        memory = (self._tree, self.setting, self._walks, self._layers)
-        return self._moves[: play_games(deals, *memory, self._weights, self._effort, self._moves)].tolist()
-
-    def decide(self, board: Board) -> list[Move]:
-        self._start(board)
-        way = self._think(self._effort)
-        return real_moves(board, self._follow(way) if way >= 0 else self._finish())
+        self._tree, self._effort = new_record(Tree), effort
+        self._think = think.bind(*self._memory, self._tree)
 
     def advise(self, board: Board, stop: Callable[[], bool] | None) -> list[Advice]:
         if undrawn_in(board):
             return [self._look_through_stock(board)]
-        tree = self._tree
-        self._start(board)
-        self._think(_ADVISING._replace(expansions=0))
-        for _ in range(MAX_EXPANSIONS // _ADVISING.expansions if tree.size else 0):
+        self._take_in(board)
+        if self._think_afresh(_ADVISING._replace(expansions=0)) < 0:
+            line, chance = self._finish()
+            return [self._as_advice(board, real_moves(board, line), chance)] if line else []
+        for _ in range(_ADVISING_ROUNDS):
             if stop and stop():
                 break
             self._think(_ADVISING)
-        ways = [
-            (self._follow(way), chance) for way, chance in enumerate(tree.chances[: tree.way_count].tolist())
+        chances = self._tree.chances[: self._tree.way_count].tolist()
+        return [
+            self._as_advice(board, real_moves(board, self._follow(way)), chance)
+            for way, chance in enumerate(chances)
         ]
-        lines = [(line, chance) for line, chance in ways or [(self._finish(), 0.0)] if line]
-        return [self._as_advice(board, real_moves(board, line), chance) for line, chance in lines]
 
     def appraise(self, board: Board, last: Move, thorough: bool = False) -> tuple[float, float]:
         """``thorough`` changes nothing."""
         tree = self._tree
-        self._start(board)
+        self._take_in(board)
         # The tree is given this line as its only way. The first expansion replaces the chance.
-        tree.positions[0] = _about_to_turn(SeenPosition(*tree.root.tolist()), last)
+        tree.positions[0] = _about_to_turn(self._position(), last)
         tree.parent[0] = tree.first_child[0] = NO_NODE
         tree.chances[0] = tree.urgencies[0] = 0.5
         tree.size = tree.way_count = 1
@@ -105,9 +87,9 @@ class Expert(Adviser):
                 seen.reveal(card, seen.stock[place])
             for move in draws_to(board, places[0]):
                 seen.push(move)
-            self._start(seen)
-            way = self._think(_ADVISING._replace(expansions=4))
-            chances.append(float(self._tree.chances[way]) if way >= 0 else 0.0)
+            self._take_in(seen)
+            way = self._think_afresh(_ADVISING._replace(expansions=4))
+            chances.append(float(self._tree.chances[way]) if way >= 0 else self._finish()[1])
         return self._as_advice(board, draws_to(board, places[-1]), sum(chances) / len(chances))
 
     def _as_advice(self, board: Board, moves: list[Move], chance: float) -> Advice:
@@ -118,19 +100,19 @@ class Expert(Adviser):
             return Advice(moves, chance, float(sum(later.foundations.values())))
         return Advice(moves, *corrected(chance, unlimited_mean_home(chance, board), self.rules))
 
-    def _start(self, board: Board) -> None:
-        self._tree.root[:], self._tree.size = self.take_in(board), 0
+    def _choose_line(self) -> list[int]:
+        way = self._think_afresh(self._effort)
+        return self._follow(way) if way >= 0 else self._finish()[0]
 
-    def _finish(self) -> list[int]:
-        """The moves that end a game in which no way is left."""
-        count = follow_finish(self._tree, self.setting, self._walks) if self.setting.best_score else 0
-        return self._tree.line[:count].tolist()
+    def _think_afresh(self, effort: Effort) -> int:
+        self._tree.size = 0
+        return self._think(effort)
 
-    def _think(self, effort: Effort) -> int:
-        return think(self._tree, self.setting, self._walks, self._layers, self._weights, effort)
-
-    def _follow(self, way: int) -> list[int]:
-        return self._tree.line[: follow_way(self._tree, self.setting, self._walks, way)].tolist()
+    def _finish(self) -> tuple[list[int], float]:
+        """The moves that end a game in which no way is left, and their chance."""
+        if not unseen_cards(self._position()) and (line := self._follow(WIN)):
+            return line, 1.0
+        return self._follow(MOST_HOME) if self.setting.best_score else [], 0.0
 
 
 def _about_to_turn(position: SeenPosition, move: Move) -> SeenPosition:

@@ -12,6 +12,7 @@ import itertools
 import math
 
 from klondike.bitboards.card_sets import (
+    ACES,
     FIRST_TWINS,
     KINGS,
     count_kinds,
@@ -38,6 +39,7 @@ from klondike.players.kernels.position import (
     NO_CARD,
     SeenPosition,
     Setting,
+    column_of,
     count_face_down,
     covering_cards,
     free_cards,
@@ -68,6 +70,9 @@ _SHAPES = (
     (24, 4, 5, 2),  # place; playability; access; wanted at all
     (24, 13),  # place; rank
     (3, 4, 4, 4),  # cards that must go from before it; playability of it and the two before it
+    # With unlimited passes only. A *stand-in* is a twin's area and homing:
+    (25, 15, 4, 3),  # a moved card: stand-in; its children's areas; the homing of one that has moved; its own
+    (25, 7, 4, 3),  # a pinned card: stand-in; depth; rank; slots for it
 )
 (
     _TURNING,
@@ -89,8 +94,11 @@ _SHAPES = (
     _STOCK_ACCESS,
     _STOCK_RANK,
     _STOCK_NEIGHBOURS,
+    _MOVED_STAND_IN,
+    _PINNED_STAND_IN,
     FEATURE_COUNT,
 ) = itertools.accumulate(map(math.prod, _SHAPES), initial=0)
+KIND_ROWS = slice(_KIND, _SUPPLY)  # which every position has some of
 MAX_FEATURES = 512  # of one position, with those that a pass limit adds
 
 
@@ -98,9 +106,15 @@ MAX_FEATURES = 512  # of one position, with those that a pass limit adds
 def list_features(position: SeenPosition, setting: Setting, rows: Words) -> int:
     """Fill ``rows`` for a position at the end of a way. Returns how many there are."""
     covers = covering_cards(position)
-    return list_shared(
-        position, setting, covers, outlook_of(position, setting, covers, count_spaces(position)), rows
-    )
+    outlook = outlook_of(position, setting, covers, count_spaces(position))
+    return _list_stand_ins(position, outlook, rows, list_shared(position, setting, covers, outlook, rows))
+
+
+@inlined
+def prospects_in(rows: Words) -> int:
+    """From listed features, about how many other cards could be turned up at once, or soon."""
+    digits = rows[3] - _PROSPECTS
+    return ((digits >> 2) & 3) + (digits & 3)
 
 
 @inlined
@@ -261,4 +275,29 @@ def _list_stock(
             count += 3
             taken += holds(outlook.removable, card)
             place += 1
+    return count
+
+
+@inlined
+def _list_stand_ins(position: SeenPosition, outlook: Outlook, rows: Words, count: int) -> int:
+    """A card is freed if its twin takes over its run, or if the child on it goes home."""
+    _, face_up, pinned, stock, _, _, _ = position
+    moved, slots = face_up & ~pinned, count_slots(face_up, pinned)
+    areas = Grades(unseen_cards(position) | pinned, face_up, stock)  # home, unseen, moved, pinned, stock
+    ones, twos, fours = outlook.homing
+    moved_homing = Grades(ones & moved, twos | ~moved, fours | ~moved)
+    cards = pinned | (moved & ~ACES)
+    while cards:
+        card = lowest_index(cards)
+        stand_in = grade_of(areas, card ^ 1) * 5 + min(grade_of(outlook.homing, card ^ 1), 4)
+        if holds(pinned, card):
+            depth, room = pile_depth(position, column_of(position, card)), (slots >> ((card & ~1) + 4)) & 3
+            rows[count] = _PINNED_STAND_IN + ((stand_in * 7 + depth) * 4 + (card >> 4)) * 3 + room
+        else:
+            child = (card & ~1) - 4
+            soonest = min(grade_of(moved_homing, child), grade_of(moved_homing, child + 1))
+            children = (stand_in * 15 + twins_grade(areas, child)) * 4 + ((soonest + 1) >> 1)
+            rows[count] = _MOVED_STAND_IN + children * 3 + min((grade_of(outlook.homing, card) + 1) >> 1, 2)
+        count += 1
+        cards = without_lowest(cards)
     return count

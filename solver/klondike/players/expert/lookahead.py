@@ -14,21 +14,20 @@ from numpy.typing import NDArray
 from klondike.jit.bits import count_bits, lowest_index, without_lowest
 from klondike.jit.decorators import inlined, kernel, subroutine
 from klondike.jit.records import Record, Records, Words
-from klondike.players.expert.features import list_features
-from klondike.players.expert.network import Layers, estimate, exponential
+from klondike.players.expert.features import list_features, prospects_in
+from klondike.players.expert.network import Layers, estimate, exponential, spread_of
 from klondike.players.expert.row_sums import Floats
 from klondike.players.expert.ways import (
-    MAX_LINE,
+    INNER,
     MAX_STEPS,
     MAX_WAYS,
+    OUTER,
     Walk,
     after_way,
     find_finish,
     find_ways,
-    write_line,
 )
 from klondike.players.kernels.position import (
-    NO_MOVE,
     POSITION_WORDS,
     SeenPosition,
     Setting,
@@ -39,17 +38,17 @@ from klondike.players.kernels.position import (
     unseen_cards,
 )
 
-MAX_EXPANSIONS = 256  # of one tree
+MAX_EXPANSIONS = 512  # of one tree
 _KEPT = 3  # ways kept after each turned card
 _MAX_NODES = MAX_WAYS + MAX_EXPANSIONS * 21 * _KEPT
 _ABSENT = -1.0  # the chance of a child that is only padding
 NO_NODE = -1
-OUTER, INNER = range(2)  # the walk of the decision itself, and that of the lookahead
 
 
 class Effort(NamedTuple):
     breadth: int  # steps walked for the ways of the decision itself
-    inner_breadth: int  # and after each card that the lookahead tries
+    near_breadth: int  # after each card that may come next
+    inner_breadth: int  # and after each later card
     inner_steps: int  # the most that are walked there, when no way has been found
     expansions: int  # the most in one call of ``think``
     min_urgency: float  # at or below which no node is expanded
@@ -60,10 +59,8 @@ class Effort(NamedTuple):
 class Tree(Record):
     """The lookahead from one position. The first nodes are the decision's ways, in the walk's order."""
 
-    root: Annotated[Words, POSITION_WORDS]
     way_count: int
     size: int  # 0 until the ways are listed
-    winning_step: int  # with no card face down, the one way leads to this step of the walk
     # By node:
     positions: Annotated[Words, _MAX_NODES, POSITION_WORDS]
     parent: Annotated[Words, _MAX_NODES]
@@ -71,30 +68,32 @@ class Tree(Record):
     urgent_child: Annotated[Words, _MAX_NODES]
     chances: Annotated[NDArray[np.float64], _MAX_NODES]
     urgencies: Annotated[NDArray[np.float64], _MAX_NODES]
-    line: Annotated[Words, MAX_LINE]  # the moves that ``follow_way`` wrote
 
 
 @kernel
 def think(
-    tree: Tree, setting: Setting, walks: Records[Walk], layers: Layers, weights: Floats, effort: Effort
+    root: Words,
+    setting: Setting,
+    walks: Records[Walk],
+    layers: Layers,
+    weights: Floats,
+    tree: Tree,
+    effort: Effort,
 ) -> int:
-    """List the ways from ``tree.root`` if the tree is empty, then expand it. Returns the best way, or -1.
+    """List the ways from ``root`` if the tree is empty, then expand it. Returns the best way, or -1.
 
-    Assumes that a tree is expanded at most ``MAX_EXPANSIONS`` times.
+    With no card unseen there is no way. Assumes that a tree is expanded at most ``MAX_EXPANSIONS`` times.
     """
-    root, walk = load_position(tree.root), walks[OUTER]
-    if not unseen_cards(root):
-        tree.winning_step = find_finish(root, setting, walk, MAX_STEPS, True)
-        tree.way_count, tree.chances[0] = int(tree.winning_step >= 0), 1.0
-        return tree.way_count - 1
+    start, walk = load_position(root), walks[OUTER]
     if not tree.size:
-        tree.size = tree.way_count = find_ways(root, setting, walk, effort.breadth, MAX_STEPS)
+        ways = find_ways(start, setting, walk, effort.breadth, MAX_STEPS) if unseen_cards(start) else 0
+        tree.size = tree.way_count = ways
         if effort.only_to_choose and tree.way_count == 1:
             return 0
         for way in range(tree.way_count):
             position = after_way(setting, walk, way)
             chance = estimate(weights, layers, list_features(position, setting, layers.features))
-            _set_leaf(tree, way, NO_NODE, position, chance)
+            _set_leaf(tree, way, NO_NODE, position, chance, layers)
     if not tree.way_count:
         return -1
 
@@ -118,16 +117,17 @@ def think(
             node = tree.parent[node]
         else:
             tree.first_child[node] = tree.size
+            breadth = effort.near_breadth if node < tree.way_count else effort.inner_breadth
             while cards:
                 for child in range(tree.size, tree.size + _KEPT):
-                    _set_leaf(tree, child, node, leaf, _ABSENT)
+                    tree.chances[child], tree.urgencies[child] = _ABSENT, 0.0
                 turned = after_turning(leaf, column, lowest_index(cards))
-                for way in range(find_ways(turned, setting, walk, effort.inner_breadth, effort.inner_steps)):
+                for way in range(find_ways(turned, setting, walk, breadth, effort.inner_steps)):
                     position = after_way(setting, walk, way)
                     chance = estimate(weights, layers, list_features(position, setting, layers.features))
                     worst = _worst_of(tree, tree.size, _KEPT)
                     if chance > tree.chances[worst]:
-                        _set_leaf(tree, worst, node, position, chance)
+                        _set_leaf(tree, worst, node, position, chance, layers)
                 tree.size += _KEPT
                 cards = without_lowest(cards)
 
@@ -136,24 +136,6 @@ def think(
             _back_up(tree, node, effort.doubt)
             node = tree.parent[node]
     return _best_of(tree, 0, tree.way_count)
-
-
-@kernel
-def follow_way(tree: Tree, setting: Setting, walks: Records[Walk], way: int) -> int:
-    """Write a way's moves to ``tree.line``. Returns their number."""
-    position, walk = load_position(tree.root), walks[OUTER]
-    step, last = tree.winning_step, NO_MOVE
-    if unseen_cards(position):
-        step, last = walk.last_step[way], walk.last_move[way]
-    return write_line(position, setting, walk, step, last, tree.line)
-
-
-@kernel
-def follow_finish(tree: Tree, setting: Setting, walks: Records[Walk]) -> int:
-    """Write to ``tree.line`` the moves that bring most cards home in a lost game. Returns their number."""
-    position, walk = load_position(tree.root), walks[OUTER]
-    step = find_finish(position, setting, walk, MAX_STEPS, False)
-    return write_line(position, setting, walk, step, NO_MOVE, tree.line)
 
 
 @inlined
@@ -175,17 +157,16 @@ def _worst_of(tree: Tree, first: int, count: int) -> int:
 
 
 @inlined
-def _spread(chance: float) -> float:
-    """The standard deviation of a game's outcome, kept above zero."""
-    return math.sqrt(max(chance * (1 - chance), 0.0) + 1e-4)
-
-
-@inlined
-def _set_leaf(tree: Tree, node: int, parent: int, position: SeenPosition, chance: float) -> None:
+def _set_leaf(
+    tree: Tree, node: int, parent: int, position: SeenPosition, chance: float, layers: Layers
+) -> None:
+    """``layers`` holds its features. The fewer the prospects, the more the network errs, and the shorter the
+    walks that put it right.
+    """
     store_position(tree.positions[node], position)
-    tree.parent[node], tree.first_child[node] = parent, NO_NODE
-    tree.chances[node] = chance
-    tree.urgencies[node] = 0.0 if chance == _ABSENT else _spread(chance) / count_bits(unseen_cards(position))
+    tree.parent[node], tree.first_child[node], tree.chances[node] = parent, NO_NODE, chance
+    cost = math.sqrt(count_bits(unseen_cards(position)))
+    tree.urgencies[node] = spread_of(chance) / (cost * (1 + prospects_in(layers.features)))
 
 
 @subroutine
@@ -195,7 +176,7 @@ def _most_urgent(tree: Tree, first: int, count: int, doubt: float, only_to_choos
     If it is ``only_to_choose``, the best is no more urgent than its closest rival is close.
     """
     best = _best_of(tree, first, count)
-    scale = doubt * _spread(tree.chances[best])
+    scale = doubt * spread_of(tree.chances[best])
     chosen, highest, closest = best, 0.0, 0.0
     for node in range(first, first + count):
         if node != best and tree.chances[node] != _ABSENT:

@@ -4,6 +4,7 @@ Its weights are one array of rows of ``WIDTH`` numbers: a row for each feature, 
 first layer, the second layer's bias, and the output's weights. Both layers are rectified.
 """
 
+import math
 from typing import Annotated
 
 import numpy as np
@@ -56,6 +57,12 @@ def output(weights: Floats, layers: Layers, row: int) -> float:
     for unit in range(WIDTH):
         log_odds += max(layers.second[unit], np.float32(0)) * weights[row, unit]
     return 1 / (1 + exponential(-np.float64(log_odds)))
+
+
+@inlined
+def spread_of(chance: float) -> float:
+    """The standard deviation of a game's outcome, kept above zero."""
+    return math.sqrt(max(chance * (1 - chance), 0.0) + 1e-4)
 
 
 @inlined

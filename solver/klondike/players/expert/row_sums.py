@@ -10,7 +10,23 @@ from klondike.jit.decorators import emitted
 Floats = NDArray[np.float32]
 
 WIDTH = 64
-_FLOAT_BYTES = 4
+FLOAT_BYTES = 4
+
+
+def row_pointer(builder: Any, floats: Any) -> Any:
+    from llvmlite import ir
+
+    return builder.bitcast(floats, ir.VectorType(ir.FloatType(), WIDTH).as_pointer())
+
+
+def row_and_factor(builder: Any, weights: Any, rows: Any, factors: Any, place: Any) -> tuple[Any, Any]:
+    """A pointer to the row that is listed at ``place``, and a vector full of its factor."""
+    from llvmlite import ir
+
+    row = builder.gep(row_pointer(builder, weights), [builder.load(builder.gep(rows, [place]))])
+    factor, zeros = builder.load(builder.gep(factors, [place])), ir.VectorType(ir.FloatType(), WIDTH)(None)
+    at_first = builder.insert_element(zeros, factor, ir.IntType(32)(0))
+    return row, builder.shuffle_vector(at_first, at_first, ir.VectorType(ir.IntType(32), WIDTH)(None))
 
 
 def _emit(builder: Any, weights: Any, rows: Any, factors: Any, count: Any, total: Any) -> None:
@@ -18,18 +34,12 @@ def _emit(builder: Any, weights: Any, rows: Any, factors: Any, count: Any, total
 
     from klondike.jit.compiler import alloca_once_value, for_range
 
-    vector = ir.VectorType(ir.FloatType(), WIDTH)
-    weights = builder.bitcast(weights, vector.as_pointer())
-    running = alloca_once_value(builder, ir.Constant(vector, None))
-    everywhere = ir.Constant(ir.VectorType(ir.IntType(32), WIDTH), None)
+    running = alloca_once_value(builder, ir.VectorType(ir.FloatType(), WIDTH)(None))
     with for_range(builder, count) as loop:
-        row = builder.gep(weights, [builder.load(builder.gep(rows, [loop.index]))])
-        factor = builder.load(builder.gep(factors, [loop.index]))
-        at_first = builder.insert_element(ir.Constant(vector, None), factor, ir.IntType(32)(0))
-        spread = builder.shuffle_vector(at_first, at_first, everywhere)
-        term = builder.fmul(builder.load(row, align=_FLOAT_BYTES), spread)
+        row, factor = row_and_factor(builder, weights, rows, factors, loop.index)
+        term = builder.fmul(builder.load(row, align=FLOAT_BYTES), factor)
         builder.store(builder.fadd(builder.load(running), term), running)
-    builder.store(builder.load(running), builder.bitcast(total, vector.as_pointer()), align=_FLOAT_BYTES)
+    builder.store(builder.load(running), row_pointer(builder, total), align=FLOAT_BYTES)
 
 
 @emitted(_emit)

@@ -57,9 +57,11 @@ MAX_STEPS = 1 << 14
 MAX_WAYS = 64
 MAX_LIMITED_WAYS = 256  # under a pass limit, where what else a line takes from the stock matters more
 MAX_LINE = 2 * MAX_STEPS  # a move for each step, and a safe move for each of those and for each card
+OUTER, INNER, SPARE = range(3)  # an expert's walks: of the decision, of its lookahead, and of a finish
 _MAX_BRANCHES = 64  # more moves than one position has
 _ROOM = MAX_STEPS + _MAX_BRANCHES
 _STEP_BITS = 16
+_STEPS_PER_TRY = 32  # with unlimited passes, a walk makes any one move once for so many steps of its breadth
 
 
 class Walk(Record):
@@ -68,6 +70,8 @@ class Walk(Record):
     serial: int  # of this walk, among those that have used the record
     nodes: int  # the steps of all those walks
     breadth: int  # about the most steps that this one may have
+    tries_left: Annotated[Words, DRAW]  # by move, the steps that it may still add
+    is_narrowed: bool  # whether a move has been passed over for lack of those
     covers: int  # ``covering_cards`` of its first position
     wants_stock: bool  # whether every move out of the stock is worth trying
     freely_returning: int  # the cards that may worry back just to bare another
@@ -88,7 +92,9 @@ class Walk(Record):
 def find_ways(position: SeenPosition, setting: Setting, walk: Walk, breadth: int, max_steps: int) -> int:
     """List the ways, shortest first, from about ``breadth`` steps, or up to ``max_steps`` if those give none.
 
-    Assumes that a card is unseen. Returns the number of ways.
+    Stock moves that can come in any order would fill a walk with their combinations. So with unlimited passes
+    each gets only a few tries, and the steps go to long lines. Assumes that a card is unseen. Returns the
+    number of ways.
     """
     covers = covering_cards(position)
     start = _settled(position, setting, covers)
@@ -96,7 +102,7 @@ def find_ways(position: SeenPosition, setting: Setting, walk: Walk, breadth: int
     # Taking a card out of an ordered stock changes which cards come round.
     walk.covers, walk.wants_stock, walk.freely_returning = covers, not is_free_stock(position, setting), 0
     while True:
-        _start(walk, start, breadth)
+        _start(walk, start, breadth, breadth // _STEPS_PER_TRY if position.recycles == UNLIMITED else breadth)
         count, expanded = 1, 0 if worth_walking else 1
         while expanded < count < breadth:
             count = _expand(setting, walk, expanded, count)
@@ -104,7 +110,7 @@ def find_ways(position: SeenPosition, setting: Setting, walk: Walk, breadth: int
         ways = _collect_ways(setting, walk, count)
         if ways:
             return ways
-        if expanded < count and breadth < max_steps:
+        if (expanded < count or walk.is_narrowed) and breadth < max_steps:
             breadth = min(8 * breadth, max_steps)
         elif setting.worry_back and not walk.freely_returning and max_steps == MAX_STEPS:
             walk.freely_returning = ALL_CARDS  # the last resort before giving up a game
@@ -128,7 +134,7 @@ def find_finish(position: SeenPosition, setting: Setting, walk: Walk, max_steps:
     covers = covering_cards(position)
     walk.covers, walk.freely_returning = covers, 0
     walk.wants_stock = not (only_win and is_free_stock(position, setting))
-    _start(walk, _settled(position, setting, covers), max_steps)
+    _start(walk, _settled(position, setting, covers), max_steps, max_steps)
     enough = count_bits(ALL_CARDS) if only_win else home_bound(position, covers)
     walk.stack[0] = 0
     waiting = count = 1
@@ -259,9 +265,11 @@ def _has_more_to_turn(position: SeenPosition, setting: Setting, covers: int) -> 
 
 
 @inlined
-def _start(walk: Walk, position: SeenPosition, breadth: int) -> None:
+def _start(walk: Walk, position: SeenPosition, breadth: int, tries: int) -> None:
     walk.serial += 1
-    walk.breadth = breadth
+    walk.breadth, walk.is_narrowed = breadth, False
+    for move in range(DRAW):
+        walk.tries_left[move] = tries
     _add_step(walk, 0, position, -1, NO_MOVE, 0, 0)
 
 
@@ -280,8 +288,12 @@ def _expand(setting: Setting, walk: Walk, step: int, count: int) -> int:
         else:
             move = highest_index(to_tableau)
             to_tableau ^= 1 << move
-        child = _settled(after_move(position, setting, move), setting, covers)
-        count = _add_step(walk, count, child, step, move, turning_to_tableau, turning_home)
+        if walk.tries_left[move]:
+            child = _settled(after_move(position, setting, move), setting, covers)
+            before, count = count, _add_step(walk, count, child, step, move, turning_to_tableau, turning_home)
+            walk.tries_left[move] -= count - before
+        else:
+            walk.is_narrowed = True
     return count
 
 

@@ -8,7 +8,7 @@ import numpy as np
 from klondike.errors import KlondikeError
 from klondike.players.expert.row_sums import WIDTH, Floats
 
-WEIGHTS_FORMAT = 1
+WEIGHTS_FORMAT = 2
 _FOLDER = Path(__file__).parent / "weights"
 _MAX_STORED = 127
 _CACHE_LINE_BYTES = 64

@@ -3,34 +3,24 @@
 import math
 from collections.abc import Callable
 
-import numpy as np
-
 from klondike.bitboards.card_sets import bit_index
-from klondike.jit.records import Records, new_record, new_records
+from klondike.jit.records import new_record, new_records
 from klondike.model.board import Board
 from klondike.model.moves import FOUNDATION, Move
 from klondike.model.rules import Rules
 from klondike.players.advice import Advice
 from klondike.players.calibration import corrected
-from klondike.players.engine import Adviser
-from klondike.players.expert.games import MAX_MOVES
-from klondike.players.expert.network import new_layers
+from klondike.players.expert.adviser import Adviser
+from klondike.players.expert.lines import MOST_HOME
 from klondike.players.expert.pass_limit.choices import DECK_SIZE, Choices
-from klondike.players.expert.pass_limit.games import play_games
 from klondike.players.expert.pass_limit.lookahead import (
-    INNER,
-    OUTER,
-    SPARE,
     Deliberation,
     RolloutEffort,
-    follow_choice,
     think,
 )
-from klondike.players.expert.ways import MAX_STEPS, Walk
-from klondike.players.expert.weight_files import shipped_weights
+from klondike.players.expert.ways import INNER, MAX_STEPS, OUTER
 from klondike.players.kernels.dealer import Dealer
 from klondike.players.kernels.position import DRAW, TO_HOME
-from klondike.players.names import network_for
 from klondike.players.packing import real_moves
 
 _PLAYING = RolloutEffort(
@@ -59,22 +49,11 @@ class PassLimitExpert(Adviser):
     def __init__(self, rules: Rules, best_score: bool) -> None:
         super().__init__(rules, best_score)
         self._decision, self._choices = new_record(Deliberation), new_records(Choices, INNER + 1)
-        self._memory = (self._decision, self.setting, new_records(Walk, SPARE + 1), self._choices)
-        self._scratch = (new_record(Dealer), new_layers(), shipped_weights(network_for(rules)))
-        self._effort = _PLAYING
-        self._moves = np.empty(MAX_MOVES, np.int64)
-
-    def play_deals(self, deals: Records[Dealer]) -> list[int]:
-        count = play_games(deals, *self._memory, *self._scratch, self._effort, self._moves)
-        return self._moves[:count].tolist()
-
-    def decide(self, board: Board) -> list[Move]:
-        self._start(board)
-        return self._moves_of(board, self._think(self._effort))
+        self._think = think.bind(*self._memory, self._decision, self._choices, new_record(Dealer))
 
     def advise(self, board: Board, stop: Callable[[], bool] | None) -> list[Advice]:
-        self._start(board)
-        choices = self._choices[OUTER]
+        self._take_in(board)
+        self._decision.is_listed, choices = False, self._choices[OUTER]
         self._think(_ADVISING)
         enough = min(_ADVISING_WORK_PER_WAY * choices.way_count, _MAX_ADVISING_WORK)
         for work in range(_WORK_BETWEEN_STOPS, enough + 1, _WORK_BETWEEN_STOPS):
@@ -88,7 +67,7 @@ class PassLimitExpert(Adviser):
                 chance, home = corrected(chance, home, self.rules)
             elif home < DECK_SIZE and not self.setting.best_score:
                 continue  # giving up is no advice for a win
-            if moves := self._moves_of(board, choice):
+            if moves := real_moves(board, self._follow_choice(choice)):
                 advice.append(Advice(moves, chance, home))
         return advice
 
@@ -97,9 +76,9 @@ class PassLimitExpert(Adviser):
 
         Short rollouts keep much of the network's error. ``thorough`` ones play on, at six times the cost.
         """
-        decision, choices, walk = self._decision, self._choices[OUTER], self._memory[2][OUTER]
-        self._start(board)
-        walk.positions[0], walk.last_step[0], walk.last_move[0] = decision.root, 0, _kernel_move(last)
+        decision, choices, walk = self._decision, self._choices[OUTER], self._walks[OUTER]
+        self._take_in(board)
+        walk.positions[0], walk.last_step[0], walk.last_move[0] = self._root, 0, _kernel_move(last)
         choices.way_count = choices.count = decision.is_rival[0] = 1
         choices.chances[0] = choices.homes[0] = 0.0
         decision.is_listed, decision.rollouts, decision.work = True, 0, 0
@@ -111,15 +90,12 @@ class PassLimitExpert(Adviser):
             self._think(effort._replace(work=int(decision.work) + 1))
         return corrected(float(choices.chances[0]), float(choices.homes[0]), self.rules)
 
-    def _start(self, board: Board) -> None:
-        self._decision.root[:], self._decision.is_listed = self.take_in(board), False
+    def _choose_line(self) -> list[int]:
+        self._decision.is_listed = False
+        return self._follow_choice(self._think(_PLAYING))
 
-    def _think(self, effort: RolloutEffort) -> int:
-        return think(*self._memory, *self._scratch, effort)
-
-    def _moves_of(self, board: Board, choice: int) -> list[Move]:
-        count = follow_choice(*self._memory, self._effort, choice)
-        return real_moves(board, self._decision.line[:count].tolist())
+    def _follow_choice(self, choice: int) -> list[int]:
+        return self._follow(choice if choice < self._choices[OUTER].way_count else MOST_HOME)
 
 
 def _kernel_move(move: Move) -> int:

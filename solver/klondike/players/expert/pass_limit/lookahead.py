@@ -12,7 +12,7 @@ from klondike.bitboards.tableau import COLUMN_COUNT
 from klondike.jit.bits import count_bits, lowest_index, scatter, without_lowest
 from klondike.jit.decorators import inlined, kernel
 from klondike.jit.records import Record, Records, Words
-from klondike.players.expert.network import Layers
+from klondike.players.expert.network import Layers, spread_of
 from klondike.players.expert.pass_limit.choices import (
     DECK_SIZE,
     MAX_CHOICES,
@@ -22,11 +22,9 @@ from klondike.players.expert.pass_limit.choices import (
     merit_of,
 )
 from klondike.players.expert.row_sums import Floats
-from klondike.players.expert.ways import MAX_LINE, Walk, find_finish, write_line
+from klondike.players.expert.ways import INNER, OUTER, SPARE, Walk
 from klondike.players.kernels.dealer import Dealer, play_move
 from klondike.players.kernels.position import (
-    NO_MOVE,
-    POSITION_WORDS,
     SeenPosition,
     Setting,
     forget_seen,
@@ -35,7 +33,6 @@ from klondike.players.kernels.position import (
     unseen_cards,
 )
 
-OUTER, INNER, SPARE = range(3)  # the walks: of the decision, of a rollout, and of a finish in either
 _STEPS_PER_ESTIMATE = 14  # the network takes as long as this many steps of a walk
 
 
@@ -56,28 +53,27 @@ class RolloutEffort(NamedTuple):
 class Deliberation(Record):
     """The thinking about one position. Its choices are the ``OUTER`` row of an array of ``Choices``."""
 
-    root: Annotated[Words, POSITION_WORDS]
     is_listed: bool
     rollouts: int  # that each rival has had
     work: int  # done in them
     is_rival: Annotated[Words, MAX_CHOICES]  # 1 for a choice that is still in the running
     unseen: Annotated[Words, DECK_SIZE]  # shuffled
-    line: Annotated[Words, MAX_LINE]  # the moves that ``follow_choice`` wrote
 
 
 @kernel
 def think(
-    decision: Deliberation,
+    position: Words,
     setting: Setting,
     walks: Records[Walk],
-    choices: Records[Choices],
-    imagined: Dealer,
     layers: Layers,
     weights: Floats,
+    decision: Deliberation,
+    choices: Records[Choices],
+    imagined: Dealer,
     effort: RolloutEffort,
 ) -> int:
-    """List the choices at ``decision.root`` if need be, then roll out the best few. Returns the best."""
-    root, outer, inner = load_position(decision.root), choices[OUTER], choices[INNER]
+    """List the choices at ``position`` if need be, then roll out the best few. Returns the best."""
+    root, outer, inner = load_position(position), choices[OUTER], choices[INNER]
     if not decision.is_listed:
         limits = effort.breadth, effort.max_steps
         list_choices(root, setting, walks[OUTER], walks[SPARE], layers, weights, limits, outer)
@@ -120,26 +116,6 @@ def think(
     return _best_rival(decision, outer, setting)
 
 
-@kernel
-def follow_choice(
-    decision: Deliberation,
-    setting: Setting,
-    walks: Records[Walk],
-    choices: Records[Choices],
-    effort: RolloutEffort,
-    choice: int,
-) -> int:
-    """Write a choice's moves to ``decision.line``. Returns their number."""
-    root = load_position(decision.root)
-    if choice < choices[OUTER].way_count:
-        walk = walks[OUTER]
-        step, last = walk.last_step[choice], walk.last_move[choice]
-    else:
-        walk = walks[SPARE]
-        step, last = find_finish(root, setting, walk, effort.max_steps, False), NO_MOVE
-    return write_line(root, setting, walk, step, last, decision.line)
-
-
 @inlined
 def _stake(choices: Choices, setting: Setting) -> float:
     """About 1 when a win is an even chance, and down to a tenth when the game is as good as decided."""
@@ -174,8 +150,7 @@ def _drop_stragglers(
 ) -> int:
     """Returns how many rivals are left."""
     highest = merit_of(choices, setting, _best_rival(decision, choices, setting))
-    spread = math.sqrt(max(highest * (1 - highest), 0.0) + 1e-4)
-    lowest = highest - effort.margin * spread / math.sqrt(1 + decision.rollouts / effort.patience)
+    lowest = highest - effort.margin * spread_of(highest) / math.sqrt(1 + decision.rollouts / effort.patience)
     rivals = 0
     for choice in range(choices.count):
         decision.is_rival[choice] &= merit_of(choices, setting, choice) >= lowest
