@@ -181,9 +181,9 @@ def skill(_: Summaries) -> Rows:
 
 def lookahead(_: Summaries) -> Rows:
     rows = json.loads((FAIR_PLAY / "lookahead.json").read_bytes())["rows"]
-    yield ["Draw", "ms a game", "Positions", "Won, %", "Against the last row, points"]
+    yield ["Draw", "ms a game", "Positions", "Won, %", "Against the `expert`, points"]
     for row in rows:
-        gap = with_margin(row["gap"], row["gap_interval"], 100, "+") if "gap" in row else "the `expert`"
+        gap = with_margin(row["gap"], row["gap_interval"], 100, "+") if "gap" in row else "itself"
         cost = f"{1000 * row['seconds'] / row['deals']:.3g}", int(round(row["nodes"] / row["deals"], -2))
         yield [row["draw"], *cost, f"{100 * row['rate']:.2f}", gap]
 

@@ -12,7 +12,7 @@ from klondike.players.names import network_for
 # By network, a factor on the odds of a win.
 _ODDS = {
     "draw-3": 1.17,
-    "draw-1": 1.0,
+    "draw-1": 1.07,
     "other-draws": 1.17,
     "vegas-draw-3": 1.2,
     "vegas-draw-1": 1.1,
