@@ -74,6 +74,9 @@ def round_trips(server: Server, deals: list[Board]) -> None:
         assert "result" in json.loads(server.stdout.readline())
 
     calls: dict[str, Callable[[Board], None]] = {
+        "a bare verdict, by name": lambda board: ask("verdict", deal=board.name),
+        "a bare verdict, by JSON": lambda board: ask("verdict", board=board.to_json()),
+        "a bare verdict, by text": lambda board: ask("verdict", board=str(board)),
         "a verdict, by name": lambda board: ask("solve", deal=board.name, verdict_only=True),
         "a verdict, by JSON": lambda board: ask("solve", board=board.to_json(), verdict_only=True),
         "a verdict, by text": lambda board: ask("solve", board=str(board), verdict_only=True),

@@ -42,6 +42,8 @@ def untimed(result):
 def test_results_are_those_of_the_commands(cli, ask):
     assert untimed(ask("solve", deal=2, rules={"draw": 1})) == untimed(cli("solve 2 --draw 1 --json").json)
     assert untimed(ask("solve", deal="21")) == untimed(cli("solve 21 --timeout 10 --json").json)
+    for number in (2, 22):
+        assert untimed(ask("verdict", deal=number)) == untimed(cli(f"solve {number} --quiet --json").json)
     assert ask("advise", deal=22) == cli("advise 22 --json").json
     assert ask("generate", seed=3, difficulty="easy") == [cli("generate --seed 3 --difficulty easy").json]
     assert ask("solve", deal=21, certificate=True)["certificate"].startswith("klondike certificate")

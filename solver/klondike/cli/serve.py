@@ -1,5 +1,6 @@
 """``klondike serve``: the Python functions, for a program in any language."""
 
+import dataclasses
 import inspect
 import sys
 import time
@@ -13,6 +14,7 @@ from klondike.analysis import difficulty, generating, hints, solve
 from klondike.analysis.unseen.advising import advise
 from klondike.cli import json_rpc
 from klondike.cli.json_rpc import Json
+from klondike.cli.quiet import without_moves
 from klondike.deals.without_files import board_in, named_deal
 from klondike.errors import IllegalMoveError, KlondikeError, LimitError
 from klondike.model.board import Board
@@ -40,7 +42,8 @@ _POSITION = ("deal", "board", "rules", "moves", "pick", "layout")
 def command(timeout: float) -> None:
     """Answer JSON-RPC 2.0 on standard input and output, a request a line, until the input ends.
 
-    The methods are deal, solve, hint, move_verdicts, advise, rate and generate. No port or file is opened.
+    The methods are deal, solve, verdict, hint, move_verdicts, advise, rate and generate. No port or file is
+    opened.
 
     \b
     {"jsonrpc": "2.0", "id": 1, "method": "hint", "params": {"deal": 22}}
@@ -49,6 +52,7 @@ def command(timeout: float) -> None:
     methods = {
         "deal": _Method(_deal, timeout),
         "solve": _Method(_solve, timeout, keywords_of=solve),
+        "verdict": _Method(_verdict, timeout, keywords_of=hints.hint),
         "hint": _Method(_hint, timeout, keywords_of=hints.hint),
         "move_verdicts": _Method(_move_verdicts, timeout, keywords_of=hints.move_verdicts),
         "advise": _Method(_advise, timeout),
@@ -113,6 +117,12 @@ def _deal(board: Board, timeout: float) -> Json:
 def _solve(board: Board, review: bool = True, **keywords: Any) -> Json:
     result = solve(board, review=review, **keywords)
     return result.to_json() | ({"certificate": result.certificate} if keywords.get("certificate") else {})
+
+
+def _verdict(board: Board, **limits: Any) -> Json:
+    """The moves are dropped unread, since their replay takes several times as long as the search."""
+    result = solve(board, verdict_only=True, review=True, **limits)
+    return without_moves(dataclasses.replace(result, moves=()).to_json())
 
 
 def _hint(board: Board, **limits: Any) -> Json:
