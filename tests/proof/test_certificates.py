@@ -200,6 +200,15 @@ def test_the_rules_are_never_taken_from_the_certificate(cli):
     assert (outcome.status, "for other rules" in outcome.out) == (1, True)
 
 
+def test_a_reason_offers_no_certificate_to_one_who_has_just_asked(cli):
+    assert "--certificate" in cli("solve 131").out
+    written = cli("solve 131 --certificate proof")
+    assert "too long to tell" in written.out and "--certificate" not in written.out
+    nodes = cli("solve 131 --json").json["nodes"]
+    stopped = cli(f"solve 131 --certificate other --max-nodes {nodes + 2}")
+    assert "left no room" in stopped.out and "--certificate" not in stopped.out
+
+
 def test_no_file_is_written_for_a_win_or_past_a_limit(cli):
     assert cli("solve 2 --certificate proof").status == 0
     nodes = cli("solve 22 --json").json["nodes"]

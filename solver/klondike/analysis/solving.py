@@ -162,4 +162,4 @@ def _with_reason(result: Result, board: Board, budget: Budget, extras: Extras) -
     if extras.review and board.history:
         verdict_at_start, blunder = find_blunder(board, budget)
         result = replace(result, verdict_at_start=verdict_at_start, blunder=blunder)
-    return replace(result, _reason=explain(board, budget))
+    return replace(result, _reason=explain(board, budget, offer_certificate=not extras.certificate))

@@ -25,13 +25,15 @@ class Reason:
 
     board: Board = dataclasses.field(compare=False)
     findings: EngineFindings
+    offer_certificate: bool = False  # if the whole proof is not told
     _told: "Told | None" = dataclasses.field(default=None, compare=False)
 
     def told(self, budget: Budget | None = None) -> "Told":
         if not self._told:
             from klondike.analysis.reasons.telling import put_in_words
 
-            self._told = put_in_words(self.board, self.findings, budget or Budget(Limits()))
+            budget = budget or Budget(Limits())
+            self._told = put_in_words(self.board, self.findings, budget, self.offer_certificate)
         return self._told
 
     @property
@@ -70,7 +72,7 @@ class Reason:
         return [[card for card in pile if card not in self.board.unknown] for pile in piles]
 
 
-def explain(board: Board, budget: Budget) -> Reason:
+def explain(board: Board, budget: Budget, *, offer_certificate: bool = True) -> Reason:
     """The reason for a ``board`` that is known to be lost. Under a limit, it is all worked out at once."""
     heights = tuple(find_fixed_heights(board, budget))
     stock_part, about_the_stock = _part_of_the_stock(board, budget)
@@ -79,7 +81,8 @@ def explain(board: Board, budget: Budget) -> Reason:
         for words, rules in _kinder_rules(board.rules, stock_part)
         if budget.decide(board.copy(rules), NODES_PER_QUESTION).verdict == Verdict.WINNABLE
     )
-    reason = Reason(board.copy(), EngineFindings(heights, stock_part, about_the_stock, kinder_rules))
+    findings = EngineFindings(heights, stock_part, about_the_stock, kinder_rules)
+    reason = Reason(board.copy(), findings, offer_certificate)
     if budget.limits.timeout is not None or budget.limits.max_nodes is not None:
         reason.told(budget)
     return reason

@@ -31,7 +31,7 @@ class Told(NamedTuple):
     heights: list[int]  # as in the findings, with what the proof adds
 
 
-def put_in_words(board: Board, findings: EngineFindings, budget: Budget) -> Told:
+def put_in_words(board: Board, findings: EngineFindings, budget: Budget, offer_certificate: bool) -> Told:
     start, unseen = WatchedStart(board), set_of(board.unknown)
     fixed = sum(sum(pile[:height]) for pile, height in zip(start.piles, findings.heights, strict=True))
     kinder = [f"As the cards lie, it could be won {words}." for words, _ in findings.kinder_rules]
@@ -53,7 +53,7 @@ def put_in_words(board: Board, findings: EngineFindings, budget: Budget) -> Told
         remarks = remarks if line_count(paragraphs + remarks) <= room else []
     else:
         why = _CUT_SHORT if budget.reached_limit() else _TOO_LONG
-        ending = [findings.summary] if findings.summary else [why, _HOW_TO_GET_IT]
+        ending = [findings.summary or why, *([_HOW_TO_GET_IT] if offer_certificate else [])]
         room = min(_OPENING_LINES, room - line_count(ending + remarks))
         paragraphs = _opening(CardNames(board, start, unseen), start, fixed, root, room) + ending
     heights = [(sum(pile) & fixed).bit_count() for pile in start.piles]
